@@ -63,8 +63,9 @@ _LOGS = cython.declare(bytes, bytes([round(_LOG_UNIT * math.log(count)) for coun
 @cython.final
 @cython.cclass
 class Tally:
-    """Counts of the characters of one font."""
+    """The words of one font, and counts of their characters."""
 
+    words: list[Word]
     characters: cython.int
     unmapped: cython.int
     in_words: cython.int  # Characters, but for those of short words.
@@ -78,8 +79,12 @@ class Tally:
     mono: cython.bint  # Program code may be mostly symbols.
     guessed: cython.bint  # PDFium found no map, and took each glyph's code for its meaning.
 
+    def __cinit__(self) -> None:
+        self.words = []
+
     @cython.cfunc
-    def add(self, word: Word) -> cython.int:
+    def add(self, word: Word) -> None:
+        self.words.append(word)
         text: str = word.text
         length: cython.int = len(text)
         guessed: cython.bint = word.style.source is _HEURISTIC
@@ -97,21 +102,19 @@ class Tally:
             self.in_words += length
             if self.letters < ENOUGH or not word.order & SAMPLE or not self.is_fluent():
                 self.weigh(text)
-        return length
 
     @cython.cfunc
     def weigh(self, text: str) -> None:
         """Other scripts pass unjudged. Latin Extended Additional, from U+1E00, is nearly all Vietnamese vowels."""
         digits: cython.int = 0
         character: cython.Py_UCS4
-        code: cython.int
+        code: cython.int = 0
         kind: cython.int
         one: cython.ulonglong = 1
         for character in text:
             digits += "0" <= character <= "9"
         if 2 * digits >= len(text):
             return
-        code = 0
         in_word: cython.bint = False
         for character in text:
             if ord(character) == code:  # XXXX and ____ are one character's evidence.
@@ -153,42 +156,54 @@ class Tally:
     def is_gibberish(self, alone: cython.bint, beside_prose: cython.bint) -> cython.bint:
         if self.symbols > self.letters:
             enough = SYMBOLS_ALONE if self.guessed or (alone and not self.letters) else SYMBOL_VARIETY
-            return _bits(self.symbols_seen) >= enough and (self.guessed or not self.mono)
+            return int.bit_count(self.symbols_seen) >= enough and (self.guessed or not self.mono)
         if self.mono and beside_prose and not self.guessed:  # File names, options and keys follow no language.
             return self.is_shifted()
         doubt: float = (CHANCE / 2 if self.guessed else CHANCE) * sqrt(self.letters)
         odd = self.worth < FLUENCY * self.letters - doubt or self.accented > ACCENTED_SHARE * self.letters
-        return (odd or self.is_shifted()) and (self.guessed or _bits(self.letters_seen) >= VARIETY)
+        return (odd or self.is_shifted()) and (self.guessed or int.bit_count(self.letters_seen) >= VARIETY)
 
-
-@cython.cfunc
-def _is_broken(font: str, tally: Tally, words: list[Word], tallies: dict[str, Tally]) -> cython.bint:
-    if tally.unmapped > UNMAPPED_SHARE * tally.characters:
-        return True
-    if tally.symbols <= tally.letters and tally.is_fluent() and not tally.is_shifted():
-        return False
-    distinct: Tally = Tally()  # One odd name that fills a table's column is one piece of evidence.
-    distinct.guessed, distinct.mono = tally.guessed, tally.mono
-    for text in {word.text for word in words if word.style.font == font and len(word.text) >= SHORTEST_WORD}:
-        distinct.weigh(text)
-    return distinct.is_gibberish(len(tallies) == 1, _has_prose(tallies))
-
-
-@cython.cfunc
-def _has_prose(tallies: dict[str, Tally]) -> cython.bint:
-    tally: Tally
-    for tally in tallies.values():  # noqa: SIM110  # A generator would lose the C types.
-        if not tally.mono and tally.letters >= ENOUGH and tally.is_fluent():
+    @cython.cfunc
+    def is_broken(self, alone: cython.bint, beside_prose: cython.bint) -> cython.bint:
+        if self.unmapped > UNMAPPED_SHARE * self.characters:
             return True
-    return False
+        if self.symbols <= self.letters and self.is_fluent() and not self.is_shifted():
+            return False
+        distinct: Tally = Tally()  # One odd name that fills a table's column is one piece of evidence.
+        distinct.guessed, distinct.mono = self.guessed, self.mono
+        for text in {word.text for word in self.words if len(word.text) >= SHORTEST_WORD}:
+            distinct.weigh(text)
+        return distinct.is_gibberish(alone, beside_prose)
+
+    @cython.cfunc
+    def is_language(self) -> cython.bint:
+        return self.letters >= ENOUGH and self.is_fluent()
 
 
-@cython.cfunc
-def _trust(font: str, words: list[Word]) -> None:
-    """The font has no map, but its codes spell a language, so they are ASCII."""
-    for word in words:
-        if word.style.font == font and word.text.isascii():
-            word.confidence = max(word.confidence, FLUENT_CONFIDENCE)
+def find_junk(words: list[Word]) -> tuple[list[Word], int]:
+    """The words in broken fonts, if they are more than a few; and the number of unmapped glyphs on the page."""
+    tallies = _tally_fonts(words)
+    tally: Tally
+    prose: cython.bint = False
+    for tally in tallies.values():
+        prose |= not tally.mono and tally.is_language()
+    broken: set[str] = set()
+    total: cython.int = 0
+    unmapped: cython.int = 0
+    in_words: cython.int = 0
+    characters: cython.int = 0
+    for font, tally in tallies.items():
+        total, unmapped = total + tally.characters, unmapped + tally.unmapped
+        if tally.is_broken(len(tallies) == 1, prose):
+            broken.add(font)
+            in_words, characters = in_words + tally.in_words, characters + tally.characters
+        elif tally.guessed and tally.is_language():  # It has no map, but its codes are ASCII.
+            for word in tally.words:
+                if word.text.isascii():
+                    word.confidence = max(word.confidence, FLUENT_CONFIDENCE)
+    if not broken or (in_words < min(JUNK_SHARE * total, JUNK_CHARACTERS) and 2 * characters <= total):
+        return [], unmapped
+    return [word for word in words if word.style.font in broken], unmapped
 
 
 def has_unmapped(word: Word) -> bool:
@@ -198,34 +213,14 @@ def has_unmapped(word: Word) -> bool:
     return tally.unmapped > 0
 
 
-def _bits(mask: int) -> int:
-    return mask.bit_count()
-
-
-def find_junk(words: list[Word]) -> tuple[list[Word], int]:
-    """The words in broken fonts, if they are more than a few; and the number of unmapped glyphs on the page."""
+@cython.cfunc
+def _tally_fonts(words: list[Word]) -> dict[str, Tally]:
     tallies: dict[str, Tally] = {}
     style: Style | None = None
-    tally: Tally = Tally()
-    total: cython.int = 0
+    tally: Tally
     for word in words:
         if word.style is not style:
             style = word.style
-            if word.style.font not in tallies:
-                tallies[word.style.font] = Tally.__new__(Tally)
-            tally = tallies[word.style.font]
-        total += tally.add(word)
-    broken: set[str] = set()
-    unmapped: cython.int = 0
-    in_words: cython.int = 0
-    characters: cython.int = 0
-    for font, tally in tallies.items():
-        unmapped += tally.unmapped
-        if _is_broken(font, tally, words, tallies):
-            broken.add(font)
-            in_words, characters = in_words + tally.in_words, characters + tally.characters
-        elif tally.guessed and tally.letters >= ENOUGH and tally.is_fluent():
-            _trust(font, words)
-    if not broken or (in_words < min(JUNK_SHARE * total, JUNK_CHARACTERS) and 2 * characters <= total):
-        return [], unmapped
-    return [word for word in words if word.style.font in broken], unmapped
+            tally = tallies.get(word.style.font) or tallies.setdefault(word.style.font, Tally())
+        tally.add(word)
+    return tallies

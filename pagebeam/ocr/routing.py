@@ -1,10 +1,10 @@
 """What kind of page this is, and whether it needs OCR, judged from its one parse."""
 
 import re
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import cython
+from msgspec import Struct
 
 from pagebeam.content.page import PageContent
 from pagebeam.ocr.glance import with_text
@@ -46,14 +46,13 @@ _FIGURE = re.compile(
 )
 
 
-@dataclass(slots=True)
-class Route:
+class Route(Struct):
     """`page_type` is what the page is called if OCR does not run."""
 
     page_type: PageType
     needs_ocr: bool = False
-    regions: list[Shape] = field(default_factory=list)  # The images to read; none for the whole page.
-    junk: list[Word] = field(default_factory=list)  # The native words that OCR is to replace.
+    regions: list[Shape] = []  # The images to read; none for the whole page.
+    junk: list[Word] = []  # The native words that OCR is to replace.
 
 
 def route(content: PageContent, mode: OcrMode, handle: "PageHandle | None" = None) -> Route:
