@@ -1,9 +1,9 @@
-"""Which of a page's images are mainly text, told without Tesseract, NumPy or OpenCV in a few milliseconds."""
+"""Whether a page's images show text, told without Tesseract, NumPy or OpenCV in a few milliseconds."""
 
 import io
 import math
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import cython
 import pypdfium2
@@ -11,7 +11,7 @@ import pypdfium2
 from pagebeam.content.items import Shape
 from pagebeam.content.page import PageContent
 from pagebeam.content.turning import turn_boxes
-from pagebeam.ocr.render import POINTS_PER_INCH, hidden, images_of, render
+from pagebeam.ocr.render import POINTS_PER_INCH, displayed_size, hidden, images_of, render, texts_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -25,6 +25,7 @@ BUSY = cython.declare(cython.int, 5)  # Swings in a row of pixels that crosses l
 LETTERS = cython.declare(cython.int, 8)  # And in the average row of a line.
 LOWEST_LINE = cython.declare(cython.int, 3)  # Pixels, as is
 TALLEST_LINE = cython.declare(cython.int, 32)  # this.
+THINNING = 3  # In every third pixel, lines are found up to an inch high. Taller letters are a logo.
 LEAST_TEXT = 2000  # Square pixels of lines; fewer are a word or two, as in a logo.
 TEXT_DETAIL = 0.6  # Of an image's swings are in lines of letters if it is a text or a table, and fewer in a chart.
 CLEAR_DETAIL = 0.8  # Hatched bars look like sideways lines, and grain like faint ones, so those must be clearer.
@@ -38,6 +39,30 @@ UNDER_MASK = 0.3  # Of an image is pure black if its ground is transparent,
 FLAT = 0.99  # or else nearly all of it is one colour.
 
 
+class Glimpse(NamedTuple):
+    """Grey pixels, each `across` bytes after its left neighbour and `down` after the one above."""
+
+    pixels: bytes
+    width: int
+    height: int
+    across: int
+    down: int
+
+    def sideways(self) -> "Glimpse":
+        return Glimpse(self.pixels, self.height, self.width, self.down, self.across)
+
+    def thinned(self, by: int) -> "Glimpse":
+        return Glimpse(self.pixels, self.width // by, self.height // by, self.across * by, self.down * by)
+
+
+def shows_letters(page: pypdfium2.PdfPage, content: PageContent) -> bool:
+    """Whether anything on the page but its native text may be even one word."""
+    with hidden(texts_of(page)):
+        fine = _glimpse(page, content, Shape(0, 0, *displayed_size(content)))
+    tries = (fine, SWING), (fine, FAINT_SWING), (fine.thinned(THINNING), SWING)
+    return any(find_lines(way, swing)[0] for glimpse, swing in tries for way in (glimpse, glimpse.sideways()))
+
+
 def with_text(page: pypdfium2.PdfPage, content: PageContent, images: list[Shape]) -> list[Shape]:
     """Those of the images that are not photographs, charts or ornaments."""
     boxes = [Shape(image.x0, image.top, image.x1, image.bottom) for image in images]
@@ -47,35 +72,37 @@ def with_text(page: pypdfium2.PdfPage, content: PageContent, images: list[Shape]
     if len(pictures) == len(objects):
         return []
     with hidden(pictures):
-        return [image for image, box in zip(images, boxes, strict=True) if _holds_text(page, content, box)]
+        return [image for image, box in zip(images, boxes, strict=True) if _is_text(_glimpse(page, content, box))]
 
 
 def _is_picture(item: pypdfium2.PdfImage, area: float, page_area: float) -> bool:
     """Whether its own samples show that it is no text, for a tenth of the cost of drawing it in its true colours."""
     width, height = item.get_px_size()
     scale = min(DPI / POINTS_PER_INCH * math.sqrt(area / max(width * height, 1)), LONGEST_SIDE / max(width, height, 1))
-    if not scale or (image := _samples(item, scale)) is None:
+    if not scale or (samples := _samples(item, scale)) is None:
         return False
-    levels = image.histogram()
+    grey = samples.convert("L")
+    levels = grey.histogram()
     layer = area >= LAYER * page_area and has_ground(levels)
-    if layer or levels[0] > UNDER_MASK * sum(levels) or max(levels) > FLAT * sum(levels):
+    transparent = levels[0] > UNDER_MASK * sum(levels) and samples.mode != "CMYK"  # There, 0 may be white.
+    if layer or transparent or max(levels) > FLAT * sum(levels):
         return False  # What it shows may be in its mask.
-    image = image.resize((math.ceil(width * scale), math.ceil(height * scale)), reducing_gap=1)
-    return not _is_text(image.tobytes(), image.width, image.height, image.width)
+    grey = grey.resize((math.ceil(width * scale), math.ceil(height * scale)), reducing_gap=1)
+    return not _is_text(Glimpse(grey.tobytes(), grey.width, grey.height, 1, grey.width))
 
 
 def _samples(item: pypdfium2.PdfImage, scale: float) -> "Image | None":
-    """A JPEG or an RGB image in grey, at no less than this scale. None for one that only PDFium can draw."""
+    """A JPEG or an RGB image, at no less than this scale. None for one that only PDFium can draw."""
     from PIL import Image, JpegImagePlugin
 
     (width, height), filters = item.get_px_size(), item.get_filters(skip_simple=True)
     if filters == ["DCTDecode"]:
         with suppress(OSError, SyntaxError):  # PDFium may yet draw it.
-            jpeg = JpegImagePlugin.JpegImageFile(io.BytesIO(bytes(item.get_data(decode_simple=True))))
+            jpeg = JpegImagePlugin.JpegImageFile(io.BytesIO(item.get_data(decode_simple=True)))
             jpeg.draft("L", (int(width * scale) + 1, int(height * scale) + 1))
-            return jpeg.convert("L") if jpeg.size[0] <= width and jpeg.size[1] <= height else None
+            return jpeg.copy() if jpeg.width <= width and jpeg.height <= height else None  # Copying decodes it.
     elif not filters and len(data := item.get_data(decode_simple=True)) == 3 * width * height:
-        return Image.frombytes("RGB", (width, height), bytes(data)).convert("L")
+        return Image.frombytes("RGB", (width, height), data)
     return None
 
 
@@ -84,39 +111,39 @@ def has_ground(levels: list[int]) -> bool:
     return max([sum(levels[low : low + GROUND_LEVELS]) for low in range(0, 200, 8)]) >= GROUND_SHARE * sum(levels)
 
 
-def _holds_text(page: pypdfium2.PdfPage, content: PageContent, box: Shape) -> bool:
+def _glimpse(page: pypdfium2.PdfPage, content: PageContent, box: Shape) -> Glimpse:
     scale = min(DPI / POINTS_PER_INCH, LONGEST_SIDE / max(box.x1 - box.x0, box.bottom - box.top))
     area = round(box.x0 * scale), round(box.top * scale), round(box.x1 * scale), round(box.bottom * scale)
     bitmap = render(page, content, area, scale)
-    return _is_text(bytes(bitmap.buffer), bitmap.width, bitmap.height, bitmap.stride)
+    return Glimpse(bytes(bitmap.buffer), bitmap.width, bitmap.height, 1, bitmap.stride)
 
 
-def _is_text(pixels: bytes, width: int, height: int, stride: int) -> bool:
-    lines, detail = find_lines(pixels, width, 1, height, stride)
-    if lines >= LEAST_TEXT and detail >= (MUCH_TEXT_DETAIL if lines >= MUCH_TEXT else TEXT_DETAIL):
+def _is_text(glimpse: Glimpse) -> bool:
+    """Whether it is mainly lines of letters: upright ones, or else clearly sideways or faint ones."""
+    area, detail = find_lines(glimpse)
+    if area >= LEAST_TEXT and detail >= (MUCH_TEXT_DETAIL if area >= MUCH_TEXT else TEXT_DETAIL):
         return True
-    lines, detail = find_lines(pixels, height, stride, width, 1)
-    if lines >= LEAST_TEXT and detail >= CLEAR_DETAIL:
-        return True
-    lines, detail = find_lines(pixels, width, 1, height, stride, FAINT_SWING)
-    return lines >= LEAST_TEXT and detail >= CLEAR_DETAIL
+    others = find_lines(glimpse.sideways()), find_lines(glimpse, FAINT_SWING)
+    return any(area >= LEAST_TEXT and detail >= CLEAR_DETAIL for area, detail in others)
 
 
-def find_lines(
-    pixels: bytes, length: cython.int, step: cython.int, rows: cython.int, stride: cython.int, swing: cython.int = SWING
-) -> tuple[int, float]:
+def find_lines(glimpse: Glimpse, swing: cython.int = SWING) -> tuple[int, float]:
     """The area of the low bands of busy rows between quiet ones, and their share of all swings."""
+    pixels: bytes = glimpse.pixels
+    rows: cython.int = glimpse.height
+    across: cython.int = glimpse.across
+    down: cython.int = glimpse.down
     area: cython.int = 0
     in_lines: cython.int = 0
     in_all: cython.int = 0
-    start: cython.int = 0
+    left: cython.int
     row: cython.int
-    while start < length:
-        width: cython.int = min(STRIP, length - start)
+    for left in range(0, glimpse.width, STRIP):
+        width: cython.int = min(STRIP, glimpse.width - left)
         band: cython.int = 0
         in_band: cython.int = 0
         for row in range(rows + 1):
-            swings: cython.int = _swings(pixels, row * stride + start * step, step, width, swing) if row < rows else 0
+            swings: cython.int = _swings(pixels, row * down + left * across, across, width, swing) if row < rows else 0
             in_all += swings
             if swings >= BUSY:
                 band, in_band = band + 1, in_band + swings
@@ -124,7 +151,6 @@ def find_lines(
             if LOWEST_LINE <= band <= TALLEST_LINE and in_band >= LETTERS * band:
                 area, in_lines = area + band * width, in_lines + in_band
             band = in_band = 0
-        start += STRIP
     return area, in_lines / max(in_all, 1)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pagebeam.ocr.glance import find_lines, has_ground
+from pagebeam.ocr.glance import Glimpse, find_lines, has_ground
 from pagebeam.ocr.marks import (
     RUN_MARKS,
     WHITE,
@@ -79,10 +79,9 @@ def is_grain(scan: Image, image: Image, pose: Pose) -> bool:
 
 def has_lines(image: Image, scale: float) -> bool:
     """Whether, at this scale, more of its detail stands in lines than a picture's does by chance."""
-    size = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
-    small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    views = (small, small.T)
-    return any(find_lines(v.tobytes(), v.shape[1], 1, v.shape[0], v.shape[1])[1] >= PHOTO_DETAIL for v in views)
+    width, height = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
+    small = Glimpse(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA).tobytes(), width, height, 1, width)
+    return any(find_lines(way)[1] >= PHOTO_DETAIL for way in (small, small.sideways()))
 
 
 def descreened(scan: Image) -> Image:

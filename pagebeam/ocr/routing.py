@@ -7,13 +7,15 @@ import cython
 from msgspec import Struct
 
 from pagebeam.content.page import PageContent
-from pagebeam.ocr.glance import with_text
+from pagebeam.ocr.glance import shows_letters, with_text
 from pagebeam.ocr.junk import find_junk
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity
 from pagebeam.records.options import OcrMode
 from pagebeam.records.page import PageType
 
 if TYPE_CHECKING:
+    from pypdfium2 import PdfPage
+
     from pagebeam.content.items import Rect, Shape, Word
     from pagebeam.pdf.document import PageHandle
 else:
@@ -55,7 +57,7 @@ class Route(Struct):
     junk: list[Word] = []  # The native words that OCR is to replace.
 
 
-def route(content: PageContent, mode: OcrMode, handle: "PageHandle | None" = None) -> Route:
+def route(content: PageContent, mode: OcrMode, handle: "PageHandle") -> Route:
     """Classify a page. Junk words lose their confidence, and `content.errors` says what is wrong or left unread."""
     junk, unmapped = find_junk(content.words)
     found = _classify(content, junk)
@@ -70,14 +72,23 @@ def route(content: PageContent, mode: OcrMode, handle: "PageHandle | None" = Non
         content.errors.append(Diagnostic(Code.GLYPH_UNMAPPED, message, Severity.INFO))
     if mode is OcrMode.ALWAYS:
         return Route(found.page_type, found.page_type is not PageType.BLANK, [], junk)
-    if mode is OcrMode.NEVER and found.needs_ocr:
+    if not found.needs_ocr:
+        return found
+    if mode is OcrMode.NEVER:
         if not found.regions:
             content.errors.append(Diagnostic(Code.OCR_SKIPPED, "The page needs OCR, which is off.", Severity.WARNING))
         return Route(found.page_type)
-    if found.regions and handle and (page := handle.pdfium):
+    return _after_glance(found, handle.pdfium, content) if handle.pdfium else found
+
+
+@cython.cfunc
+def _after_glance(found: Route, page: "PdfPage", content: PageContent) -> Route:
+    """The route without the images that plainly hold no text. A scan with no native words is always read."""
+    plain = Route(PageType.TEXT if content.words else PageType.FIGURE_ONLY)
+    if found.regions:
         found.regions = with_text(page, content, found.regions)
-        return found if found.regions else Route(PageType.TEXT if content.words else PageType.FIGURE_ONLY)
-    return found
+        return found if found.regions else plain
+    return plain if found.page_type is plain.page_type and not shows_letters(page, content) else found
 
 
 @cython.cfunc

@@ -14,6 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 import pagebeam
 
 SIZE = WIDTH, HEIGHT = 340, 240
+A4 = (595, 842)
 LINES = [
     "The harbour office opens at eight and closes",
     "when the last ferry has left the northern pier.",

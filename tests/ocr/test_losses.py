@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter, ImageOps
 
-from tests.ocr.pages import LINES, TEXT, codes, image_of, pdf, photo, picture, read, scan, text, text_of
+from tests.ocr.pages import A4, LINES, TEXT, codes, image_of, pdf, photo, picture, read, scan, text, text_of
 
 MORE = ["Parcels may be left with the clerk until noon", "provided that each carries a printed label"]
 BOTH = " ".join([TEXT, *MORE])
-A4 = (595, 842)
 
 
 def toned(image, ink, paper):

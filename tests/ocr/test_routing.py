@@ -9,7 +9,7 @@ from pagebeam.extraction import tasks
 from pagebeam.ocr.junk import find_junk
 from pagebeam.records.options import Options
 from pagebeam.sources.source import Source
-from tests.ocr.pages import LINES, TEXT, codes, image_of, pdf, photo, picture, read, remapped, text, text_of
+from tests.ocr.pages import A4, LINES, TEXT, codes, image_of, pdf, photo, picture, read, remapped, text, text_of
 
 GOOD = {
     "Czech": "Přístavní úřad otvírá v osm a zavírá, když čtvrtý přívoz odpluje; strč prst skrz krk, vlk zmrzl.",
@@ -93,6 +93,28 @@ def test_pictures_beside_text_are_not_routed(tmp_path, name):
 def test_an_image_of_text_beside_text_is_routed(tmp_path, angle, jpeg):
     image = image_of(text(LINES * 4, 10, 220), size=(240, 240)).rotate(angle)
     assert awaits_ocr(tmp_path, pdf(text(y=400), picture(image, (50, 60, 240, 240), jpeg=jpeg), size=(340, 480)))
+
+
+PLACED = (60, 300, 340, 240)
+
+
+def logo(canvas):
+    canvas.circle(90, 120, 70, fill=1)
+    text(["Q"], 180, 60, size=170)(canvas)
+
+
+@pytest.mark.parametrize("image", [photo, lambda: image_of(logo)], ids=["photo", "logo"])
+def test_a_picture_alone_on_its_page_is_not_routed(tmp_path, image):
+    data = pdf(picture(image(), PLACED), size=A4)
+    assert not awaits_ocr(tmp_path, data)
+    assert read(tmp_path, data)[0].page_type == "figure_only"
+
+
+@pytest.mark.parametrize(("size", "grey"), [(7, 0), (14, 0.9), (36, 0), (60, 0), (90, 0)])
+@pytest.mark.parametrize("angle", [0, 10, 90])
+def test_one_word_in_such_a_picture_is_routed(tmp_path, size, grey, angle):
+    image = image_of(text(["Index"], 65, 100, size=size, grey=grey)).rotate(angle, fillcolor=255)
+    assert awaits_ocr(tmp_path, pdf(picture(image, PLACED), size=A4))
 
 
 def test_a_sound_ocr_layer_is_kept(tmp_path):
