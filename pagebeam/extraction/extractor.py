@@ -71,36 +71,39 @@ class Extractor:
         self._cancelled.set()
 
     def _complete(self, attempt: Attempt) -> Piece:
-        document_id, pages = attempt.window.source.document_id, attempt.window.pages
+        """Try until the child lives, each time without the step that killed the last."""
+        document_id = attempt.window.source.document_id
         while True:
             attempt.given_up = attempt.given_up or self._given_up.get(document_id)
             try:
                 piece = self._insist(tasks.read, attempt, self._options, self._spool)
                 break
             except ChildDied as death:
-                index = death.post.page_index
-                fault = explain(death, self._options, Code.OCR_FAILED if death.post.ocr else Code.PAGE_CRASHED)
                 if attempt.given_up:
                     raise JobError(f"worker processes die even when they read nothing: {death}") from None
-                if index not in pages:
-                    attempt.given_up = fault
-                    self._strike(document_id, fault)
-                    continue
-                earlier = pages[: pages.index(index)][-1:]
-                if any(page not in attempt.faults and page not in attempt.ocr_faults for page in earlier):
-                    self._strikes.pop(document_id, None)
-                    self._given_up.pop(document_id, None)
-                if death.post.ocr:
-                    attempt.ocr_faults[index] = fault
-                else:
-                    attempt.faults.setdefault(index, []).append(fault)
-                self._strike(document_id, fault)
+                self._blame(attempt, death)
         lost = [error for error in piece.errors if error.code in SLOW_FAULTS]
-        if len(lost) < len(pages):
+        if len(lost) < len(attempt.window.pages):
             self._strikes.pop(document_id, None)
         elif lost[0].code is Code.REMOTE_FETCH_INTERRUPTED:
             self._strike(document_id, ExtractionError(lost[0].code, lost[0].message, lost[0].hint))
         return piece
+
+    def _blame(self, attempt: Attempt, death: ChildDied) -> None:
+        """Note a death against the page that the child was on, or else against the whole window."""
+        document_id, pages, index = attempt.window.source.document_id, attempt.window.pages, death.post.page_index
+        fault = explain(death, self._options, Code.OCR_FAILED if death.post.ocr else Code.PAGE_CRASHED)
+        if index in pages:
+            if index != pages[0] and not attempt.has_failed(pages[pages.index(index) - 1]):  # That one was read.
+                self._strikes.pop(document_id, None)
+                self._given_up.pop(document_id, None)
+            if death.post.ocr:
+                attempt.ocr_faults[index] = fault
+            else:
+                attempt.faults.setdefault(index, []).append(fault)
+        else:
+            attempt.given_up = fault
+        self._strike(document_id, fault)
 
     def _strike(self, document_id: str, fault: ExtractionError) -> None:
         if fault.code in SLOW_FAULTS:

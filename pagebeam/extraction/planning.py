@@ -54,7 +54,7 @@ def _read_opening(current: Opened, *, fallback: bool) -> Opening:
     options = current.options
     document = current.document(fallback=fallback)
     with limited(OPENING_PAGES * options.page_timeout, options.max_memory_mb):
-        outline = None if options.pages else document.outline()
+        outline = document.outline()
         header = header_of(current.reader.source, document.metadata(), outline, document.page_count)
         opening = Opening(header, document.parts())
     current.reader.check()

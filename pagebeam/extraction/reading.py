@@ -96,9 +96,9 @@ def _draft(current: Opened, attempt: Attempt, index: int, *, fallback: bool) -> 
         content, dpi = handle.content(), None
         routed = route(content, options.ocr, handle)
         page_type = routed.page_type
-        if routed.needs_ocr and not (attempt.ocr or fallback):
-            return None
         if routed.needs_ocr:
+            if not (attempt.ocr or fallback):
+                return None
             from pagebeam.ocr.reading import recognise  # Its libraries take longer to import than a child to start.
 
             try:
@@ -111,7 +111,8 @@ def _draft(current: Opened, attempt: Attempt, index: int, *, fallback: bool) -> 
                 content, page_type, dpi = recognised.content, recognised.page_type, recognised.dpi
             except Exception as error:  # The page keeps its native text.
                 content.errors.append(explain(error, options, Code.OCR_FAILED).diagnostic(Severity.ERROR))
-        layout, extras = lay_out(content, index), handle.extras()
+        layout = lay_out(content, index)
+    extras = handle.extras
     errors = content.errors + extras.errors
     width, height = (content.height, content.width) if content.turn % 2 else (content.width, content.height)
     page = Page(

@@ -20,6 +20,9 @@ class Attempt:
     ocr_faults: dict[int, ExtractionError] = field(default_factory=dict)
     given_up: ExtractionError | None = None
 
+    def has_failed(self, index: int) -> bool:
+        return index in self.faults or index in self.ocr_faults
+
 
 def plan(source: Source, options: Options, spool: str | None, faults: list[ExtractionError]) -> Plan:
     from pagebeam.extraction.planning import plan_document

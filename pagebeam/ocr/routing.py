@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pypdfium2 import PdfPage
 
     from pagebeam.content.items import Rect, Shape, Word
-    from pagebeam.pdf.document import PageHandle
+    from pagebeam.pdf.page import PageHandle
 else:
     from cython.cimports.pagebeam.content.items import Rect, Shape, Word
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import pypdfium2
 from pypdfium2 import raw
 
 from pagebeam.content.page import PageContent
@@ -16,13 +15,13 @@ from pagebeam.pdf.visibility import remove_hidden_text
 from pagebeam.records.diagnostics import Code, ExtractionError
 
 
-def read_content(page: pypdfium2.PdfPage, view: View, layered: bool) -> PageContent:
+def read_content(page: raw.FPDF_PAGE, view: View, layered: bool) -> PageContent:
     """What a reader sees on the page. `layered` says that the document has optional content."""
     content = PageContent(view.width, view.height, tags=partial(read_tags, page))
     doubts, marks = read_drawing(page, view.matrix, content, layered)
     remove_hidden_text(page, content, doubts)
     marks.take_from_page()
-    text_page = raw.FPDFText_LoadPage(page.raw)
+    text_page = raw.FPDFText_LoadPage(page)
     if not text_page:
         raise ExtractionError(Code.PAGE_CORRUPT, "the page's text cannot be read")
     try:

@@ -1,13 +1,8 @@
 """An open PDF: its header's facts, its pages, and what belongs to no page."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
-import pypdfium2
-
-from pagebeam.content.page import PageContent
 from pagebeam.pdf.catalog.annotations import AnnotationReader, Overlay
 from pagebeam.pdf.catalog.attachments import embedded_files, read_attachment
 from pagebeam.pdf.catalog.forms import Field, Form
@@ -16,18 +11,17 @@ from pagebeam.pdf.catalog.metadata import read_metadata, read_xmp
 from pagebeam.pdf.catalog.navigation import Destinations, OutlineReader, read_threads
 from pagebeam.pdf.catalog.reading import Reading
 from pagebeam.pdf.catalog.view import View
-from pagebeam.pdf.content import read_content
-from pagebeam.pdf.engine import Page, Pdfium
+from pagebeam.pdf.engine import Pdfium
 from pagebeam.pdf.file.integrity import Inspector
 from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import REFETCH, PdfFile, open_file, repair_file
 from pagebeam.pdf.file.pages import leaf
 from pagebeam.pdf.file.syntax import Ref
+from pagebeam.pdf.page import PageHandle
 from pagebeam.pdf.parts import Extras, Parts
-from pagebeam.pdf.stamps import add_stamps
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.document import FormField, Metadata, OutlineNode
-from pagebeam.records.options import OcrMode, Options
+from pagebeam.records.options import Options
 from pagebeam.records.selection import select_pages
 from pagebeam.sources.reader import Reader
 
@@ -65,6 +59,7 @@ class Document:
         return metadata
 
     def outline(self) -> list[OutlineNode] | None:
+        """None if only some pages are wanted, since resolving it can fetch most of a remote file."""
         if self._options.pages:
             return None
         reader = OutlineReader(self._destinations, self._options.max_depth)
@@ -101,7 +96,7 @@ class Document:
             with suppress(Exception):
                 self._ahead[index] = self._checked(index)
 
-    def page(self, index: int) -> "PageHandle":
+    def page(self, index: int) -> PageHandle:
         return self._ahead.pop(index, None) or self._checked(index)
 
     def close(self) -> None:
@@ -110,7 +105,7 @@ class Document:
         if self._repaired:
             self._repaired.close()
 
-    def _checked(self, index: int) -> "PageHandle":
+    def _checked(self, index: int) -> PageHandle:
         node = self._leaf(index)
         if not node or "Kids" in node or (node.name("Type") != "Page" and "Contents" not in node):
             raise ExtractionError(Code.PAGE_CORRUPT, "The page is missing from the file", REFETCH)
@@ -123,9 +118,9 @@ class Document:
         if "Annots" in node:
             with self._reading("page's annotations", extras.errors):
                 self._annotations.read(node, index, view, extras, overlay)
-        return PageHandle(self._file, self._options, self._pdfium, index, node, view, damage, extras, overlay)
+        return PageHandle(extras, self._file, self._options, self._pdfium, index, node, view, damage, overlay)
 
-    def _mended(self, index: int) -> "PageHandle | None":
+    def _mended(self, index: int) -> PageHandle | None:
         """For a page with an object that is not where the index says: the page by a rebuilt index, if that helps."""
         if self._repaired is None:
             file = repair_file(self._reader, self._options)
@@ -134,7 +129,7 @@ class Document:
         if other.page_count != self.page_count or other._inspector.inspect(other._leaf(index)):
             return None
         page = other.page(index)
-        page.extras().errors += other._file.errors
+        page.extras.errors += other._file.errors
         return page
 
     def _leaf(self, index: int) -> Node:
@@ -166,66 +161,6 @@ class Document:
     def _too_deep(self, part: str) -> Diagnostic:
         message = f"The {part} nests more than {self._options.max_depth} deep, and what lies deeper was left out"
         return Diagnostic(Code.LIMIT_EXCEEDED, message, Severity.WARNING, hint="Raise --max-depth.")
-
-
-@dataclass(slots=True)
-class PageHandle:
-    """A checked page, which is open within a `with` block."""
-
-    _file: PdfFile
-    _options: Options
-    _engine: Pdfium | None
-    _index: int
-    _node: Node
-    _view: View
-    _damage: str | None
-    _extras: Extras
-    _overlay: Overlay
-    _page: Page | None = None
-
-    def __enter__(self) -> Self:
-        self._page = self._engine.load(self._index) if self._engine else None
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._page:
-            self._page.close()
-
-    @property
-    def pdfium(self) -> pypdfium2.PdfPage | None:
-        """None with the fallback engine."""
-        return self._page and self._page.helper()
-
-    def extras(self) -> Extras:
-        return self._extras
-
-    def content(self) -> PageContent:
-        file, view = self._file, self._view
-        if self._page:
-            content = read_content(self._page, view, "OCProperties" in file.catalog)
-        else:
-            from pagebeam.pdf.fallback import read_with_pdfplumber
-
-            content = read_with_pdfplumber(file, self._node, view)
-        self._note_damage(content)
-        if self._overlay.widgets:
-            from pagebeam.pdf.catalog.filled import add_values
-
-            add_values(content, self._overlay.widgets, view, file.catalog.node("AcroForm"))
-        if self._overlay.stamps and self._page:
-            with Reading(file.objects, "page's stamps", content.errors):
-                add_stamps(content, self._page, self._overlay.stamps, view)
-        return content
-
-    def _note_damage(self, content: PageContent) -> None:
-        """A damaged page keeps what could be read of it. If that is nothing, it fails, so as not to pass for blank."""
-        damage = self._damage
-        if content.images and not content.words and self._options.ocr is not OcrMode.NEVER:
-            damage = damage or Inspector(self._file.objects, with_pixels=True).inspect(self._node)
-        if damage and not (content.words or content.images):
-            raise ExtractionError(Code.PAGE_CORRUPT, damage, REFETCH)
-        if damage:
-            content.errors.append(Diagnostic(Code.PAGE_CORRUPT, damage, Severity.ERROR, hint=REFETCH))
 
 
 def _placeholders(file: PdfFile, *, has_fields: bool) -> list[Diagnostic]:

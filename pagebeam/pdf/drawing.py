@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 import cython
-import pypdfium2
 from cython.cimports.libc.math import INFINITY, sqrt
 from cython.cimports.pagebeam.pdf.native import (
     GetClipSegment,
@@ -69,10 +68,10 @@ MAX_CLIP_POINTS = cython.declare(cython.int, 64)  # It is read again for each ob
 
 
 def read_drawing(
-    page: pypdfium2.PdfPage, view: tuple[float, ...], content: PageContent, layered: bool
+    page: raw.FPDF_PAGE, view: tuple[float, ...], content: PageContent, layered: bool
 ) -> tuple[Doubts, Marks]:
     """Adds the page's shapes to `content`. `view` maps the page's own space to the displayed page."""
-    handle: Handle = address(page.raw)
+    handle: Handle = address(page)
     walk: _Walk = _Walk(content, layered)
     matrix: Matrix = as_matrix(view)
     sheet: Rect = Rect(0, 0, content.width, content.height)
@@ -82,9 +81,9 @@ def read_drawing(
     return walk.doubts, walk.marks
 
 
-def list_objects(page: pypdfium2.PdfPage, only_texts: bool = False) -> list[int]:
+def list_objects(page: raw.FPDF_PAGE, only_texts: bool = False) -> list[int]:
     """The handles of all that the page draws, with each form's contents in its place."""
-    handle: Handle = address(page.raw)
+    handle: Handle = address(page)
     waiting: list[int] = [_page_object(handle, index) for index in range(_page_count(handle))]
     found: list[int] = []
     while waiting:

@@ -28,7 +28,7 @@ class Pdfium:
         self._stretch_pages = max(STRETCH_PAGES, len(indices) // MAX_STRETCHES)
         self._stretch: _Stretch | None = None
 
-    def load(self, index: int) -> "Page":
+    def load(self, index: int) -> "LoadedPage":
         return self._stretch_with(index).load(index)
 
     def _stretch_with(self, index: int) -> "_Stretch":
@@ -92,10 +92,10 @@ class _Stretch:
         self.raise_failed_read()
         raise ExtractionError(code, message)
 
-    def load(self, index: int) -> "Page":
+    def load(self, index: int) -> "LoadedPage":
         if not (handle := raw.FPDF_LoadPage(self._handle, self.places[index])):
             self._fail(Code.PAGE_CORRUPT, "PDFium cannot load the page")
-        return Page(self, self.places[index], handle)
+        return LoadedPage(self, self.places[index], handle)
 
     def close(self) -> None:
         if self._helper is None:
@@ -105,11 +105,11 @@ class _Stretch:
         self._input = None
 
 
-class Page:
+class LoadedPage:
     """A page that PDFium's functions take. pypdfium2's own, which is slow to make and close, is made only to render."""
 
-    def __init__(self, stretch: _Stretch, place: int, handle: object) -> None:
-        self.raw = self._as_parameter_ = handle
+    def __init__(self, stretch: _Stretch, place: int, handle: raw.FPDF_PAGE) -> None:
+        self.raw = handle
         self._stretch = stretch
         self._place = place
         self._helper: pypdfium2.PdfPage | None = None

@@ -6,7 +6,6 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 import cython
-import pypdfium2
 from pypdfium2 import raw
 
 from pagebeam.content.page import PageContent
@@ -37,7 +36,7 @@ class Picture:
     _stride: cython.Py_ssize_t
     _pixels: bytes
 
-    def __init__(self, page: pypdfium2.PdfPage, content: PageContent, boxes: Iterable[Rect], background: int) -> None:
+    def __init__(self, page: raw.FPDF_PAGE, content: PageContent, boxes: Iterable[Rect], background: int) -> None:
         self._scale = min(1.0, (MAX_PIXELS / max(1.0, content.width * content.height)) ** 0.5)
         self._columns, self._rows = ceil(content.width * self._scale), ceil(content.height * self._scale)
         lefts, tops, rights, bottoms = zip(*[self._cells(box) for box in boxes], strict=True)
@@ -48,7 +47,7 @@ class Picture:
         bitmap = raw.FPDFBitmap_CreateEx(width, height, raw.FPDFBitmap_BGRA, buffer, self._stride)
         try:
             raw.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, background)
-            raw.FPDF_RenderPageBitmap(bitmap, page.raw, -self._left, -self._top, self._columns, self._rows, 0, 0)
+            raw.FPDF_RenderPageBitmap(bitmap, page, -self._left, -self._top, self._columns, self._rows, 0, 0)
         finally:
             raw.FPDFBitmap_Destroy(bitmap)
         self._pixels = buffer.raw.translate(_PAPER_AS_WHITE)

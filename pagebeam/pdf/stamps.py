@@ -10,15 +10,16 @@ from pagebeam.content.page import PageContent
 from pagebeam.content.turning import turn_words
 from pagebeam.pdf.catalog.view import View
 from pagebeam.pdf.content import read_content
-from pagebeam.pdf.engine import Page
+from pagebeam.pdf.engine import LoadedPage
 from pagebeam.pdf.file.syntax import DamageError
 
 
-def add_stamps(content: PageContent, page: Page, stamps: set[int], view: View) -> None:
+def add_stamps(content: PageContent, page: LoadedPage, stamps: set[int], view: View) -> None:
     """Adds, after the page's own, the words of the annotations at these places in its list. Raises DamageError."""
     try:
         with page.copy() as copy:
-            stamped = read_content(_flattened(copy, stamps), view, layered=False)
+            flattened = _flattened(copy, stamps)
+            stamped = read_content(flattened.raw, view, layered=False)
     except pypdfium2.PdfiumError:
         raise DamageError("cannot be drawn") from None
     turn_words(stamped.words, stamped.turn - content.turn, stamped.width, stamped.height)

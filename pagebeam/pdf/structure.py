@@ -1,7 +1,6 @@
 """Reads a tagged page's structure tree, which is slow: layout asks only where geometry leaves doubt."""
 
 import cython
-import pypdfium2
 from cython.cimports.pagebeam.pdf.native import GetHandleAt, GetInt, GetIntAt, GetName, Handle, Name, address
 from pypdfium2 import raw
 
@@ -17,7 +16,7 @@ _mcid = cython.declare(GetIntAt, cython.cast(GetIntAt, address(raw.FPDF_StructEl
 _type = cython.declare(GetName, cython.cast(GetName, address(raw.FPDF_StructElement_GetType)))
 
 
-def read_tags(page: pypdfium2.PdfPage) -> dict[int, tuple[int, str]]:
+def read_tags(page: raw.FPDF_PAGE) -> dict[int, tuple[int, str]]:
     """Map each marked content of the page to its rank in the tree's order, and its outermost block role."""
     tags: dict[int, tuple[int, str]] = {}
     if not (tree := raw.FPDF_StructTree_GetForPage(page)):

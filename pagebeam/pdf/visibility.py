@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-import pypdfium2
+from pypdfium2 import raw
 
 from pagebeam.content.items import Rect
 from pagebeam.content.page import PageContent
@@ -22,7 +22,7 @@ MIN_LETTER_ROWS = 4  # Rules and gradients give fewer different rows of uneven p
 _Texts = dict[int, Rect]
 
 
-def remove_hidden_text(page: pypdfium2.PdfPage, content: PageContent, doubts: Doubts) -> None:
+def remove_hidden_text(page: raw.FPDF_PAGE, content: PageContent, doubts: Doubts) -> None:
     """Takes from the loaded page the texts that leave no mark on it, except those that tell what a scan says."""
     hidden = list(doubts.outside)
     if doubts.layers:
@@ -59,7 +59,7 @@ def _clusters(texts: _Texts) -> Iterator[_Texts]:
         yield cluster
 
 
-def _over_nothing(page: pypdfium2.PdfPage, content: PageContent, texts: _Texts) -> list[int]:
+def _over_nothing(page: raw.FPDF_PAGE, content: PageContent, texts: _Texts) -> list[int]:
     """The unpainted texts with nothing like letters under them. A pattern or a mask may hold a scan, or their image."""
     hidden: list[int] = []
     all_texts = list_objects(page, only_texts=True)
@@ -73,7 +73,7 @@ def _over_nothing(page: pypdfium2.PdfPage, content: PageContent, texts: _Texts) 
     return hidden
 
 
-def _without_effect(page: pypdfium2.PdfPage, content: PageContent, texts: _Texts) -> list[int]:
+def _without_effect(page: raw.FPDF_PAGE, content: PageContent, texts: _Texts) -> list[int]:
     """The texts that change no pixel. PDFium reports gradients as white, be they a text's paint or what is under it."""
     drawn = Picture(page, content, texts.values(), OPAQUE_WHITE)
     if drawn.is_all(0xFF):
@@ -84,7 +84,7 @@ def _without_effect(page: pypdfium2.PdfPage, content: PageContent, texts: _Texts
     return [text for text, box in texts.items() if drawn.crop(box) == bare.crop(box)]
 
 
-def _in_hidden_layers(page: pypdfium2.PdfPage, content: PageContent, layers: Iterable[_Texts]) -> list[int]:
+def _in_hidden_layers(page: raw.FPDF_PAGE, content: PageContent, layers: Iterable[_Texts]) -> list[int]:
     """PDFium does not tell whether a layer is on, but it draws only those that are."""
     hidden: list[int] = []
     everything = list_objects(page)
@@ -97,7 +97,7 @@ def _in_hidden_layers(page: pypdfium2.PdfPage, content: PageContent, layers: Ite
     return hidden
 
 
-def _has_ink(page: pypdfium2.PdfPage, content: PageContent, texts: _Texts) -> bool:
+def _has_ink(page: raw.FPDF_PAGE, content: PageContent, texts: _Texts) -> bool:
     switch(texts, True)
     picture = Picture(page, content, texts.values(), TRANSPARENT)
     switch(texts, False)
