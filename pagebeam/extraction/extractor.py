@@ -56,7 +56,7 @@ class Extractor:
                 return self._insist(tasks.plan, source, self._options, self._spool, faults)
             except ChildDied as death:
                 faults.append(explain(death, self._options, Code.DOCUMENT_CRASHED))
-        raise JobError(f"worker processes die even when they read nothing: {faults[-1].message}")
+        raise JobError(f"worker processes die even when they read nothing. {faults[-1].message}")
 
     def read(self, window: Window) -> Piece:
         """Read a window's native text and tables, and mark the pages that need OCR."""
@@ -80,7 +80,7 @@ class Extractor:
                 break
             except ChildDied as death:
                 if attempt.given_up:
-                    raise JobError(f"worker processes die even when they read nothing: {death}") from None
+                    raise JobError(f"worker processes die even when they read nothing. {death}") from None
                 self._blame(attempt, death)
         lost = [error for error in piece.errors if error.code in SLOW_FAULTS]
         if len(lost) < len(attempt.window.pages):
@@ -109,7 +109,7 @@ class Extractor:
         if fault.code in SLOW_FAULTS:
             self._strikes[document_id] += 1
             if self._strikes[document_id] >= STRIKES:
-                message = f"not read: the document was given up after {STRIKES} failures in a row ({fault.message})"
+                message = f"The document was given up after {STRIKES} failures in a row. {fault.message}"
                 self._given_up.setdefault(document_id, ExtractionError(fault.code, message, fault.hint))
 
     def _insist(self, task: Callable[..., T], *args: object) -> T:

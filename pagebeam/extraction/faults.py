@@ -18,20 +18,20 @@ def explain(error: Exception, options: Options, crashed: Code) -> ExtractionErro
         return error
     cause = error.cause if isinstance(error, ChildDied) else Cause.CRASH
     if cause is Cause.MEMORY or isinstance(error, MemoryError):
-        message = f"reading it took more than {options.max_memory_mb} MB of memory"
+        message = f"Reading it took more than {options.max_memory_mb} MB of memory"
         return ExtractionError(Code.LIMIT_EXCEEDED, message, "Raise --max-memory-mb.")
     if cause is Cause.CRASH:
         return ExtractionError(crashed, str(error) if isinstance(error, ChildDied) else repr(error)[:300])
     if crashed is Code.DOCUMENT_CRASHED:
-        return ExtractionError(Code.DOCUMENT_TIMEOUT, "opening it took too long", "Raise --page-timeout.")
+        return ExtractionError(Code.DOCUMENT_TIMEOUT, "Opening it took too long", "Raise --page-timeout.")
     if crashed is Code.OCR_FAILED:
         return ExtractionError(
             Code.PAGE_TIMEOUT, f"OCR took more than {options.ocr_timeout:g} s", "Raise --ocr-timeout."
         )
-    message = f"reading it took more than {options.page_timeout:g} s"
+    message = f"Reading it took more than {options.page_timeout:g} s"
     return ExtractionError(Code.PAGE_TIMEOUT, message, "Raise --page-timeout.")
 
 
 def fallback_note(fault: ExtractionError, page_index: int | None = None) -> Diagnostic:
-    message = f"read with pdfplumber, because PDFium failed: {fault.message}"
+    message = f"Read with pdfplumber, because PDFium failed. {fault.message}"
     return Diagnostic(Code.FALLBACK_USED, message, Severity.WARNING, page_index)

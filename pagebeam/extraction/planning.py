@@ -70,4 +70,4 @@ def _range_errors(selection: str | None, total: int) -> list[Diagnostic]:
     if not reaches_past(selection, total):
         return []
     severity = Severity.WARNING if select_pages(selection, total) else Severity.ERROR
-    return [Diagnostic(Code.PAGE_OUT_OF_RANGE, f"pages {selection} were asked for, but the last is {total}", severity)]
+    return [Diagnostic(Code.PAGE_OUT_OF_RANGE, f"Pages {selection} were asked for, but the last is {total}", severity)]

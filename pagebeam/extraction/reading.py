@@ -105,7 +105,7 @@ def _draft(current: Opened, attempt: Attempt, index: int, *, fallback: bool) -> 
                 if fault := attempt.ocr_faults.get(index):
                     raise fault
                 if handle.pdfium is None:
-                    raise ExtractionError(Code.OCR_FAILED, "the page needs OCR, and PDFium cannot draw it")
+                    raise ExtractionError(Code.OCR_FAILED, "The page needs OCR, and PDFium cannot draw it")
                 with limited(options.ocr_timeout, options.max_memory_mb, index, ocr=True):
                     recognised = recognise(handle.pdfium, content, routed, options)
                 content, page_type, dpi = recognised.content, recognised.page_type, recognised.dpi

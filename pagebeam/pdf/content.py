@@ -23,7 +23,7 @@ def read_content(page: raw.FPDF_PAGE, view: View, layered: bool) -> PageContent:
     marks.take_from_page()
     text_page = raw.FPDFText_LoadPage(page)
     if not text_page:
-        raise ExtractionError(Code.PAGE_CORRUPT, "the page's text cannot be read")
+        raise ExtractionError(Code.PAGE_CORRUPT, "The page's text cannot be read")
     try:
         glyphs = read_glyphs(text_page, view.matrix, doubts.clips, marks.replacements)
     finally:

@@ -52,7 +52,7 @@ class ChildDied(RuntimeError):
 
     def __str__(self) -> str:
         how = signal.strsignal(-self.returncode) if self.returncode < 0 else f"exit status {self.returncode}"
-        return f"the worker process ended ({how})"
+        return f"The worker process ended ({how})"
 
 
 class Cancelled(Exception):
