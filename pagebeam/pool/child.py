@@ -29,8 +29,10 @@ ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     # PDFium frees thousands of small blocks after each page and wants them back for the next, so glibc keeps them.
+    # Only the smallest, since calloc never takes one back, and so the store of each size would grow until it is full.
     "GLIBC_TUNABLES": (
-        "glibc.malloc.tcache_count=30000:glibc.malloc.trim_threshold=0x2000000:glibc.malloc.mmap_threshold=0x800000"
+        "glibc.malloc.tcache_count=30000:glibc.malloc.tcache_max=128"
+        ":glibc.malloc.trim_threshold=0x2000000:glibc.malloc.mmap_threshold=0x800000"
     ),
 }
 
