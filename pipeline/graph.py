@@ -12,7 +12,7 @@ from pagebeam.records.diagnostics import UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.source import Source
 from pagebeam.transforms.commit import CommitDocuments, Publish, ReadHead
-from pagebeam.transforms.extract import ExtractSources
+from pagebeam.transforms.extract import FinishDocuments, StartDocuments
 from pagebeam.transforms.plan import PlanTasks
 from pagebeam.transforms.read import ListPdfs
 from pagebeam.version import __version__
@@ -30,7 +30,7 @@ def whole_job(pipeline: beam.Pipeline, job: Job, transaction: Transaction) -> No
     sources, ended = pipeline | ListPdfs(job.inputs, job.manifest, options, ignoring=transaction.own_folders)
     tasks, planned = (sources, ended | beam.FlatMap(_prunable, job.prune), head) | PlanTasks(transaction)
     spool = transaction.store.uri(f"{transaction.staging}/spool")  # So that it is swept up with the staged files.
-    documents = tasks | beam.FlatMap(_sources) | ExtractSources(options, spool)
+    documents = tasks | beam.FlatMap(_sources) | StartDocuments(options, spool) | FinishDocuments(options, spool)
     tallies = (planned, ended | beam.Map(_tally)) | "Tallies" >> beam.Flatten()
     (tasks, documents, tallies) | CommitDocuments(transaction)
 

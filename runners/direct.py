@@ -6,13 +6,12 @@ Its one Beam worker is the calling thread, and the pool's children do the work.
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from types import MethodType
 from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
-from apache_beam.transforms import core
+from apache_beam.transforms import userstate
 
 from pagebeam.records.diagnostics import JobError, UsageError
 
@@ -23,7 +22,7 @@ def execute(build: Callable[[beam.Pipeline], object]) -> None:
     """Run the graph that `build` makes, to its end. An error of ours is raised as it was, without Beam's wrapping."""
     options = _ViewedOnce([], direct_running_mode="in_memory", direct_num_workers=1)
     try:
-        with _signatures_read_once():
+        with _stateless():
             pipeline = beam.Pipeline(FnApiRunner(), options)
             build(pipeline)
             pipeline.run(test_runner_api=False).wait_until_finish()
@@ -45,23 +44,14 @@ class _ViewedOnce(PipelineOptions):
 
 
 @contextmanager
-def _signatures_read_once() -> Iterator[None]:
-    """Beam inspects each method of each DoFn eight times, a third of a small pipeline's time."""
-    read = core.get_function_args_defaults
-    known: dict[object, object] = {}
-
-    def remembered(function: object) -> object:
-        if not isinstance(function, MethodType):
-            return read(function)
-        if function.__func__ not in known:
-            known[function.__func__] = read(function)
-        return known[function.__func__]
-
-    core.get_function_args_defaults = remembered
+def _stateless() -> Iterator[None]:
+    """Beam searches each DoFn for state and timers eight times, a third of a small pipeline's time. Ours have none."""
+    search = userstate.get_dofn_specs
+    userstate.get_dofn_specs = lambda _dofn: (set(), set())
     try:
         yield
     finally:
-        core.get_function_args_defaults = read
+        userstate.get_dofn_specs = search
 
 
 @contextmanager

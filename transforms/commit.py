@@ -17,6 +17,7 @@ from pagebeam.lake.shards import Edit
 from pagebeam.lake.writing import StagedWork
 from pagebeam.pool.pool import worker_count
 from pagebeam.transforms.coders import register
+from pagebeam.transforms.grouping import GroupRecords
 from pagebeam.transforms.threads import InThreads
 
 register(StagedWork)
@@ -37,6 +38,7 @@ class CommitDocuments(beam.PTransform):
     def expand(self, inputs: Any) -> beam.PCollection:
         tasks, documents, tallies = inputs
         transaction = self._transaction
+        children = worker_count(transaction.options.workers)
         groups = beam.pvalue.AsSingleton(
             documents
             | "Weigh" >> beam.Map(writing.shard_share, transaction.options)
@@ -44,18 +46,16 @@ class CommitDocuments(beam.PTransform):
             | "CountGroups" >> beam.Map(writing.group_count, transaction.options)
         )
         written = (
-            (tasks | "KeyTasks" >> beam.Map(_task_in, groups), documents | "Key" >> beam.Map(_document_in, groups))
-            | "Group" >> beam.CoGroupByKey()
-            | "LoadGroup" >> beam.MapTuple(lambda key, group: (key, list(group[0]), list(group[1])))
-            | "Write" >> beam.ParDo(InThreads(partial(_write, transaction), worker_count(transaction.options.workers)))
+            (tasks, documents)
+            | "Group" >> GroupRecords((Task, Document), _group_of, groups)
+            | "Write" >> beam.ParDo(InThreads(partial(_write, transaction), children))
         )
         rewritten = (
             written
             | "Edits" >> beam.FlatMapTuple(lambda _, edits: edits)
             | "ByShard" >> beam.GroupByKey()
             | "LoadEdits" >> beam.MapTuple(lambda shard, edits: (shard, list(edits)))
-            | "Rewrite"
-            >> beam.ParDo(InThreads(partial(_rewrite, transaction), worker_count(transaction.options.workers)))
+            | "Rewrite" >> beam.ParDo(InThreads(partial(_rewrite, transaction), children))
         )
         staged = (written | "Staged" >> beam.MapTuple(lambda work, _: work), rewritten) | beam.Flatten()
         return (
@@ -97,19 +97,15 @@ class ReadHead(beam.PTransform):
         return begin | beam.Impulse() | "Read" >> beam.Map(lambda _: ledger.read_head(transaction.store))
 
 
-def _task_in(task: Task, groups: int) -> tuple[int, Task]:
-    return bucket_of(task.document_id, groups), task
-
-
-def _document_in(document: Document, groups: int) -> tuple[int, Document]:
-    return bucket_of(document.source.document_id, groups), document
+def _group_of(record: Task | Document, groups: int) -> str:
+    document_id = record.document_id if isinstance(record, Task) else record.source.document_id
+    return f"group {bucket_of(document_id, groups)}"
 
 
 def _write(
-    transaction: Transaction, group: tuple[int, list[Task], list[Document]]
+    transaction: Transaction, group: tuple[str, list[Task], list[Document]]
 ) -> tuple[StagedWork, list[ShardEdit]]:
-    key, tasks, documents = group
-    return writing.write_group(transaction, f"group {key}", tasks, documents)
+    return writing.write_group(transaction, *group)
 
 
 def _rewrite(transaction: Transaction, edited: tuple[str, list[Edit]]) -> StagedWork:

@@ -1,7 +1,6 @@
 """From sources to documents: open, read windows of pages, OCR what needs it, and regroup."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 import apache_beam as beam
 from apache_beam.metrics import Metrics
@@ -14,6 +13,7 @@ from pagebeam.records.options import Options
 from pagebeam.sources.addresses import absolute, is_local
 from pagebeam.sources.source import Source, source_at
 from pagebeam.transforms.coders import register
+from pagebeam.transforms.grouping import GroupRecords
 from pagebeam.transforms.placement import default_spool, guard_secrets
 from pagebeam.transforms.threads import InThreads
 
@@ -49,20 +49,9 @@ class ExtractPdfs(beam.PTransform):
             | "Identify" >> beam.Map(_identified)
             | beam.GroupByKey()
             | "Once" >> beam.MapTuple(lambda _, same: next(iter(same))).with_output_types(Source)
-            | ExtractSources(self._options, spool)
+            | StartDocuments(self._options, spool)
+            | FinishDocuments(self._options, spool)
         )
-
-
-class ExtractSources(beam.PTransform):
-    """Extracts distinct sources. A small document takes one step, and a large one is spread over the workers."""
-
-    def __init__(self, options: Options, spool: str | None) -> None:
-        super().__init__()
-        self._options = options
-        self._spool = spool
-
-    def expand(self, sources: beam.PCollection) -> beam.PCollection:
-        return sources | StartDocuments(self._options, self._spool) | FinishDocuments(self._options, self._spool)
 
 
 class _Stage(beam.PTransform):
@@ -80,7 +69,7 @@ class _Stage(beam.PTransform):
 
 
 class StartDocuments(_Stage):
-    """Opens each source, and reads it at once if it is small."""
+    """Opens each of some distinct sources, and reads it at once if it is small."""
 
     def expand(self, sources: beam.PCollection) -> beam.PCollection:
         return (
@@ -101,11 +90,8 @@ class FinishDocuments(_Stage):
             unfinished | "Pieces" >> beam.FlatMap(_pieces),
         ) | "Native" >> beam.Flatten()
         recognised = native | "Marked" >> beam.FlatMap(_marked) | "Ocr" >> self._step("recognise", Piece)
-        regrouped = (
-            unfinished | "KeyPlans" >> beam.Map(lambda each: _keyed(each.plan)),
-            native | "KeyNative" >> beam.Map(_keyed),
-            recognised | "KeyOcr" >> beam.Map(_keyed),
-        ) | "Regroup" >> beam.CoGroupByKey()
+        plans = unfinished | "Plans" >> beam.Map(lambda each: each.plan)
+        regrouped = (plans, native, recognised) | "Regroup" >> GroupRecords((Plan, Piece, Piece), _document_id)
         return (
             (started | "Whole" >> beam.FlatMap(_whole), regrouped | "Join" >> beam.MapTuple(_joined))
             | beam.Flatten()
@@ -151,13 +137,13 @@ class _Count(beam.DoFn):
         self._counters = {name: Metrics.counter("pagebeam", name) for name in names}
 
     def process(self, document: Document) -> Iterator[Document]:
-        counters = self._counters
+        counters, status = self._counters, document.status
         counters["documents"].inc()
         counters["pages"].inc(document.page_count)
         counters["ocr_pages"].inc(sum(piece.recognised for piece in document.pieces))
         counters["bytes_fetched"].inc(document.plan.fetched + sum(piece.fetched for piece in document.pieces))
-        counters["partial_documents"].inc(int(document.status is Status.PARTIAL))
-        counters["failed_documents"].inc(int(document.status is Status.FAILED))
+        counters["partial_documents"].inc(int(status is Status.PARTIAL))
+        counters["failed_documents"].inc(int(status is Status.FAILED))
         yield document
 
 
@@ -195,17 +181,16 @@ def _marked(piece: Piece) -> Iterable[Window]:
     return piece.ocr_windows()
 
 
-def _keyed(part: Any) -> tuple[str, Any]:
-    return part.source.document_id, part
+def _document_id(part: Plan | Piece) -> str:
+    return part.source.document_id
 
 
-def _joined(_: str, parts: tuple[Iterable[Plan], Iterable[Piece], Iterable[Piece]]) -> Document:
+def _joined(_: str, plans: list[Plan], native: list[Piece], recognised: list[Piece]) -> Document:
     """A repeated bundle may have given a plan or a piece twice, and even for two versions."""
-    plans, *steps = parts
-    plan = next(iter(plans))
+    plan = plans[0]
     pieces = {
         (piece.window.pages[0], step): piece
-        for step, results in enumerate(steps)
+        for step, results in enumerate((native, recognised))
         for piece in results
         if piece.source.version == plan.source.version
     }

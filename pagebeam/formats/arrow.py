@@ -31,6 +31,7 @@ class _Buffer:
         self.data = bytearray()
 
     @cython.cfunc
+    @cython.inline
     def put(self, source: cython.p_void, length: cython.Py_ssize_t) -> None:
         if self.size + length > len(self.data):
             PyByteArray_Resize(self.data, 2 * (self.size + length))
@@ -38,6 +39,7 @@ class _Buffer:
         self.size += length
 
     @cython.cfunc
+    @cython.inline
     def put_offset(self, offset: cython.int) -> None:
         self.put(cython.cast(cython.p_void, cython.address(offset)), cython.sizeof(offset))
 
@@ -72,7 +74,9 @@ class _Column:
         self.valid, self.values, self.offsets = _Buffer(), _Buffer(), _Buffer()
         self.offsets.put_offset(0)
 
+    @cython.final
     @cython.cfunc
+    @cython.inline
     def add(self, value: Any) -> None:
         if self.nullable:
             self.valid.put_bit(self.length, value is not None)
@@ -169,10 +173,8 @@ class _Structs(_Column):
     @cython.cfunc
     def put(self, value: Any) -> None:
         values: tuple[Any, ...] = value if isinstance(value, tuple) else astuple(value)
-        child: _Column
         for index in range(len(values)):
-            child = self.children[index]
-            child.add(values[index])
+            cython.cast(_Column, self.children[index]).add(values[index])
 
     def layout(self) -> list[Any]:
         return []

@@ -6,7 +6,7 @@ from pagebeam.extraction.document import Document
 from pagebeam.lake.entries import Change, ChangeKind, Entry, Outcome
 from pagebeam.lake.planning import Task
 from pagebeam.lake.rules import Rules, same_request
-from pagebeam.lake.runs import Tally
+from pagebeam.lake.runs import Fault, Tally, serious
 from pagebeam.lake.shards import Addition, Edit
 
 ShardEdit = tuple[str, Edit]  # The shard, by its file in the ledger.
@@ -24,9 +24,9 @@ class Decisions:
 
     def consider(self, task: Task, document: Document) -> None:
         """Add an extracted document, or put it in place of its old rows, or keep those."""
-        self._count(document)
         old = task.previous
         outcome = self._rules.outcome(document, old)
+        self._count(document, outcome)
         if not old:
             self._add(ChangeKind.ADDED, Addition(document, outcome, []))
             self.tally.added += 1
@@ -58,9 +58,10 @@ class Decisions:
         if entry.stale != old.stale:
             self.changes.append(Change.of(ChangeKind.STALE if entry.stale else ChangeKind.RESTORED, entry))
 
-    def _count(self, document: Document) -> None:
+    def _count(self, document: Document, outcome: Outcome) -> None:
         tally = self.tally
-        setattr(tally, document.status, getattr(tally, document.status) + 1)
+        setattr(tally, outcome.status, getattr(tally, outcome.status) + 1)
         tally.pages += document.page_count
         tally.ocr_pages += sum(piece.recognised for piece in document.pieces)
-        tally.count_errors(document.source.uri, document.errors)
+        for error in serious(outcome.errors):
+            tally.add_fault(Fault(1, document.source.uri, error))

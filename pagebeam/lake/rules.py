@@ -11,9 +11,9 @@ from pagebeam.extraction.faults import SOURCE_FAULTS
 from pagebeam.formats.kinds import Format
 from pagebeam.lake.entries import Entry, Outcome, Settings
 from pagebeam.lake.options import LakeOptions
-from pagebeam.lake.runs import Reason, first_of_each_code, serious
+from pagebeam.lake.runs import Reason, serious
 from pagebeam.ocr import tesseract
-from pagebeam.records.diagnostics import Code, UsageError
+from pagebeam.records.diagnostics import Code, Diagnostic, UsageError
 from pagebeam.records.document import Status
 from pagebeam.records.options import OcrMode, Options
 from pagebeam.records.selection import parse_pages
@@ -108,7 +108,7 @@ class Rules:
             columns=_digest(source.extra),
             options=self.settings,
             status=document.status,
-            errors=first_of_each_code([*faults, *errors]),
+            errors=_first_of_each_code([*faults, *errors]),
             error_count=len(faults),
             retries=0,
             lacked={remedy: self._state_of(remedy, source) for remedy in sorted(remedies)},
@@ -177,6 +177,13 @@ def will_retry(latest: Outcome) -> bool:
 def same_request(one: Outcome, other: Outcome) -> bool:
     """Whether both read the same version with the same options."""
     return all(getattr(one, name) == getattr(other, name) for name in ("version", "size", "columns", "options"))
+
+
+def _first_of_each_code(errors: list[Diagnostic]) -> list[Diagnostic]:
+    first: dict[Code, Diagnostic] = {}
+    for error in errors:
+        first.setdefault(error.code, error)
+    return list(first.values())
 
 
 def _is_unread(document: Document) -> bool:

@@ -59,12 +59,7 @@ class Tally(Struct, kw_only=True):
     def tried(self) -> int:
         return self.ok + self.partial + self.failed
 
-    def count_errors(self, uri: str, errors: Iterable[Diagnostic]) -> None:
-        """Count a document under each code that kept it from being ok."""
-        for error in first_of_each_code(serious(errors)):
-            self._add_fault(Fault(1, uri, error))
-
-    def _add_fault(self, fault: Fault) -> None:
+    def add_fault(self, fault: Fault) -> None:
         if known := self.faults.get(fault.error.code):
             first = min(known, fault, key=lambda each: each.uri)
             fault = Fault(known.documents + fault.documents, first.uri, first.error)
@@ -81,20 +76,13 @@ def total(tallies: Iterable[Tally]) -> Tally:
                 setattr(result, name, sorted({*getattr(result, name), *value})[:MOST_NOTES])
         result.planned = dict(Counter(result.planned) + Counter(tally.planned))
         for fault in tally.faults.values():
-            result._add_fault(fault)
+            result.add_fault(fault)
     return result
 
 
 def serious(errors: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Those that make a document partial or failed."""
     return [error for error in errors if error.severity in (Severity.ERROR, Severity.FATAL)]
-
-
-def first_of_each_code(errors: Iterable[Diagnostic]) -> list[Diagnostic]:
-    first: dict[Code, Diagnostic] = {}
-    for error in errors:
-        first.setdefault(error.code, error)
-    return list(first.values())
 
 
 class Run(Struct, frozen=True):

@@ -4,7 +4,7 @@ import apache_beam as beam
 import pytest
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.runners.portability.prism_runner import PrismRunner
-from apache_beam.transforms import core
+from apache_beam.transforms import userstate
 
 from pagebeam.records.diagnostics import JobError
 from pagebeam.runners import direct
@@ -32,16 +32,18 @@ def test_the_mark_is_what_keeps_direct_runner_from_downloading_prism(monkeypatch
         small_graph(pipeline)
 
 
-def test_each_signature_is_read_once_and_beam_is_left_as_it_was(monkeypatch):
-    read, seen = core.get_function_args_defaults, []
+def test_no_step_is_searched_for_state_and_beam_is_left_as_it_was(monkeypatch):
+    search, searched = userstate.get_dofn_specs, []
 
-    def counting(function):
-        seen.append(getattr(function, "__func__", None))
-        return read(function)
+    def counting(dofn):
+        searched.append(dofn)
+        return search(dofn)
 
-    monkeypatch.setattr(core, "get_function_args_defaults", counting)
+    monkeypatch.setattr(userstate, "get_dofn_specs", counting)
     direct.execute(small_graph)
-    assert (seen.count(InThreads.process), core.get_function_args_defaults) == (1, counting)
+    assert searched == []
+    small_graph(beam.Pipeline("FnApiRunner", argv=[]))
+    assert searched
 
 
 def test_each_view_of_the_options_is_built_once(monkeypatch):
