@@ -95,7 +95,7 @@ def _after_glance(found: Route, page: "PdfPage", content: PageContent) -> Route:
 def _classify(content: PageContent, junk: list[Word]) -> Route:
     words: list[Word] = content.words
     area: float = content.width * content.height
-    images = _join_tiles(content.images)
+    images = _whole_images(content.images)
     scans = [image for image in images if _area(image) >= SCAN_AREA * area]
     if junk:
         return Route(PageType.SCANNED if scans else PageType.BROKEN_VECTOR, True, [], junk)
@@ -126,9 +126,16 @@ def _area(box: Rect) -> float:
     return (box.x1 - box.x0) * (box.bottom - box.top)
 
 
+def _whole_images(images: list[Shape]) -> list[Shape]:
+    """Scanners and printer drivers cut an image into tiles or layers, which most draw one after another."""
+    if len(as_drawn := _join_tiles(images)) <= 1:
+        return as_drawn
+    return min(as_drawn, _join_tiles(sorted(images, key=lambda tile: (round(tile.top), tile.x0))), key=len)
+
+
 @cython.cfunc
 def _join_tiles(images: list[Shape]) -> list[Shape]:
-    """Scanners and printer drivers cut an image into strips or layers, and draw them one after another."""
+    """Each run of images that touch and make a rectangle, as one."""
     joined: list[Shape] = []
     last: Shape
     for image in images:

@@ -1,5 +1,7 @@
 """Scans as people really make them. Their text is read, or the page says that it was not."""
 
+import random
+
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter, ImageOps
@@ -61,12 +63,24 @@ def shadowed():
     return Image.fromarray((image * np.linspace(0.3, 1, image.shape[1])).astype(np.uint8))
 
 
+def shuffled_tiles(across, down):
+    image = image_of(text(), dpi=216)
+    width, height = 340 / across, 240 / down
+    corners = [(width * col, height * row) for col in range(across) for row in range(down)]
+    random.Random(0).shuffle(corners)
+    for x, y in corners:
+        yield picture(
+            image.crop([3 * edge for edge in (x, y, x + width, y + height)]), (x, 240 - y - height, width, height)
+        )
+
+
 STAMP = text(["Received 12 May"], 200, 50)
 STAMPED = {
     "a watermark": lambda: pdf(picture(image_of(text())), text(["COPY ONLY"], 30, 50, size=48, grey=0.8)),
     "an invisible stamp": lambda: pdf(picture(image_of(text())), text(["Scanned by Acme"], 10, 8, mode=3)),
     "a stamp on faint print": lambda: pdf(picture(toned(image_of(text()), 222, 255)), STAMP),
     "a stamp on a photograph of a page": lambda: pdf(picture(shadowed(), jpeg=True), STAMP),
+    "a stamp on tiles that are drawn out of order": lambda: pdf(*shuffled_tiles(10, 12), STAMP),
     "a title over a receipt": lambda: pdf(
         picture(image_of(text()), (100, 500, 240, 170)), text(["Expense claim"], 100, 720), size=A4
     ),
