@@ -20,7 +20,8 @@ DPI = 90  # The strokes of 7-point letters still stand apart,
 LONGEST_SIDE = 1400  # but no image gets more pixels than these across.
 STRIP = cython.declare(cython.int, 64)  # Pixels: a word or two, and so narrow that skew does not matter.
 SWING = 36  # Grey levels from paper to a stroke, or back;
-FAINT_SWING = 10  # and in faint print.
+FAINT_SWING = 10  # in faint print;
+BOLD_SWING = 90  # and more than dithered paper has.
 BUSY = cython.declare(cython.int, 5)  # Swings in a row of pixels that crosses letters.
 LETTERS = cython.declare(cython.int, 8)  # And in the average row of a line.
 LOWEST_LINE = cython.declare(cython.int, 3)  # Pixels, as is
@@ -119,11 +120,11 @@ def _glimpse(page: pypdfium2.PdfPage, content: PageContent, box: Shape) -> Glimp
 
 
 def _is_text(glimpse: Glimpse) -> bool:
-    """Whether it is mainly lines of letters: upright ones, or else clearly sideways or faint ones."""
+    """Whether it is mainly lines of letters: upright ones, or else clearly sideways, faint or speckled ones."""
     area, detail = find_lines(glimpse)
     if area >= LEAST_TEXT and detail >= (MUCH_TEXT_DETAIL if area >= MUCH_TEXT else TEXT_DETAIL):
         return True
-    others = find_lines(glimpse.sideways()), find_lines(glimpse, FAINT_SWING)
+    others = find_lines(glimpse.sideways()), find_lines(glimpse, FAINT_SWING), find_lines(glimpse, BOLD_SWING)
     return any(area >= LEAST_TEXT and detail >= CLEAR_DETAIL for area, detail in others)
 
 

@@ -81,6 +81,7 @@ STAMPED = {
     "a stamp on faint print": lambda: pdf(picture(toned(image_of(text()), 222, 255)), STAMP),
     "a stamp on a photograph of a page": lambda: pdf(picture(shadowed(), jpeg=True), STAMP),
     "a stamp on tiles that are drawn out of order": lambda: pdf(*shuffled_tiles(10, 12), STAMP),
+    "a stamp on a dithered fax": lambda: pdf(picture(toned(image_of(text()), 0, 235).convert("1")), STAMP),
     "a title over a receipt": lambda: pdf(
         picture(image_of(text()), (100, 500, 240, 170)), text(["Expense claim"], 100, 720), size=A4
     ),
