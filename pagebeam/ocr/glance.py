@@ -72,7 +72,7 @@ def with_text(page: pypdfium2.PdfPage, content: PageContent, images: list[Shape]
     pictures = [item for item, area in objects if area >= LARGE * whole and _is_picture(item, area, whole)]
     if len(pictures) == len(objects):
         return []
-    with hidden(pictures):
+    with hidden([*pictures, *texts_of(page)]):
         return [image for image, box in zip(images, boxes, strict=True) if _is_text(_glimpse(page, content, box))]
 
 

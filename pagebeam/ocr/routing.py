@@ -32,7 +32,7 @@ SMALLEST_IMAGES = 0.015  # Of a page that has next to no text, as with a receipt
 TILE_GAP = 1.5  # Points.
 TILE_COVER = 0.9  # Of the box round them.
 BACKDROP_COVER = 0.05  # An image with this share of it under native words is their background.
-SLIDE_SHAPES = (4 / 3, 16 / 10, 16 / 9)  # No paper has these, so any text over such a page's image is its own.
+SLIDE_SHAPES = (4 / 3, 16 / 10, 16 / 9)  # No paper has these, so an image that fills such a page is its background.
 LAYER_SHARE = 0.5  # Of a scan's words are invisible when it has been through OCR.
 INVISIBLE = 3  # A rendering mode.
 GLYPH_SEGMENTS = cython.declare(cython.int, 20)  # In the outline of an average letter.
@@ -112,6 +112,8 @@ def _classify(content: PageContent, junk: list[Word]) -> Route:
         return Route(PageType.BROKEN_VECTOR, True)
     if not body and sum([_area(image) for image in images]) >= (REGION_AREA if words else SMALLEST_IMAGES) * area:
         return Route(PageType.SCANNED if scans else plain, True)
+    if any(_is_backdrop(scan, body, content) for scan in scans):  # Then the images on it are not its layers.
+        images = _whole_images([image for image in content.images if _area(image) < SCAN_AREA * area])
     smallest: float = SMALLEST_IMAGES if len(body) <= STAMP_WORDS and not _is_slide(content) else REGION_AREA
     regions = [i for i in images if _may_hold_text(i, smallest, content) and not _is_backdrop(i, body, content)]
     if len(body) >= ARTICLE_WORDS:
@@ -183,7 +185,9 @@ def _is_backdrop(image: Shape, body: list[Word], content: PageContent) -> cython
         if image.x0 < (word.x0 + word.x1) / 2 < image.x1 and image.top < (word.top + word.bottom) / 2 < image.bottom:
             cover += _area(word)
     if _is_slide(content):
-        return cover > 0
+        return cover > (
+            0 if _area(image) >= SCAN_AREA * content.width * content.height else BACKDROP_COVER * _area(image)
+        )
     return cover > BACKDROP_COVER * _area(image) and len(body) > STAMP_WORDS  # A watermark is large, but short.
 
 

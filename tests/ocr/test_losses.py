@@ -82,6 +82,10 @@ STAMPED = {
     "a stamp on a photograph of a page": lambda: pdf(picture(shadowed(), jpeg=True), STAMP),
     "a stamp on tiles that are drawn out of order": lambda: pdf(*shuffled_tiles(10, 12), STAMP),
     "a stamp on a dithered fax": lambda: pdf(picture(toned(image_of(text()), 0, 235).convert("1")), STAMP),
+    "a label on a slide's screenshot": lambda: pdf(picture(image_of(text())), STAMP, size=(640, 360)),
+    "a title on a slide's background": lambda: pdf(
+        picture(photo(), (0, 0, 640, 360)), picture(image_of(text())), text(["Ferries"], 400, 200), size=(640, 360)
+    ),
     "a title over a receipt": lambda: pdf(
         picture(image_of(text()), (100, 500, 240, 170)), text(["Expense claim"], 100, 720), size=A4
     ),
