@@ -29,6 +29,7 @@ STRIP_WIDTH = 0.3  # unless it is shaped like lines of text: this share of the p
 STRIP_SHAPE = 2.5  # this many times as wide as high,
 STRIP_HEIGHT = 10.0  # and these points high.
 SMALLEST_IMAGES = 0.015  # Of a page that has next to no text, as with a receipt under a title; less is a logo.
+MOST_REGIONS = 60  # More are judged as one, since each costs a pass over the page's words and images.
 TILE_GAP = 1.5  # Points.
 TILE_COVER = 0.9  # Of the box round them.
 BACKDROP_COVER = 0.05  # An image with this share of it under native words is their background.
@@ -115,7 +116,10 @@ def _classify(content: PageContent, junk: list[Word]) -> Route:
     if any(_is_backdrop(scan, body, content) for scan in scans):  # Then the images on it are not its layers.
         images = _whole_images([image for image in content.images if _area(image) < SCAN_AREA * area])
     smallest: float = SMALLEST_IMAGES if len(body) <= STAMP_WORDS and not _is_slide(content) else REGION_AREA
-    regions = [i for i in images if _may_hold_text(i, smallest, content) and not _is_backdrop(i, body, content)]
+    regions = [image for image in images if _may_hold_text(image, smallest, content)]
+    if len(regions) > MOST_REGIONS:
+        return Route(PageType.MIXED, True, [Shape(0, 0, content.width, content.height)])
+    regions = [image for image in regions if not _is_backdrop(image, body, content)]
     if len(body) >= ARTICLE_WORDS:
         regions = [image for image in regions if not _is_figure(image, words)]
     if not regions:

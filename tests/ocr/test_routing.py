@@ -157,3 +157,9 @@ def test_names_in_a_typewriter_font_beside_prose_are_not_junk():
     words = [Word(name, 0, 0, 1, 1, code) for name in names]
     assert find_junk(words)[0] == words
     assert find_junk([*words, *(Word(word, 0, 0, 1, 1, prose) for word in (TEXT * 2).split())])[0] == []
+
+
+def test_a_page_with_an_image_for_each_line_is_judged_as_a_whole(tmp_path):
+    line = picture(image_of(text(LINES[:1], 2, 3), size=(240, 12)), (0, 0, 240, 12))
+    rows = [lambda canvas, row=row: (canvas.translate(40, 200 + 15 * row), line(canvas)) for row in range(70)]
+    assert awaits_ocr(tmp_path, pdf(text(y=1300), *rows, size=(400, 1500)))
