@@ -64,16 +64,22 @@ def shows_letters(page: pypdfium2.PdfPage, content: PageContent) -> bool:
     return any(find_lines(way, swing)[0] for glimpse, swing in tries for way in (glimpse, glimpse.sideways()))
 
 
-def with_text(page: pypdfium2.PdfPage, content: PageContent, images: list[Shape]) -> list[Shape]:
-    """Those of the images that are not photographs, charts or ornaments."""
-    boxes = [Shape(image.x0, image.top, image.x1, image.bottom) for image in images]
+def with_text(page: pypdfium2.PdfPage, content: PageContent, regions: list[Shape]) -> list[Shape]:
+    """Those of the regions that are not photographs, charts or ornaments."""
+    boxes = [Shape(region.x0, region.top, region.x1, region.bottom) for region in regions]
     turn_boxes(boxes, content.turn, content.width, content.height)
-    objects, whole = images_of(page, content), content.width * content.height
-    pictures = [item for item, area in objects if area >= LARGE * whole and _is_picture(item, area, whole)]
-    if len(pictures) == len(objects):
+    images, whole = images_of(page, content), content.width * content.height
+    on_background = _area(content.images[0]) >= LAYER * whole > max(map(_area, regions))
+    background = [images.pop()[0]] if on_background else []
+    pictures = [item for item, area in images if area >= LARGE * whole and _is_picture(item, area, whole)]
+    if len(pictures) == len(images):
         return []
-    with hidden([*pictures, *texts_of(page)]):
-        return [image for image, box in zip(images, boxes, strict=True) if _is_text(_glimpse(page, content, box))]
+    with hidden(background + pictures + texts_of(page)):
+        return [region for region, box in zip(regions, boxes, strict=True) if _is_text(_glimpse(page, content, box))]
+
+
+def _area(box: Shape) -> float:
+    return (box.x1 - box.x0) * (box.bottom - box.top)
 
 
 def _is_picture(item: pypdfium2.PdfImage, area: float, page_area: float) -> bool:

@@ -34,7 +34,7 @@ def texts_of(page: pypdfium2.PdfPage) -> list[Any]:
 
 
 def images_of(page: pypdfium2.PdfPage, content: PageContent) -> list[tuple[pypdfium2.PdfImage, float]]:
-    """Each image, and its area in square points."""
+    """Each image, from the last drawn to the first, and its area in square points."""
     unit = max(content.width, content.height) / max(page.get_size())  # PDFium does not apply /UserUnit.
     found = _objects(page, raw.FPDF_PAGEOBJ_IMAGE)
     return [(pypdfium2.PdfImage(item, page), unit**2 * zoom * _zoom(item)) for item, zoom in found]

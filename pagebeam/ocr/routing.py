@@ -114,7 +114,7 @@ def _classify(content: PageContent, junk: list[Word]) -> Route:
     if not body and sum([_area(image) for image in images]) >= (REGION_AREA if words else SMALLEST_IMAGES) * area:
         return Route(PageType.SCANNED if scans else plain, True)
     if any(_is_backdrop(scan, body, content) for scan in scans):  # Then the images on it are not its layers.
-        images = _whole_images([image for image in content.images if _area(image) < SCAN_AREA * area])
+        images, scans = _whole_images([image for image in content.images if _area(image) < SCAN_AREA * area]), []
     smallest: float = SMALLEST_IMAGES if len(body) <= STAMP_WORDS and not _is_slide(content) else REGION_AREA
     regions = [image for image in images if _may_hold_text(image, smallest, content)]
     if len(regions) > MOST_REGIONS:
