@@ -31,7 +31,7 @@ AGREEMENT = 0.5  # Of the suspect text's letter triples that OCR reads too, when
 _DIGITS = re.compile(r"\d")  # They are often right in a font whose letters are not.
 _UNREAD = Diagnostic(
     Code.OCR_LOW_CONFIDENCE,
-    "Some of the page looks like text, and could not be read.",
+    "Some of the page looks like text, and could not be read",
     Severity.WARNING,
     hint="It may be handwriting, formulas, another language, or print that shows through from the other side.",
 )
@@ -103,12 +103,12 @@ def _doubt(reading: Reading, languages: str) -> Diagnostic | None:
         return _UNREAD if any(sheet.incomplete for sheet in reading.sheets) else None
     script = tesseract.detect_script(reading.sheets[0].image) if reading.sure_share <= FOREIGN else None
     if script and (language := missing_language(script, languages)):
-        message = f"The page seems to be in {script} script, which OCR in {languages} cannot read."
+        message = f"The page seems to be in {script} script, which OCR in {languages} cannot read"
         hint = f"Add its language, such as --ocr-lang {languages}+{language}."
         return Diagnostic(Code.OCR_SCRIPT_UNSUPPORTED, message, Severity.ERROR, hint=hint)
     legible = reading.confidence >= LEGIBLE
     outcome = "expect wrong words" if legible else "its text was left out"
-    message = f"OCR's mean confidence is {reading.confidence:.2f}; {outcome}."
+    message = f"OCR's mean confidence is {reading.confidence:.2f}; {outcome}"
     hint = "The page may be handwritten, badly scanned, or in a language that --ocr-lang does not name."
     return Diagnostic(Code.OCR_LOW_CONFIDENCE, message, Severity.WARNING if legible else Severity.ERROR, hint=hint)
 

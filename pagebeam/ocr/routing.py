@@ -65,11 +65,11 @@ def route(content: PageContent, mode: OcrMode, handle: "PageHandle") -> Route:
     for word in junk:
         word.confidence = JUNK_CONFIDENCE
     if junk:
-        message = "The page's text is junk: its fonts have no Unicode map, or a wrong one."
+        message = "The page's text is junk: its fonts have no Unicode map, or a wrong one"
         hint = "OCR can read it, given the page's language in --ocr-lang."
         content.errors.append(Diagnostic(Code.GLYPH_UNMAPPED, message, Severity.WARNING, None, hint))
     elif unmapped:
-        message = f"Glyphs with no Unicode value: {unmapped}."
+        message = f"Glyphs with no Unicode value: {unmapped}"
         content.errors.append(Diagnostic(Code.GLYPH_UNMAPPED, message, Severity.INFO))
     if mode is OcrMode.ALWAYS:
         return Route(found.page_type, found.page_type is not PageType.BLANK, [], junk)
@@ -77,7 +77,7 @@ def route(content: PageContent, mode: OcrMode, handle: "PageHandle") -> Route:
         return found
     if mode is OcrMode.NEVER:
         if not found.regions:
-            content.errors.append(Diagnostic(Code.OCR_SKIPPED, "The page needs OCR, which is off.", Severity.WARNING))
+            content.errors.append(Diagnostic(Code.OCR_SKIPPED, "The page needs OCR, which is off", Severity.WARNING))
         return Route(found.page_type)
     return _after_glance(found, handle.pdfium, content) if handle.pdfium else found
 

@@ -32,15 +32,15 @@ def check_languages(options: Options) -> None:
     if options.ocr is OcrMode.NEVER or not shutil.which(_PROGRAM):
         return
     if problem := _missing_languages(options.ocr_lang):
-        raise UsageError(problem)
+        raise UsageError(f"ocr_lang: {problem.message}. {problem.hint}")
 
 
 def require(languages: str) -> None:
     """Raise OCR_UNAVAILABLE unless this machine, which may not be the one that started the job, can do OCR."""
     if not shutil.which(_PROGRAM):
-        raise ExtractionError(Code.OCR_UNAVAILABLE, "The page needs OCR, and Tesseract is not installed.", _INSTALL)
+        raise ExtractionError(Code.OCR_UNAVAILABLE, "The page needs OCR, and Tesseract is not installed", _INSTALL)
     if problem := _missing_languages(languages):
-        raise ExtractionError(Code.OCR_UNAVAILABLE, problem)
+        raise problem
 
 
 def language_files(languages: str) -> list[Path]:
@@ -80,16 +80,17 @@ def _uncompressed(pixels: "MatLike") -> "Image":
     return image
 
 
-def _missing_languages(languages: str) -> str | None:
+def _missing_languages(languages: str) -> ExtractionError | None:
     installed = _ask("--list-langs").splitlines()[1:]
     missing = [language for language in languages.split("+") if language not in installed]
     if not missing:
         return None
     packages = " ".join(f"tesseract-ocr-{language.lower().replace('_', '-')}" for language in missing)
-    return (
-        f"ocr_lang: Tesseract has no data for {', '.join(map(repr, missing))}; it has {', '.join(installed)}. "
+    return ExtractionError(
+        Code.OCR_UNAVAILABLE,
+        f"Tesseract has no data for {', '.join(map(repr, missing))}; it has {', '.join(installed)}",
         "Its names are three letters, such as deu or chi_sim, joined by +. "
-        f"Install it with `apt-get install {packages}` or `brew install tesseract-lang`."
+        f"Install it with `apt-get install {packages}` or `brew install tesseract-lang`.",
     )
 
 
