@@ -14,7 +14,10 @@ GCS_SCHEMES = ("gs", "gcs")
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
 _USER = re.compile(r"^([^/]*//)[^/?#]*@")
 _CONTAINER_AS_USER = ("abfs", "abfss", "az", "wasb", "wasbs")  # Azure writes container@account.
-_WITHOUT_QUERY = ("file", *S3_SCHEMES, *GCS_SCHEMES, *_CONTAINER_AS_USER)  # A ? is part of a name there.
+_WITHOUT_QUERY = ("file", *S3_SCHEMES, *GCS_SCHEMES, *_CONTAINER_AS_USER)  # A ? may be part of a name there.
+_PASSWORD = re.compile(r":[^/@\s]+@(?=[\w.:-]+/)")
+_PARAMETER = re.compile(r"(?<=[?&;])([^=&;?]+)=([^&;]*)")
+_NAME_WITH_QUESTION_MARK = re.compile(r"(?i)[^.?]*\?.*\.pdf")  # With no host's name or suffix before it.
 # As `s3://$UNSET` leaves a URI, and as pathlib does, which drops a slash. Each would be taken for a local folder.
 _BROKEN_URI = re.compile(r"[a-z][a-z0-9]+:(/*\Z|/[^/])|(s3a?|gc?s|https?):///", re.I)
 _PRINTABLE_ASCII = "".join(map(chr, range(0x21, 0x7F)))
@@ -105,11 +108,14 @@ def identity(address: str) -> str:
 
 
 def masked(address: str) -> str:
-    """An address as it may be stored or logged."""
+    """An address as it may be stored or logged. A path is masked too, since it may be a URL that lacks its scheme."""
     address = identity(address)
-    if scheme_of(address) in _WITHOUT_QUERY:
-        return address
-    return re.sub(r"(?<=[?&;])([^=&;?]+)=([^&;]*)", _masked_parameter, address)
+    if scheme_of(address) not in _WITHOUT_QUERY:
+        return _PARAMETER.sub(_masked_parameter, address)
+    path, mark, query = address.partition("?")
+    if mark and not _NAME_WITH_QUESTION_MARK.fullmatch(address):
+        address = path + _PARAMETER.sub(_masked_parameter, mark + query)
+    return _PASSWORD.sub(f":{MASK}@", address) if "@" in path else address
 
 
 def is_secret_name(name: str) -> bool:

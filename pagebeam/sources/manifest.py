@@ -126,7 +126,7 @@ def _source(written: str, extra: dict[str, str], manifest: str, root: str) -> So
     relative = is_local(written) and not written.lower().startswith(("/", "~/", "file://"))
     address = absolute(_beside(manifest, written) if relative else written)
     below = relative and not is_web(address) and not posixpath.normpath(written).startswith("../")
-    return Source(address, None, None, safe_path(written) if below else file_name(address), root, extra)
+    return Source(address, None, None, safe_path(masked(written)) if below else file_name(address), root, extra)
 
 
 def _beside(manifest: str, relative: str) -> str:

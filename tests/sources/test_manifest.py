@@ -92,3 +92,21 @@ def test_a_wrong_manifest_is_refused_with_its_cause(tmp_path, text, encoding, ca
 def test_an_absent_manifest(tmp_path):
     with pytest.raises(UsageError, match=r"absent\.csv cannot be read\. There is no such file"):
         rows(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "h.test/a.pdf?token=hunter2",
+        "h.test/get?sig=hunter2&file=a.pdf",
+        "intranet/get?id=7&api_key=hunter2",
+        "//h.test/a.pdf?X-Amz-Signature=hunter2",
+        "https:/h.test/a.pdf?token=hunter2",
+        "ann:hunter2@h.test/a.pdf",
+    ],
+)
+def test_a_url_that_lacks_its_scheme_keeps_its_secrets(tmp_path, row):
+    manifest = saved(tmp_path, f"uri,mirror\n{row},{row}\n")
+    (source,) = Listing(str(manifest), Options(), manifest=True)
+    assert "***" in source.uri
+    assert "hunter2" not in str([source.uri, source.path, source.extra])
