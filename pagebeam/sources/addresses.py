@@ -56,7 +56,10 @@ def local_path(address: str) -> str:
     """The absolute path that a path or a file:// URL names."""
     if _SCHEME.match(address):
         address = os.fsdecode(unquote_to_bytes(os.fsencode(address[len("file://") :].removeprefix("localhost"))))
-    return os.path.abspath(os.path.expanduser(address))
+    try:
+        return os.path.abspath(os.path.expanduser(address))
+    except FileNotFoundError:
+        raise UsageError("A path is relative, and the working folder has been deleted. Change to another") from None
 
 
 def local_address(path: str) -> str:

@@ -103,3 +103,11 @@ def test_a_local_file_needs_no_network_library():
         "read_bytes(sys.executable, Options()); print({'fsspec', 'aiohttp', 'tenacity'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_a_deleted_working_folder_is_named(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tmp_path.rmdir()
+    with pytest.raises(UsageError, match="working folder has been deleted"):
+        checked_address("a.pdf")
+    assert checked_address("/data/a.pdf") == "/data/a.pdf"
