@@ -87,6 +87,7 @@ def _for_font(font: str, unmapped: bool) -> _Table:
 _BULLETS = _table("\xb7\xa7\xd8\xfc", "•▪➢✓", _SYMBOL_AREA)
 
 
+@lru_cache(maxsize=1024)
 def clean_text(text: str, font: str, unmapped: bool) -> str:
     """A word with symbols named, ligatures expanded, accents composed and no control characters.
 

@@ -11,9 +11,9 @@ cdef class Pen:
 
 @cython.final
 cdef class Glyph:
-    cdef public unsigned int code
     cdef public double x, y, advance
     cdef public Pen pen
-    cdef public bint hinted, cut
+    cdef public unsigned int code
+    cdef public unsigned char hinted, cut  # So that a glyph takes 64 bytes.
     cdef double along(self, Glyph other) noexcept
     cdef double across(self, Glyph other) noexcept

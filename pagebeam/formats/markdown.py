@@ -16,77 +16,69 @@ _NUMBERED = re.compile(r"([1-9][0-9]{0,8})\. +(?=\S)")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _BACKTICKS = re.compile("`+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# By code. Most characters are settled by this one look-up.
+_IS_HARMLESS = cython.declare(bytes, bytes(chr(code).isalnum() or chr(code) in " ,.-" for code in range(0x80)))
 
 
 def page_markdown(page: Page, keep_headers: bool) -> str:
     """The page's blocks as Markdown, with no newline at the end."""
     parts: list[str] = []
-    open_items: list[_Item] = []
+    open_items: list[tuple[int, int, str]] = []
     for block in passages(page, keep_headers):
         if block.kind is _LIST:
             parts += ("\n" if open_items else "\n\n", _list_item(block, open_items))
         else:
             open_items.clear()
-            parts += ("\n\n", block_markdown(block, page))
+            parts += ("\n\n", _block(block, page))
     return "".join(parts[1:])
 
 
-def block_markdown(block: Block, page: Page) -> str:
-    """One block of the page as Markdown. A list item stands at the top level."""
+@cython.cfunc
+def _block(block: Block, page: Page) -> str:
     kind = block.kind
     if kind is _HEADING:
         return f"{'#' * (block.level or 1)} {_inline(block.text)}"
-    if kind is _LIST:
-        return _list_item(block, [])
     if kind is _CODE:
-        fence = "`" * max(3, 1 + max(map(len, _BACKTICKS.findall(block.text)), default=0))
-        return f"{fence}\n{_CONTROLS.sub(' ', block.text)}\n{fence}"
+        return _code(block.text)
     if block.table_index is not None:
         return _table(page.tables[block.table_index])
     return _paragraph(block.text)
 
 
-@cython.cclass
-class _Item:
-    """A list item that later ones may nest in or follow."""
-
-    level: int
-    number: int
-    text_column: int
-
-    def __init__(self, level: int, number: int, text_column: int) -> None:
-        self.level = level
-        self.number = number
-        self.text_column = text_column
+@cython.cfunc
+def _code(text: str) -> str:
+    fence = "`" * (1 + max(map(len, _BACKTICKS.findall(text)))) if "```" in text else "```"
+    return f"{fence}\n{_CONTROLS.sub(' ', text)}\n{fence}"
 
 
 @cython.cfunc
-def _list_item(block: Block, open_items: list[_Item]) -> str:
+def _list_item(block: Block, open_items: list[tuple[int, int, str]]) -> str:
+    """`open_items` are those that it may nest in or follow: the level and number of each, and the indent of its text."""
     level, text = block.level or 1, block.text
     previous = 0
-    while open_items and open_items[-1].level >= level:
-        previous = open_items[-1].number
-        open_items.pop()
-    indent = " " * open_items[-1].text_column if open_items else ""
+    while open_items and open_items[-1][0] >= level:
+        _, previous, _ = open_items.pop()
+    indent = open_items[-1][2] if open_items else ""
     marker, number = "- ", 0
     # Markdown counts for itself, so a number out of sequence has to stay in the text.
-    if (numbered := _NUMBERED.match(text)) and previous in (0, int(numbered[1]) - 1):
+    if text[0].isdigit() and (numbered := _NUMBERED.match(text)) and previous in (0, int(numbered[1]) - 1):
         marker, number, text = f"{numbered[1]}. ", int(numbered[1]), text[numbered.end() :]
     elif bullet := BULLET.match(text):
         text = text[bullet.end() :]
     # Only a list that starts at 1 may interrupt its parent's paragraph.
     gap = "\n" if open_items and number > 1 and not previous else ""
-    open_items.append(_Item(level, number, len(indent) + len(marker)))
+    open_items.append((level, number, indent + " " * len(marker)))
     return gap + indent + marker + _paragraph(text)
 
 
 @cython.cfunc
 def _table(table: Table) -> str:
-    cells = [cell for row in table.rows for cell in row.cells]
-    if any(cell.rowspan > 1 or cell.colspan > 1 for cell in cells):
-        rows = [f"<tr>{''.join([_html_cell(cell) for cell in row.cells])}</tr>" for row in table.rows]
-        return "\n".join(["<table>", *rows, "</table>"])
-    width = 1 + max([cell.col for cell in cells], default=0)
+    width: cython.Py_ssize_t = 1
+    for row in table.rows:
+        for cell in row.cells:
+            if cell.rowspan != 1 or cell.colspan != 1:
+                return _html_table(table)
+            width = max(width, cell.col + 1)
     lines = [_pipe_row(row.cells, width) for row in table.rows]
     if not table.header_rows:
         lines.insert(0, _pipe_row([], width))
@@ -103,11 +95,21 @@ def _pipe_row(cells: list[Cell], width: int) -> str:
 
 
 @cython.cfunc
-def _html_cell(cell: Cell) -> str:
-    tag = "th" if cell.is_header_row else "td"
-    rowspan = f' rowspan="{cell.rowspan}"' if cell.rowspan > 1 else ""
-    colspan = f' colspan="{cell.colspan}"' if cell.colspan > 1 else ""
-    return f"<{tag}{rowspan}{colspan}>{_html_text(cell.text)}</{tag}>"
+def _html_table(table: Table) -> str:
+    parts = ["<table>\n"]
+    for row in table.rows:
+        parts.append("<tr>")
+        for cell in row.cells:
+            parts.append("<th" if cell.is_header_row else "<td")
+            if cell.rowspan != 1:
+                parts.append(f' rowspan="{cell.rowspan}"')
+            if cell.colspan != 1:
+                parts.append(f' colspan="{cell.colspan}"')
+            parts.append(">")
+            parts.append(_html_text(cell.text))
+            parts.append("</th>" if cell.is_header_row else "</td>")
+        parts.append("</tr>\n")
+    return "".join(parts) + "</table>"
 
 
 @cython.cfunc
@@ -140,6 +142,8 @@ def _inline(text: str) -> str:
     at: cython.Py_ssize_t = -1
     for char in text:
         at += 1
+        if _IS_HARMLESS[min(ord(char), 0x7F)]:
+            continue
         if char in "\\`*[<|~$#" or (char in "_&" and _is_markup(text, at)):
             parts += (text[copied:at], "\\")
             copied = at

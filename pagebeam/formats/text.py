@@ -9,7 +9,7 @@ from pagebeam.records.page import Block, BlockKind
 
 _PARAGRAPH = BlockKind.PARAGRAPH
 _PROSE = (_PARAGRAPH, BlockKind.LIST)
-_FLOATS = (BlockKind.FIGURE, BlockKind.TABLE, BlockKind.CAPTION)
+_FLOATS = {BlockKind.FIGURE, BlockKind.TABLE, BlockKind.CAPTION}
 _LINE_GAP = 14  # Points. Halves this near wrap round the figure that came between them.
 _PROSE_LENGTH = 40  # Characters. Anything shorter may be a label or a title.
 _WITH_HEADERS = frozenset(BlockKind) - {BlockKind.WATERMARK}
@@ -28,7 +28,7 @@ def passages(page: Page, keep_headers: bool) -> list[Block]:
     The figures, tables and captions that stood between its halves come after it.
     """
     whole: list[Block] = []
-    last = -1  # Where the latest block is that is not one of those.
+    last: cython.Py_ssize_t = -1  # Where the latest block is that is not one of those.
     for block in shown_blocks(page, keep_headers):
         if block.kind is _PARAGRAPH and last >= 0 and _runs_on(whole[last], block, last + 1 < len(whole)):
             whole[last] = replace(whole[last], text=join_lines([whole[last].text, block.text]), bbox=block.bbox)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import cython
 
 if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Word
+    from pagebeam.content.items import Line, Rect, Word
 else:
-    from cython.cimports.pagebeam.content.items import Line, Word
+    from cython.cimports.pagebeam.content.items import Line, Rect, Word
 
 # In ems.
 TOUCHING = cython.declare(cython.double, 0.15)  # Runs this close are parts of one word.
@@ -25,27 +25,32 @@ _MARKER = re.compile(r"[^\w\s$€£¥%(]|o|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})
 _PROSE = re.compile(r"\W*[^\W\d]")
 
 
-def join_runs(rows: list[list[Line]]) -> list[list[Line]]:
-    """The runs of each line. Rows go from top to bottom, and their runs from left to right."""
-    lines: list[list[Line]] = []
-    at: cython.Py_ssize_t
-    index: cython.Py_ssize_t
-    for at in range(len(rows)):
-        row: list[Line] = rows[at]
-        line: list[Line] = [row[0]]
-        lines.append(line)
-        for index in range(1, len(row)):
-            if _joins(rows, at, line, row[index]):
-                line.append(row[index])
-            else:
-                line = [row[index]]
-                lines.append(line)
-    return lines
+def line_end(rows: list[list[Line]], at: cython.Py_ssize_t, start: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """Where the line ends that starts with this run of a row. Rows go downwards, and their runs from left to right."""
+    row: list[Line] = rows[at]
+    end: cython.Py_ssize_t = start + 1
+    while end < len(row) and _joins(rows, at, row[end - 1], row[end], end == start + 1):
+        end += 1
+    return end
+
+
+def first_from(boxes: list[Rect], x: float) -> cython.Py_ssize_t:
+    """The index of the first box that starts after x. `bisect` would make a float of each box that it tries."""
+    low: cython.Py_ssize_t = 0
+    high: cython.Py_ssize_t = len(boxes)
+    while low < high:
+        middle: cython.Py_ssize_t = (low + high) // 2
+        box: Rect = boxes[middle]
+        if box.x0 <= x:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 @cython.cfunc
-def _joins(rows: list[list[Line]], at: cython.Py_ssize_t, line: list[Line], right: Line) -> cython.bint:
-    left: Line = line[-1]
+def _joins(rows: list[list[Line]], at: cython.Py_ssize_t, left: Line, right: Line, opening: cython.bint) -> cython.bint:
+    """Whether two neighbouring runs are one line. `opening` says that the left one starts it."""
     last: Word = left.words[-1]
     first: Word = right.words[0]
     size: float = max(left.style.size, right.style.size)
@@ -56,7 +61,7 @@ def _joins(rows: list[list[Line]], at: cython.Py_ssize_t, line: list[Line], righ
         if first.order != last.order + 1:
             first.spaced = gap > TOUCHING
         return True
-    if len(line) == 1 and len(left.words) == 1 and _is_marker(last.text, first.text):
+    if opening and len(left.words) == 1 and _is_marker(last.text, first.text):
         return True
     if gap > STRETCHED_SPACE:
         return False
@@ -96,7 +101,7 @@ def _gutter_support(
         row: list[Line] = rows[at]
         if abs(row[0].baseline - left.baseline) > NEIGHBOURHOOD * size:
             break
-        index: cython.Py_ssize_t = _first_from(row, (x0 + x1) / 2)
+        index: cython.Py_ssize_t = first_from(row, (x0 + x1) / 2)
         before: float = row[index - 1].x1 if index else -1e9
         after: float = row[index].x0 if index < len(row) else 1e9
         x0, x1 = max(x0, before), min(x1, after)
@@ -107,17 +112,3 @@ def _gutter_support(
         if min(abs(after - right.x0), abs(before - left.x1)) < ALIGNED * size:
             support += 1
     return support
-
-
-@cython.cfunc
-def _first_from(row: list[Line], x: float) -> cython.Py_ssize_t:
-    """The index of the first run that starts at or after x."""
-    low: cython.Py_ssize_t = 0
-    high: cython.Py_ssize_t = len(row)
-    while low < high:
-        middle: cython.Py_ssize_t = (low + high) // 2
-        if row[middle].x0 < x:
-            low = middle + 1
-        else:
-            high = middle
-    return low

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import cython
 
 from pagebeam.content.page import PageContent
-from pagebeam.layout.markers import BULLET, DIVISION, has_page_label
+from pagebeam.layout.imprints import has_page_label
+from pagebeam.layout.markers import BULLET, DIVISION
 from pagebeam.records.page import BlockKind
 
 if TYPE_CHECKING:

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING
 import cython
 
 from pagebeam.content.turning import turn_boxes, turn_words
-from pagebeam.layout.gutters import join_runs
 from pagebeam.layout.initials import place_initial, split_initials
 from pagebeam.layout.strays import adopt_strays
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Line, Style, Word
+    from pagebeam.layout.gutters import line_end
 else:
     from cython.cimports.pagebeam.content.items import Line, Style, Word
+    from cython.cimports.pagebeam.layout.gutters import line_end
 
 # In ems.
 WORD_GAP = cython.declare(cython.double, 0.7)  # Up to here a gap is a space, even in a typewriter font.
@@ -36,14 +37,12 @@ _ORDER = attrgetter("order")
 
 def build_lines(words: list[Word]) -> list[Line]:
     """The lines that hold these words, each word once, in the order in which the lines are first drawn."""
-    by_turn: list[list[Word]] = [[], [], [], []]
-    slanted: list[Word] = []
-    for word in words:
-        (slanted if word.slanted else by_turn[word.turn]).append(word)
-    lines = _upright_lines(by_turn[0]) + _slanted_lines(slanted)
-    for turn in (1, 2, 3):
-        if by_turn[turn]:
-            lines += _turned_lines(by_turn[turn], turn)
+    others: list[Word] = [word for word in words if word.turn or word.slanted]
+    lines = _upright_lines([word for word in words if not (word.turn or word.slanted)] if others else words)
+    if others:
+        lines += _slanted_lines([word for word in others if word.slanted])
+        for turn in (1, 2, 3):
+            lines += _turned_lines([word for word in others if word.turn == turn and not word.slanted], turn)
     lines.sort(key=_ORDER)
     return lines
 
@@ -51,12 +50,18 @@ def build_lines(words: list[Word]) -> list[Line]:
 @cython.cfunc
 def _upright_lines(words: list[Word]) -> list[Line]:
     lines: list[Line] = []
-    runs: list[Line]
     initials, words = split_initials(words)
-    for runs in join_runs(adopt_strays(_rows(_runs(words)))):
-        line: Line = runs[0] if len(runs) == 1 else _line([word for run in runs for word in run.words])
-        _mark_scripts(line)
-        lines.append(line)
+    rows: list[list[Line]] = adopt_strays(_rows(_runs(words)))
+    at: cython.Py_ssize_t
+    for at in range(len(rows)):
+        runs: list[Line] = rows[at]
+        start: cython.Py_ssize_t = 0
+        while start < len(runs):
+            end = line_end(rows, at, start)
+            line = runs[start] if end == start + 1 else _line([word for run in runs[start:end] for word in run.words])
+            _mark_scripts(line)
+            lines.append(line)
+            start = end
     return lines + [_line([initial]) for initial in initials if not place_initial(initial, lines)]
 
 
@@ -122,18 +127,21 @@ def _rows(runs: list[Line]) -> list[list[Line]]:
     """The runs from top to bottom, and in each row from left to right."""
     runs.sort(key=_BASELINE)
     rows: list[list[Line]] = []
-    row: list[Line] = []
-    first: Line | None = None
-    for run in runs:
-        if first is None or run.baseline - first.baseline > SAME_ROW * min(run.style.size, first.style.size):
-            first = run
-            row = []
+    start: cython.Py_ssize_t = 0
+    end: cython.Py_ssize_t
+    for end in range(1, len(runs) + 1):
+        if end == len(runs) or not _is_level(runs[start], runs[end]):
+            row: list[Line] = runs[start:end]
+            if end > start + 1:
+                row.sort(key=_LEFT)
             rows.append(row)
-        row.append(run)
-    for row in rows:
-        if len(row) > 1:
-            row.sort(key=_LEFT)
+            start = end
     return rows
+
+
+@cython.cfunc
+def _is_level(first: Line, run: Line) -> cython.bint:
+    return run.baseline - first.baseline <= SAME_ROW * min(run.style.size, first.style.size)
 
 
 @cython.cfunc

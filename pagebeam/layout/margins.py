@@ -10,14 +10,8 @@ from typing import TYPE_CHECKING
 import cython
 
 from pagebeam.content.page import PageContent
-from pagebeam.layout.markers import (
-    DIVISION,
-    NOTE,
-    PAGE_NUMBER,
-    has_page_label,
-    is_imprint,
-    is_table_talk,
-)
+from pagebeam.layout.imprints import has_page_label, is_imprint, is_page_number
+from pagebeam.layout.markers import DIVISION, NOTE, is_table_talk
 from pagebeam.records.page import BlockKind
 
 if TYPE_CHECKING:
@@ -38,7 +32,6 @@ _MAX_ROWS = cython.declare(cython.Py_ssize_t, 6)  # At each end of the page.
 _MAX_LENGTH = cython.declare(cython.Py_ssize_t, 200)
 _PROSE_LENGTH = 130  # Characters. Running text is seldom longer.
 _SENTENCE_WORDS = 5  # A shorter line may end in an abbreviation.
-_NUMBER_LENGTH = len("- Страница 1000 из 1000 -")
 _USUAL_POINTS = cython.declare(float, 12.5)  # Running text may be this large, however small the body is.
 _TOP, _BOTTOM, _PLACE = attrgetter("top"), attrgetter("bottom"), attrgetter("baseline", "x0")
 _YEARS = range(1900, 2100)
@@ -206,12 +199,12 @@ class _Margin:
                 return True
             if _is_set_apart(row.words[-1], row.words[-2], _TAB):
                 return self.gap > 1.4 or not row.contents_entry
-        return _is_page_number(row) or has_page_label(row.text)
+        return is_page_number(row.text) or has_page_label(row.text)
 
     @cython.cfunc
     def _is_content(self, row: Row) -> cython.bint:
         text = row.text
-        if _is_page_number(row):
+        if is_page_number(text):
             return False
         if (
             is_caption(text)
@@ -236,24 +229,19 @@ def _is_sentence(text: str) -> cython.bint:
 
 
 @cython.cfunc
-def _is_page_number(row: Row) -> cython.bint:
-    ends_in_word = row.text[-1].islower() and row.text[-1] not in "ivx"
-    return not ends_in_word and len(row.text) <= _NUMBER_LENGTH and PAGE_NUMBER.fullmatch(row.text) is not None
-
-
-@cython.cfunc
 def _is_set_apart(number: Word, neighbour: Word, gap: float) -> cython.bint:
     if -x_overlap(number, neighbour) < gap * number.style.size or neighbour.text.isdigit():
         return False
     if number.script or number.text[0] == "(":  # A footnote's mark, or an equation's number.
         return False
-    return bool(PAGE_NUMBER.fullmatch(number.text)) and not (number.text.isdecimal() and int(number.text) in _YEARS)
+    return is_page_number(number.text) and not (number.text.isdecimal() and int(number.text) in _YEARS)
 
 
 @cython.cfunc
 def _side_stamps(rows: list[Row], width: float) -> list[Part]:
     """Turned lines, and the page's number, at the side of the page and beyond all its other text."""
-    left = right = 0.0
+    left: float = width
+    right: float = -width
     outer: list[Row] = []
     numbers: cython.Py_ssize_t = 0
     row: Row
@@ -264,7 +252,7 @@ def _side_stamps(rows: list[Row], width: float) -> list[Part]:
             outer.append(row)
             numbers += not row.turn
         elif not row.turn:
-            left, right = (min(left, row.x0), max(right, row.x1)) if left < right else (row.x0, row.x1)
+            left, right = min(left, row.x0), max(right, row.x1)
     if not outer or len(outer) > _MAX_ROWS or 5 * len(outer) > len(rows):
         return []
     outer = [row for row in outer if (row.turn or numbers == 1) and (row.x1 < left or row.x0 > right)]

@@ -10,20 +10,19 @@ import cython
 _WORD = re.compile(r"\w+")
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text))
+def word_set(text: str) -> frozenset[str]:
+    """A set of the words of a text."""
+    return frozenset(text.split())
 
 
 # Private-use characters are the bullets of Symbol and Wingdings.
 _BULLETS = "•◦▪▫■□●○‣⁃∙·⦁◆◇❖►▶▸➢➣➤➔✓✔✗☐☑❑❒★☆♦・\uf020-\uf0ff"
-_ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
-_COUNTER = rf"(?:\d{{1,3}}|[a-zа-яα-ωא-תأ-ي가나다라마바사]|(?i:{_ROMAN}))"
+ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
+_COUNTER = rf"(?:\d{{1,3}}|[a-zа-яα-ωא-תأ-ي가나다라마바사]|(?i:{ROMAN}))"
 _MARK = rf"\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\]|\(?[A-Z]\)"
 _CLAUSE = r"\d{1,2}(?:\.\d{1,2}){1,4}\.?"
-_PAGE = rf"(?:\d{{1,4}}|{_ROMAN})"
 _HAN_NUMBER = "[一二三四五六七八九十]{1,3}"
-_LONGEST_ASIDE = len("Источник :")
-_LONGEST_LABEL = len(" Seite 1000 von 1000")
+_LONGEST_ASIDE = cython.declare(cython.Py_ssize_t, len("Источник :"))
 _LONGEST_MARK = cython.declare(cython.Py_ssize_t, 6)
 
 BULLET = re.compile(rf"(?:[{_BULLETS}]\s*|[-–−*o]\s+)(?=\S)")
@@ -37,7 +36,7 @@ _SECTION = re.compile(
     rf"((?:{_SECTION_START})(?:\.\d{{1,2}})*)(?:(?:\.|-| [-–—])?\s+|[、．]\s*|\.(?=[一-鿿]))"
     r"(?=[^\W\d_]|[\"“‘'(\\]|\d\w)"
 )
-_DIVISION_WORDS = _words(
+_DIVISION_WORDS = word_set(
     """chapter part section appendix annex annexe article item kapitel teil anhang chapitre partie capítulo capitulo
     capitolo artículo articulo artikel hoofdstuk rozdział bab chương глава раздел статья"""
 )
@@ -46,7 +45,7 @@ DIVISION = re.compile(
     rf"|[第제]\s*(?:\d+|{_HAN_NUMBER})\s*[章节節部条장절]"
 )
 
-_STOCK_TITLES = _words(
+_STOCK_TITLES = word_set(
     """abstract summary contents preface foreword introduction background overview methods methodology results
     discussion conclusion conclusions acknowledgements acknowledgments references bibliography appendix appendices
     glossary zusammenfassung inhalt inhaltsverzeichnis vorwort einleitung fazit literatur literaturverzeichnis anhang
@@ -57,7 +56,7 @@ _STOCK_TITLES = _words(
     목차 서론 결론 참고문헌 ملخص مقدمة المراجع"""
 )
 _LONGEST_TITLE = cython.declare(cython.Py_ssize_t, 24)
-_CAPTION_WORDS = _words(
+_CAPTION_WORDS = word_set(
     """figure fig table tab chart graph exhibit diagram plate photo scheme listing algorithm map image illustration
     abbildung abb tabelle tableau graphique figura tabla tabela tabella cuadro quadro gráfico grafico imagen imagem
     foto figuur figur tabel tabell kuva taulukko rysunek rys tabulka obr şekil tablo gambar hình bảng рисунок рис
@@ -70,23 +69,7 @@ _CAPTION_NUMBER = (
 CAPTION = re.compile(rf"(?i:(?:supplementary\s)?(?:{'|'.join(sorted(_CAPTION_WORDS))})){_CAPTION_NUMBER}")
 _ASIDE = re.compile(r"(?i:sources?|notes?|quelle|fuente|fonte|bron|sumber|источник|资料来源|出典|注)\s*[:：]|\(.*\)$")
 
-_PAGE_WORD = r"(?:page|p\.|pg\.?|seite|p[aá]g(?:ina|\.)|stron?a(?:na)?|sida|side|sayfa|стр(?:\.|аница)|صفحة|עמוד|第)"
-_PAGE_OF = rf"{_PAGE}(?:\s*(?:/|of|von|de|di|sur|van|av|z|из|من|מתוך)\s*\d{{1,4}})?"
-_CHAPTER = r"(?:(?:[A-Z]{1,2}|\d{1,2}) ?[-–] ?)"
-PAGE_NUMBER = re.compile(rf"(?i)[-–—~(\[ ]*(?:{_PAGE_WORD}\s*)?{_CHAPTER}?{_PAGE_OF}\s*[页頁]?[-–—~)\] ]*")
-_OPENING_PAGE = re.compile(rf"(?i){_PAGE}\s*[|•·]\s|{_PAGE_WORD}\s*{_PAGE_OF}\b(?!\s*[章节節部条])")
-_CLOSING_PAGE = re.compile(rf"(?i) (?:[|•·]|{_PAGE_WORD})\s*{_PAGE_OF}$")
-# What publishers, libraries and printers put in margins.
-_IMPRINTS = (
-    *("http://", "https://", "www.", "@", " tel:", " tel.", " tel ", " fax"),
-    *("©", "copyright", "rights reserved", "downloaded", "confidential"),
-    *(" issn", " isbn", " vol.", " et al"),
-)
-_IMPRINT_NUMBER = re.compile(
-    r"\d(?:(?<=[Vv]ol \d)|(?<=[Vv]olume \d)|0\.\d{4,}/|\d{3}\),? \d|(?<!\w\d)\d?[/.]\d\d?[/.]\d\d)"
-)
-
-_TABLE_WORDS = _words(
+_TABLE_WORDS = word_set(
     """thousands millions billions tausend millionen milliers miles millones total totals subtotal summe übertrag итого
     carried brought 单位 単位 合计 合計"""
 )
@@ -121,12 +104,6 @@ def is_aside(text: str) -> bool:
     return False
 
 
-def is_imprint(text: str) -> bool:
-    """Whether the text holds an address, a notice of rights, a volume or a date."""
-    lower = f" {text.lower()}"
-    return any(imprint in lower for imprint in _IMPRINTS) or _IMPRINT_NUMBER.search(text) is not None
-
-
 def is_stock_title(text: str) -> bool:
     """Whether the text is one word, such as "References", that heads a section of many documents."""
     return (
@@ -148,7 +125,7 @@ def is_item(text: str) -> bool:
 
 def section_number(text: str) -> str:
     """The number, such as 3.1 or IV, with which the text opens. Empty if there is none."""
-    if len(text) < 3 or text[1].islower() or (text[1].isupper() and text[1] not in "IVX"):
+    if len(text) < 3 or not text[0].isalnum() or text[1].islower() or (text[1].isupper() and text[1] not in "IVX"):
         return ""
     section = _SECTION.match(text)
     return section[1] if section else ""
@@ -165,24 +142,12 @@ def has_leader(text: str) -> bool:
     end: cython.Py_ssize_t = len(text)
     while end and (text[end - 1].isdecimal() or text[end - 1] in "ivx"):
         end -= 1
+    if end == len(text):
+        return False
     dots: cython.int = 0
-    for char in text[max(0, end - 4) : end] if end < len(text) else "":
+    for char in text[max(0, end - 4) : end]:
         dots += 2 if char == "…" else char in ".·"
     return dots > 1 and text[end - 1] in " .·…" and not text[max(0, end - 2)].isalnum()
-
-
-def has_page_label(text: str) -> bool:
-    """Whether the text opens or closes with a number that a bar or a word such as "Page" shows to be the page's."""
-    if (
-        text[-1] in "0123456789ivx"
-        and not text[-5:].isalpha()
-        and _CLOSING_PAGE.search(text, max(0, len(text) - _LONGEST_LABEL))
-    ):
-        return True
-    for char in text[:_LONGEST_LABEL]:
-        if char.isdecimal() or char in "|•·":
-            return _OPENING_PAGE.match(text) is not None
-    return False
 
 
 def is_table_talk(text: str) -> bool:

@@ -29,12 +29,12 @@ from pagebeam.tables.records import table_record, table_text
 if TYPE_CHECKING:
     from pagebeam.content.items import Line, Rect, Word
     from pagebeam.layout.parts import Body, Part, Row, mirror, part_at
-    from pagebeam.layout.spans import add_spans, page_box
+    from pagebeam.layout.spans import Display, add_spans, page_box
     from pagebeam.layout.text import line_text
 else:
     from cython.cimports.pagebeam.content.items import Line, Rect, Word
     from cython.cimports.pagebeam.layout.parts import Body, Part, Row, mirror, part_at
-    from cython.cimports.pagebeam.layout.spans import add_spans, page_box
+    from cython.cimports.pagebeam.layout.spans import Display, add_spans, page_box
     from cython.cimports.pagebeam.layout.text import line_text
 
 _HEADING, _TABLE = BlockKind.HEADING, BlockKind.TABLE
@@ -62,18 +62,19 @@ def lay_out(content: PageContent, page_index: int) -> Layout:
 
     edges = find_edges(parts, body, content.height)
     layout = Layout([], [], [], Hints(edges, len(parts) > len(edges), {}, likeliest_heading(parts, body)))
+    display: Display = Display(content)
     part: Part
     for part in parts + numbering:
         if part.kind is _HEADING:
             layout.hints.headings[len(layout.blocks)] = _looks(part)
         if mirrored:
             mirror(part)
-        block = _table_block(part.grid, layout, content, page_index) if part.grid else _block(part, layout, content)
+        block = _table_block(part.grid, layout, display, page_index) if part.grid else _block(part, layout, display)
         layout.blocks.append(block)
     line: Line
     for line in watermarks:
-        spans = add_spans(layout.spans, line.words, content)
-        layout.blocks.append(Block(BlockKind.WATERMARK, line_text(line.words), page_box(line, content), spans))
+        spans = add_spans(layout.spans, line.words, display)
+        layout.blocks.append(Block(BlockKind.WATERMARK, line_text(line.words), page_box(line, display), spans))
     _set_confidences(layout, content.words)
     return layout
 
@@ -114,20 +115,20 @@ def _looks(heading: Part) -> Looks:
 
 
 @cython.cfunc
-def _block(part: Part, layout: Layout, content: PageContent) -> Block:
+def _block(part: Part, layout: Layout, display: Display) -> Block:
     spans: list[Span] = layout.spans
     indices: list[int] = []
     row: Row
     for row in part.rows:
         text = None if row.marked else row.text  # Its bullet may stand for a drawn one.
-        indices.extend(add_spans(spans, row.words[::-1] if row.mirrored else row.words, content, text))
-    return Block(part.kind, part.text, page_box(part, content), indices, part.level or None)
+        indices.extend(add_spans(spans, row.words[::-1] if row.mirrored else row.words, display, text))
+    return Block(part.kind, part.text, page_box(part, display), indices, part.level or None)
 
 
 @cython.cfunc
-def _table_block(grid: Grid, layout: Layout, content: PageContent, page_index: int) -> Block:
+def _table_block(grid: Grid, layout: Layout, display: Display, page_index: int) -> Block:
     first, number = len(layout.spans), len(layout.tables)
-    table = table_record(grid, content, layout.spans, page_index, number)
+    table = table_record(grid, display, layout.spans, page_index, number)
     layout.tables.append(table)
     indices = list(range(first, len(layout.spans)))
     return Block(_TABLE, table_text(table), table.bbox, indices, table_index=number)
@@ -138,6 +139,7 @@ def _set_confidences(layout: Layout, words: list[Word]) -> None:
     word: Word
     for word in words:
         if word.confidence < 1.0:
+            confidences = [span.confidence for span in layout.spans]
             for block in layout.blocks:
-                block.confidence = min([layout.spans[index].confidence for index in block.spans], default=1.0)
+                block.confidence = min([confidences[index] for index in block.spans], default=1.0)
             return

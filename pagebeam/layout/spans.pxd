@@ -1,5 +1,9 @@
 from pagebeam.content.items cimport Rect, Word
 
-cpdef list[int] add_spans(list spans, list[Word] words, object content, str text=*)
-cpdef object page_box(Rect rect, object content)
-cpdef object box_on_page(double x0, double top, double x1, double bottom, object content)
+cdef class Display:
+    cdef double width, height, skew
+    cdef int turn
+
+cpdef list[int] add_spans(list spans, list[Word] words, Display display, str text=*)
+cpdef object page_box(Rect rect, Display display)
+cpdef object box_on_page(double x0, double top, double x1, double bottom, Display display)

@@ -34,7 +34,15 @@ _FLAGS = [
 ]
 
 
-def add_spans(spans: list[Span], words: list[Word], content: PageContent, text: str | None = None) -> list[int]:
+@cython.cclass
+class Display:
+    """How a page's reading space lies on the displayed page. spans.pxd gives its fields C types."""
+
+    def __init__(self, content: PageContent) -> None:
+        self.width, self.height, self.turn, self.skew = content.width, content.height, content.turn, content.skew
+
+
+def add_spans(spans: list[Span], words: list[Word], display: Display, text: str | None = None) -> list[int]:
     """Appends the spans of one line's words in reading order, and returns their indices.
 
     `text` is their `line_text`, if that is at hand.
@@ -47,7 +55,7 @@ def add_spans(spans: list[Span], words: list[Word], content: PageContent, text: 
         if end == count or not _continues(words[end - 1], words[end]):
             indices.append(len(spans))
             spans.append(
-                _span(words, text, content) if end - start == count else _span(words[start:end], None, content)
+                _span(words, text, display) if end - start == count else _span(words[start:end], None, display)
             )
             start = end
     if len(indices) > 1 and reads_leftwards(words):
@@ -55,9 +63,9 @@ def add_spans(spans: list[Span], words: list[Word], content: PageContent, text: 
     return indices
 
 
-def page_box(rect: Rect, content: PageContent) -> Box:
+def page_box(rect: Rect, display: Display) -> Box:
     """A box in reading space, on the displayed page from its bottom-left corner, to a hundredth of a point."""
-    return box_on_page(rect.x0, rect.top, rect.x1, rect.bottom, content)
+    return box_on_page(rect.x0, rect.top, rect.x1, rect.bottom, display)
 
 
 @cython.cfunc
@@ -69,7 +77,7 @@ def _continues(last: Word, word: Word) -> cython.bint:
 
 
 @cython.cfunc
-def _span(words: list[Word], text: str | None, content: PageContent) -> Span:
+def _span(words: list[Word], text: str | None, display: Display) -> Span:
     first: Word = words[0]
     style: Style = first.style
     x0, top, x1, bottom = first.x0, first.top, first.x1, first.bottom
@@ -79,7 +87,7 @@ def _span(words: list[Word], text: str | None, content: PageContent) -> Span:
         is_sure = is_sure and word.confidence == 1
     return Span(
         text or line_text(words),
-        box_on_page(x0, top, x1, bottom, content),
+        box_on_page(x0, top, x1, bottom, display),
         style.font,
         _rounded(style.size),
         style.color,
@@ -101,12 +109,9 @@ def _mean_confidence(words: list[Word]) -> float:
     return _rounded(sure / letters)
 
 
-def box_on_page(x0: float, top: float, x1: float, bottom: float, content: PageContent) -> Box:
+def box_on_page(x0: float, top: float, x1: float, bottom: float, display: Display) -> Box:
     """`page_box` of a box given by its edges."""
-    width: float = content.width
-    height: float = content.height
-    turn: cython.int = content.turn
-    skew: float = content.skew
+    width, height, skew = display.width, display.height, display.skew
     if skew:
         dx: float = (x0 + x1 - width) / 2
         dy: float = (top + bottom - height) / 2
@@ -117,11 +122,11 @@ def box_on_page(x0: float, top: float, x1: float, bottom: float, content: PageCo
         x0, top, x1, bottom = x - reach_x, y - reach_y, x + reach_x, y + reach_y
     x0, x1 = min(max(x0, 0.0), width), min(max(x1, 0.0), width)
     top, bottom = min(max(top, 0.0), height), min(max(bottom, 0.0), height)
-    if turn == 0:
+    if display.turn == 0:
         top, bottom = height - bottom, height - top
-    elif turn == 1:
+    elif display.turn == 1:
         x0, top, x1, bottom = height - bottom, width - x1, height - top, width - x0
-    elif turn == 2:
+    elif display.turn == 2:
         x0, x1 = width - x1, width - x0
     else:
         x0, top, x1, bottom = top, x0, bottom, x1

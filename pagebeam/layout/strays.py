@@ -1,15 +1,17 @@
 """Sub- and superscripts that a file draws apart from their lines, as browsers do."""
 
-from bisect import bisect
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import cython
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Line, Word
+    from pagebeam.layout.gutters import first_from
+    from pagebeam.layout.parts import grow
 else:
     from cython.cimports.pagebeam.content.items import Line, Word
+    from cython.cimports.pagebeam.layout.gutters import first_from
+    from cython.cimports.pagebeam.layout.parts import grow
 
 # In ems of the line.
 MAX_SIZE = cython.declare(cython.double, 0.9)
@@ -21,8 +23,6 @@ TOUCHING = cython.declare(cython.double, 0.15)
 
 NEARBY_ROWS = cython.declare(cython.int, 2)  # Another column's row may lie between.
 MAX_WORDS = cython.declare(cython.int, 4)
-
-_LEFT = attrgetter("x0")
 
 
 def adopt_strays(rows: list[list[Line]]) -> list[list[Line]]:
@@ -47,7 +47,7 @@ def _adopt_nearby(rows: list[list[Line]], at: cython.Py_ssize_t, stray: Line) ->
         row: list[Line] = rows[other]
         if other == at or abs(row[0].baseline - stray.baseline) > stray.style.size:
             continue
-        index = max(0, bisect(row, stray.x0, key=_LEFT) - 1)
+        index = max(0, first_from(row, stray.x0) - 1)
         if _adopt(row[index], stray) or (index + 1 < len(row) and _adopt(row[index + 1], stray)):
             return True
     return False
@@ -63,7 +63,7 @@ def _adopt(run: Line, stray: Line) -> cython.bint:
     if max(stray.x0 - run.x1, run.x0 - stray.x1) > MAX_GAP * size:
         return False
     words: list[Word] = run.words
-    index: cython.Py_ssize_t = bisect(words, stray.x0, key=_LEFT)
+    index: cython.Py_ssize_t = first_from(words, stray.x0)
     before: float = stray.x0 - words[index - 1].x1 if index else size
     after: float = words[index].x0 - stray.x1 if index < len(words) else size
     if min(before, after) < -TOUCHING * size:
@@ -76,6 +76,5 @@ def _adopt(run: Line, stray: Line) -> cython.bint:
         first.order = words[max(index - 1, 0)].order
     words[index:index] = stray.words
     stray.words = []
-    run.x0, run.x1 = min(run.x0, stray.x0), max(run.x1, stray.x1)
-    run.top, run.bottom = min(run.top, stray.top), max(run.bottom, stray.bottom)
+    grow(run, stray)
     return True

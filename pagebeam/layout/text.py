@@ -4,8 +4,11 @@ import re
 from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
+from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 
 from pagebeam.content.bidi import logical_text
+from pagebeam.layout.markers import word_set
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Word
@@ -23,14 +26,14 @@ _ENDS_IN_NUMBER = re.compile(r"[\d⁰¹²³⁴-⁹][.,]?$")
 _NUMERIC = re.compile(r"[-+−]?\d|[-+−]$")
 _FIRST_WORD = re.compile(r"[\w-]*")
 # Words that start or end English compounds, and are seldom the syllable of a longer word.
-_COMPOUND_HEAD = re.compile(
-    "cross|cost|english|fine|five|four|full|half|high|large|long|low|non|one|open|post|quasi|real|right|self|semi|short|"
-    "small|so|state|third|three|time|two|user|well|world|year"
+_COMPOUND_HEADS = word_set(
+    """cross cost english fine five four full half high large long low non one open post quasi real right self semi
+    short small so state third three time two user well world year"""
 )
-_COMPOUND_TAIL = re.compile(
-    "art|aware|based|bound|called|class|defined|dependent|dimensional|driven|effective|end|free|friendly|"
-    "grained|hand|income|known|level|like|looking|making|off|order|oriented|owned|party|phase|quality|range|related|"
-    "scale|sector|shaped|sized|specific|stage|step|term|time|trained|up|world|year"
+_COMPOUND_TAILS = word_set(
+    """art aware based bound called class defined dependent dimensional driven effective end free friendly grained hand
+    income known level like looking making off order oriented owned party phase quality range related scale sector
+    shaped sized specific stage step term time trained up world year"""
 )
 _PREFIXES = frozenset({"ar", "dis", "in", "out", "over", "pre", "re", "some", "un", "under"})  # As in "un-known".
 _LINKS = frozenset({"date", "form", "old", "to"})  # Syllables of many words, but parts of "up-to-date", "six-year-old".
@@ -52,25 +55,30 @@ def line_text(words: list[Word]) -> str:
 
 @cython.cfunc
 def _joined(words: list[Word]) -> str:
+    """The words' texts with their spaces. `str.join` takes twice as long over so many short pieces."""
     if len(words) == 1:
         return words[0].text
-    spaced: cython.bint = True
+    length: cython.Py_ssize_t = 0
     for word in words:
-        spaced = spaced and word.spaced
-    if spaced:
-        return " ".join([word.text for word in words])
-    parts: list[str] = []
-    last: Word | None = None
+        length += 1 + len(word.text)
+    room: bytes = PyBytes_FromStringAndSize(cython.NULL, length * cython.sizeof(cython.uint))
+    codes = cython.cast(cython.p_uint, cython.cast(cython.p_char, room))
+    length = 0
+    text: str = ""
+    last: Word = words[0]
     for word in words:
-        text: str = word.text
-        if last is not None:
-            if word.spaced:
-                parts.append(" ")
-            elif word.script or last.script:
-                text = _beside_script(parts[-1], last, word, len(parts) == 1)
-        parts.append(text)
+        if length and word.spaced:
+            codes[length] = ord(" ")
+            length += 1
+        if length and not word.spaced and (word.script or last.script):
+            text = _beside_script(text, last, word, last is words[0])
+        else:
+            text = word.text
+        for char in text:
+            codes[length] = ord(char)
+            length += 1
         last = word
-    return "".join(parts)
+    return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, codes, length)
 
 
 @cython.cfunc
@@ -132,10 +140,10 @@ def _hyphen(last: str, text: str, around: list[str]) -> str:
         return ""
     if _NO_SYLLABLE.fullmatch(stem) or f"{stem}-{ending}" in nearby or head.startswith("--"):
         return hyphen
-    if (_COMPOUND_TAIL.fullmatch(ending) and stem not in _PREFIXES) or (ending in _LINKS and "-" in head + tail):
+    if (ending in _COMPOUND_TAILS and stem not in _PREFIXES) or (ending in _LINKS and "-" in head + tail):
         return hyphen
     if (head.isupper() and tail.islower()) or ("-" in head and "-" in tail):  # FAA-approved, out-of-the-box
         return hyphen
     if min(len(stem), len(ending)) >= MIN_PART and f" {stem} " in nearby and nearby.count(f" {ending} ") > 1:
         return hyphen
-    return hyphen if _COMPOUND_HEAD.fullmatch(stem) and len(ending) > 4 else ""
+    return hyphen if stem in _COMPOUND_HEADS and len(ending) > 4 else ""
