@@ -141,5 +141,6 @@ def _set_confidences(layout: Layout, words: list[Word]) -> None:
         if word.confidence < 1.0:
             confidences = [span.confidence for span in layout.spans]
             for block in layout.blocks:
-                block.confidence = min([confidences[index] for index in block.spans], default=1.0)
+                if (lowest := min([confidences[index] for index in block.spans], default=1.0)) < 1:
+                    block.confidence = lowest
             return

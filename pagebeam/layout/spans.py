@@ -21,6 +21,11 @@ else:
 MAX_GAP = cython.declare(cython.double, 3.0)  # In ems. A span's box should not reach over more blank paper.
 DOUBTFUL = cython.declare(cython.double, 0.8)  # A word of less confidence gets a span apart from the sure ones.
 
+# JSON leaves out a string or a float only if it is the very object that is its default.
+_DEFAULTS = Span("", (0, 0, 0, 0), "", 0)
+_BLACK = cython.declare(str, _DEFAULTS.color)
+_SURE = cython.declare(object, _DEFAULTS.confidence)
+
 # Each combination of flags, at the index that `_span` works out.
 _FLAGS = cython.declare(list[tuple[SpanFlag, ...]])
 _FLAGS = [
@@ -90,9 +95,9 @@ def _span(words: list[Word], text: str | None, display: Display) -> Span:
         box_on_page(x0, top, x1, bottom, display),
         style.font,
         _rounded(style.size),
-        style.color,
+        _BLACK if style.color == _BLACK else style.color,
         style.rendering_mode,
-        1.0 if is_sure else _mean_confidence(words),
+        _SURE if is_sure else _mean_confidence(words),
         style.source,
         style.lang,
         _FLAGS[8 * (first.script + 1) + 4 * style.smallcaps + 2 * style.italic + style.bold],

@@ -2,6 +2,7 @@
 
 import math
 
+import msgspec
 import pypdfium2
 import pytest
 from pikepdf import Dictionary, Name
@@ -119,3 +120,9 @@ def test_a_page_of_a_million_paths_keeps_its_text(sheet):
     sheet.text("White on the last path", state="1 g")
     _, page, _ = pagebeam.extract(sheet.save(), ocr="never", workers=1)
     assert ([span.text for span in page.spans], page.errors) == (["Title", "White on the last path"], [])
+
+
+def test_json_leaves_out_a_span_s_defaults(sheet):
+    sheet.text("plain")
+    (span,) = sheet.read().spans
+    assert list(msgspec.to_builtins(span)) == ["text", "bbox", "font", "size"]
