@@ -1,7 +1,6 @@
 # cython: infer_types=True
 """Infers a table's columns from its walls and from the way its phrases line up."""
 
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import cython
@@ -29,8 +28,6 @@ SPLIT_LANE = cython.declare(
 ROUNDS = cython.declare(
     cython.int, 4
 )  # Closing a gutter changes the evidence for the next one, though seldom more than once.
-
-_WIDTH = attrgetter("width")
 
 
 def find_columns(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> list[Column]:
@@ -72,8 +69,8 @@ def _seed(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> list[Col
     for index in range(len(strips)):
         phrases = strips[index].phrases
         (others if len(phrases) == 1 or index < depth - 1 else heads if index < depth else body).extend(phrases)
-    body.sort(key=_WIDTH)
-    others.sort(key=_WIDTH)
+    body.sort(key=_width)
+    others.sort(key=_width)
     columns: list[Column] = []
     phrase: Phrase
     for phrase in body + heads:
@@ -84,6 +81,10 @@ def _seed(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> list[Col
         if is_stub or position(walls, phrase.centre) not in lanes:
             _add(columns, phrase, walls)
     return columns or [Column(strips[0].x0, strips[0].x1)]
+
+
+def _width(phrase: Phrase) -> float:
+    return phrase.width
 
 
 @cython.cfunc

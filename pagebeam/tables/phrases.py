@@ -86,7 +86,10 @@ def make_phrase(words: list[Word], line: Line) -> Phrase:
 
 @cython.cfunc
 def _is_dots(text: str) -> cython.bint:
-    return text[0] == "." and not text.strip(".")
+    for char in text:  # noqa: SIM110
+        if char != ".":
+            return False
+    return True
 
 
 @cython.cfunc

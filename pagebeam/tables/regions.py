@@ -1,7 +1,6 @@
 # cython: infer_types=True
 """The page as tables see it, and the parts of it that may be tables. regions.pxd gives their fields C types."""
 
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import cython
@@ -21,8 +20,6 @@ else:
 # need more, and their text then stays outside tables.
 LOOKS = cython.declare(cython.int, 200)
 LEVEL = cython.declare(cython.double, 0.1)  # Ems. The baselines of a row agree this well by design, seldom by chance.
-
-_BASELINE = attrgetter("baseline")
 
 
 @cython.final
@@ -48,7 +45,7 @@ class Sheet:
 
     def __init__(self, phrases: list[Phrase], rules: list[Rule], walls: list[Rule]) -> None:
         self.phrases = [phrase for phrase in phrases if not phrase.line.slanted]
-        self.phrases.sort(key=_BASELINE)
+        self.phrases.sort(key=_baseline)
         _free_labels(self.phrases)
         self.rules = rules
         self.walls = walls
@@ -73,6 +70,10 @@ class Sheet:
             if not phrase.taken and top < phrase.middle < bottom and x0 < phrase.centre < x1:
                 found.append(phrase)
         return found
+
+
+def _baseline(phrase: Phrase) -> float:
+    return phrase.baseline
 
 
 @cython.cfunc

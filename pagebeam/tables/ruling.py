@@ -1,10 +1,10 @@
 # cython: infer_types=True
 """Turns a page's strokes and shading into long rules, and finds the lattices that they form."""
 
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.libc.math import rint
 
 from pagebeam.content.page import PageContent
 
@@ -17,9 +17,8 @@ else:
     from cython.cimports.pagebeam.tables.regions import Region
     from cython.cimports.pagebeam.tables.rules import SNAP, Rule, make_rule, position
 
-MAX_RULES = cython.declare(
-    cython.int, 3000
-)  # Each way, once joined. The tallest page that PDF allows holds fewer rows than this.
+MAX_RULES = cython.declare(cython.int, 3000)  # Each way, once joined. The tallest page holds fewer rows than this.
+RECENT = cython.declare(cython.int, 16)  # Pieces: about as many as the walls of one row.
 # In points.
 SHORTEST = cython.declare(cython.double, 5.0)  # Anything shorter is a tick or a dot.
 BREAK = cython.declare(cython.double, 8.0)  # Less than the gutter between two tables, or two columns of a page.
@@ -27,8 +26,6 @@ SEAM = cython.declare(cython.double, 0.3)  # A narrower gap between two fills ca
 FLUSH = cython.declare(cython.double, 1.0)  # By which the edges of two fills may differ and still be in line.
 BACKGROUND = cython.declare(cython.double, 0.85)  # A fill that covers this share of the page is its background.
 WHITE = cython.declare(cython.int, 0xFFFFFF)
-
-_AT, _START = attrgetter("at"), attrgetter("start")
 
 
 def page_rules(content: PageContent) -> tuple[list[Rule], list[Rule]]:
@@ -47,7 +44,7 @@ def page_rules(content: PageContent) -> tuple[list[Rule], list[Rule]]:
         else:
             _add(walls, (shape.x0 + shape.x1) / 2, shape.top, shape.bottom)
     if slivers:  # A narrow cell's shading looks like a wall until it is put beside its neighbours'.
-        areas = _coalesce(sorted(areas + slivers, key=place))
+        areas = _coalesce(sorted(areas + slivers, key=_place))
     largest: float = BACKGROUND * content.width * content.height
     for shape in areas:
         width = shape.x1 - shape.x0
@@ -61,17 +58,17 @@ def page_rules(content: PageContent) -> tuple[list[Rule], list[Rule]]:
 
 @cython.cfunc
 def _add(rules: list[Rule], at: float, start: float, end: float) -> None:
-    """Adds a piece. Borders are often drawn cell by cell, so it may only lengthen one of the last two."""
-    for index in range(max(0, len(rules) - 2), len(rules)):
+    """Adds a piece. Borders are often drawn cell by cell, so it may only lengthen a recent one."""
+    for index in range(len(rules) - 1, max(len(rules) - RECENT, 0) - 1, -1):
         rule = rules[index]
-        if rule.at == at and rule.start <= start <= rule.end + SNAP:
-            rule.end = max(rule.end, end)
+        if rule.at == at and rule.start - SNAP <= end and start <= rule.end + SNAP:
+            rule.start, rule.end = min(rule.start, start), max(rule.end, end)
             return
     rules.append(make_rule(at, start, end))
 
 
-def place(shape: Shape) -> tuple[int, int, float]:
-    return shape.color, round(shape.top), shape.x0
+def _place(shape: Shape) -> tuple[int, int, float]:
+    return shape.color, int(rint(shape.top)), shape.x0
 
 
 @cython.cfunc
@@ -106,7 +103,7 @@ def _make_rectangle(a: Shape, b: Shape) -> cython.bint:
 @cython.cfunc
 def _join(pieces: list[Rule]) -> list[Rule]:
     """Joins the pieces that continue one another. Of too many rules, the longest are kept."""
-    pieces.sort(key=_AT)
+    pieces.sort(key=_at)
     whole: list[Rule] = []
     start = 0
     for end in range(1, len(pieces) + 1):
@@ -115,7 +112,7 @@ def _join(pieces: list[Rule]) -> list[Rule]:
         at = (pieces[start].at + pieces[end - 1].at) / 2
         level: list[Rule] = pieces[start:end]
         if len(level) > 1:
-            level.sort(key=_START)
+            level.sort(key=_start)
         rule = level[0]
         for piece in level:
             if piece.start > rule.end + SNAP:
@@ -128,6 +125,14 @@ def _join(pieces: list[Rule]) -> list[Rule]:
         shortest: float = sorted([rule.end - rule.start for rule in whole])[-MAX_RULES - 1]
         return [rule for rule in whole if rule.end - rule.start > shortest]
     return whole
+
+
+def _at(rule: Rule) -> float:
+    return rule.at
+
+
+def _start(rule: Rule) -> float:
+    return rule.start
 
 
 @cython.cfunc
@@ -174,7 +179,7 @@ def lattices(rules: list[Rule], walls: list[Rule]) -> list[Region]:
             rule, region = rules[index], groups[root]
             region.rules.append(rule)
             region.x0, region.x1 = min(region.x0, rule.start), max(region.x1, rule.end)
-    return sorted(groups.values(), key=area)
+    return sorted(groups.values(), key=_area)
 
 
 @cython.cfunc
@@ -187,5 +192,5 @@ def _root(parents: list[int], index: cython.int) -> cython.int:
     return index
 
 
-def area(region: Region) -> float:
+def _area(region: Region) -> float:
     return (region.x1 - region.x0) * (region.bottom - region.top)

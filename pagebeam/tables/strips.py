@@ -1,21 +1,23 @@
 # cython: infer_types=True
 """Strips: the phrases on one baseline. strips.pxd gives their fields C types."""
 
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import cython
 
-from pagebeam.layout.markers import BULLET, CAPTION, LONE_MARK
-from pagebeam.layout.text import line_text
+from pagebeam.layout.markers import BULLET, LONE_MARK
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Rect, Word
-    from pagebeam.tables.phrases import ASCENT, DESCENT, Phrase, cut, is_currency, is_digit, joined
+    from pagebeam.layout.markers import is_caption as opens_caption
+    from pagebeam.layout.text import line_text
+    from pagebeam.tables.phrases import ASCENT, DESCENT, Phrase, cut, is_currency, joined
     from pagebeam.tables.rules import Rule, passing, position
 else:
     from cython.cimports.pagebeam.content.items import Rect, Word
-    from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, Phrase, cut, is_currency, is_digit, joined
+    from cython.cimports.pagebeam.layout.markers import is_caption as opens_caption
+    from cython.cimports.pagebeam.layout.text import line_text
+    from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, Phrase, cut, is_currency, joined
     from cython.cimports.pagebeam.tables.rules import Rule, passing, position
 
 # In ems.
@@ -28,7 +30,6 @@ CAPTION_WORDS = cython.declare(cython.int, 5)  # Enough to tell a caption by.
 STUB = cython.declare(cython.double, 0.2)  # The share of a table's width in which the labels of its rows start.
 
 _SUFFIXES = frozenset([")", "%", ")%", "%)", "pts", "*", "**", "***"])
-_X0 = attrgetter("x0")
 
 
 @cython.final
@@ -70,7 +71,7 @@ def make_strip(phrases: list[Phrase], walls: list[Rule]) -> Strip:
     """The strip of phrases on one baseline, in any order. They are cut at walls, and joined to their signs."""
     for at in range(1, len(phrases)):
         if phrases[at].x0 < phrases[at - 1].x0:
-            phrases.sort(key=_X0)
+            phrases.sort(key=_left_edge)
             break
     if walls:
         _cut_at_walls(phrases, walls)
@@ -89,6 +90,10 @@ def make_strip(phrases: list[Phrase], walls: list[Rule]) -> Strip:
     strip.middle = strip.baseline - (ASCENT - DESCENT) / 2 * strip.size
     strip.is_row = len(phrases) > 2 or (len(phrases) == 2 and (phrases[1].figure or not is_marker(lead)))
     return strip
+
+
+def _left_edge(phrase: Phrase) -> float:
+    return phrase.x0
 
 
 @cython.cfunc
@@ -150,14 +155,8 @@ def is_marker(phrase: Phrase) -> cython.bint:
 
 def is_caption(strip: Strip) -> cython.bint:
     """Whether a strip opens with the number of a table or a figure."""
-    if strip.lead.figure:
-        return False
-    words: list[Word] = strip.lead.words
-    for at in range(min(3, len(words))):  # The pattern is slow, and most strips have nothing like a number here.
-        for char in words[at].text:
-            if is_digit(char) or char == ":" or (at == 1 and char.isupper() and len(words[at].text) <= 5):
-                return CAPTION.match(line_text(words[:CAPTION_WORDS])) is not None
-    return False
+    lead = strip.lead
+    return not (lead.figure or lead.opening[0].islower()) and opens_caption(line_text(lead.words[:CAPTION_WORDS]))
 
 
 def is_heading(strip: Strip, x0: float, x1: float) -> cython.bint:
