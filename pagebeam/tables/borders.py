@@ -58,6 +58,6 @@ def fences(height: float, columns: list[Column], walls: list[Rule]) -> list[bool
         if wall.start - 1 < height < wall.end + 1:
             while at < len(columns) and columns[at].x0 + SNAP < wall.at:
                 at += 1
-            if at < len(columns) and columns[at].wall >= 0 and wall.at > columns[at - 1].x1 - SNAP:
+            if at < len(columns) and wall.at > columns[at - 1].x1 - SNAP:
                 fenced[at] = True
     return fenced

@@ -2,43 +2,39 @@
 """Reads a region as a grid: its columns, its rows, and the cells that are merged."""
 
 from itertools import accumulate
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import cython
 
-from pagebeam.tables.borders import fences
 from pagebeam.tables.columns import find_columns
 from pagebeam.tables.header import header_depth
 from pagebeam.tables.labels import header_cells
-from pagebeam.tables.rows import continuation, find_rows, tie_strips
+from pagebeam.tables.rows import find_rows, tie_strips, wrap_evidence
 
 if TYPE_CHECKING:
+    from pagebeam.tables.borders import fences
     from pagebeam.tables.grid import Band, Column, Grid, GridCell, add_phrase, make_cell
     from pagebeam.tables.phrases import Phrase
     from pagebeam.tables.regions import Region
     from pagebeam.tables.rules import Rule, between
-    from pagebeam.tables.strips import Strip
+    from pagebeam.tables.strips import Strip, extent
 else:
+    from cython.cimports.pagebeam.tables.borders import fences
     from cython.cimports.pagebeam.tables.grid import Band, Column, Grid, GridCell, add_phrase, make_cell
     from cython.cimports.pagebeam.tables.phrases import Phrase
     from cython.cimports.pagebeam.tables.regions import Region
     from cython.cimports.pagebeam.tables.rules import Rule, between
-    from cython.cimports.pagebeam.tables.strips import Strip
+    from cython.cimports.pagebeam.tables.strips import Strip, extent
 
-WALLED = cython.declare(
-    cython.double, 0.2
-)  # A table is walled if walls run along this share of its gutters, and twice this share of one.
-
-_POSITION = attrgetter("row", "col")
+# A table is walled if walls run along this share of its gutters, and twice this share of one.
+WALLED = cython.declare(cython.double, 0.2)
+SHORTEST_WALL = cython.declare(cython.double, 0.8)  # Ems. A shorter one is part of a glyph or a tick.
 
 
 def read_grid(region: Region) -> Grid:
     """The grid of a region that has two strips or more."""
     strips: list[Strip] = region.strips
-    left, right = strips[0].x0, strips[0].x1
-    for strip in strips:
-        left, right = min(left, strip.x0), max(right, strip.x1)
+    left, right = extent(strips)
     walls: list[Rule] = between(region.walls, left, right)
     walls = [wall for wall in walls if _passes_text(wall, strips)]
     lanes = [walls[at] for at in range(len(walls)) if not at or walls[at].at > walls[at - 1].at]
@@ -74,9 +70,8 @@ def read_grid(region: Region) -> Grid:
 
 @cython.cfunc
 def _passes_text(wall: Rule, strips: list[Strip]) -> cython.bint:
-    return (
-        wall.end - wall.start > 0.8 * strips[0].size and wall.start < strips[-1].middle and wall.end > strips[0].middle
-    )
+    is_tall = wall.end - wall.start > SHORTEST_WALL * strips[0].size
+    return is_tall and wall.start < strips[-1].middle and wall.end > strips[0].middle
 
 
 @cython.cfunc
@@ -99,7 +94,11 @@ def _with_blanks(labels: list[GridCell], rows: cython.int, cols: cython.int) -> 
             for col in range(cell.col, cell.col + cell.colspan):
                 free[row * cols + col] = False
     blanks = [make_cell(at // cols, at % cols) for at in range(rows * cols) if free[at]]
-    return sorted(labels + blanks, key=_POSITION)
+    return sorted(labels + blanks, key=_place)
+
+
+def _place(cell: GridCell) -> tuple[int, int]:
+    return cell.row, cell.col
 
 
 @cython.cfunc
@@ -180,6 +179,7 @@ def _merge_down(
 
 @cython.cfunc
 def _is_one(upper: GridCell, lower: GridCell, band: Band, column: Column) -> cython.bint:
+    """Whether two cells with no rule between them are one."""
     if upper.colspan != lower.colspan or upper.row + upper.rowspan != lower.row:
         return False
     if not (upper.phrases and lower.phrases):
@@ -187,7 +187,7 @@ def _is_one(upper: GridCell, lower: GridCell, band: Band, column: Column) -> cyt
     last: Phrase = upper.phrases[-1]
     if last.figure and lower.lead.figure:
         return False
-    evidence: cython.int = continuation(last, lower.lead, column)
+    evidence: cython.int = wrap_evidence(last, lower.lead, column)
     return evidence > 0 or (column.has_rules and (evidence > -2 or len(band.strips) > 1))
 
 
@@ -212,7 +212,7 @@ def _compact(
             cell.rowspan = above[cell.row + cell.rowspan] - above[cell.row]
             cell.colspan = before[cell.col + cell.colspan] - before[cell.col]
             cell.row, cell.col = above[cell.row], before[cell.col]
-        cells = sorted([cell for cell in cells if cell.rowspan and cell.colspan], key=_POSITION)
+        cells = sorted([cell for cell in cells if cell.rowspan and cell.colspan], key=_place)
         header_rows = above[header_rows]
         xs = [xs[col] for col in range(len(cols)) if cols[col]] + xs[-1:]
         ys = [ys[row] for row in range(len(rows)) if rows[row]] + ys[-1:]

@@ -19,15 +19,12 @@ else:
     from cython.cimports.pagebeam.tables.strips import Strip
 
 FLUSH = cython.declare(cython.double, 0.2)  # Ems by which the edges or centres of aligned text may differ.
-GRAZE = cython.declare(
-    cython.double, 0.3
-)  # A phrase that covers less than this share of a second column does not span it.
-SPLIT_LANE = cython.declare(
-    cython.double, 0.6
-)  # White space parts a walled column only if it runs through this share of its strips.
-ROUNDS = cython.declare(
-    cython.int, 4
-)  # Closing a gutter changes the evidence for the next one, though seldom more than once.
+# A phrase that covers less than this share of a second column does not span it.
+GRAZE = cython.declare(cython.double, 0.3)
+# White space parts a walled column only if it runs through this share of its strips.
+SPLIT_LANE = cython.declare(cython.double, 0.6)
+# Closing a gutter changes the evidence for the next one, though seldom more than once.
+ROUNDS = cython.declare(cython.int, 4)
 
 
 def find_columns(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> list[Column]:
@@ -50,13 +47,14 @@ def find_columns(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> l
         lane = _lane(columns[index], walls)
         if lane > _lane(columns[index - 1], walls):
             columns[index].wall = walls[lane - 1].at
-    for index in range(len(strips)):
-        _settle(strips[index].phrases, columns, index < depth, index < depth - 1)
+    for strip in strips:
+        _settle(strip.phrases, columns)
     return columns
 
 
 @cython.cfunc
 def _lane(column: Column, walls: list[Rule]) -> cython.int:
+    """How many walls are to the left of a column."""
     return position(walls, (column.x0 + column.x1) / 2)
 
 
@@ -68,7 +66,10 @@ def _seed(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> list[Col
     others: list[Phrase] = []
     for index in range(len(strips)):
         phrases = strips[index].phrases
-        (others if len(phrases) == 1 or index < depth - 1 else heads if index < depth else body).extend(phrases)
+        if len(phrases) == 1 or index < depth - 1:
+            others.extend(phrases)
+        else:
+            (heads if index < depth else body).extend(phrases)
     body.sort(key=_width)
     others.sort(key=_width)
     columns: list[Column] = []
@@ -77,7 +78,7 @@ def _seed(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> list[Col
         _add(columns, phrase, walls)
     lanes = {_lane(column, walls) for column in columns}
     for phrase in others:
-        is_stub = len(columns) > 0 and phrase.x1 < columns[min(1, len(columns) - 1)].x0 and phrase.x0 < columns[0].x1
+        is_stub = len(columns) > 0 and phrase.x0 < columns[0].x1
         if is_stub or position(walls, phrase.centre) not in lanes:
             _add(columns, phrase, walls)
     return columns or [Column(strips[0].x0, strips[0].x1)]
@@ -153,6 +154,7 @@ def _are_cells(pieces: list[Phrase], columns: list[Column], first: cython.int) -
 
 @cython.cfunc
 def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int, walled: cython.bint) -> None:
+    """Gathers each column's evidence from the phrases in it, and those across its gutter."""
     for index in range(len(strips)):
         phrases: list[Phrase] = strips[index].phrases
         before = -2
@@ -166,9 +168,7 @@ def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int
                 column.headed = column.headed or index < max(depth, 1)
                 if index >= depth:
                     column.count += 1
-                    column.signs = (
-                        column.signs and phrase.single and len(phrase.opening) == 1 and phrase.opening[0] in "-−–+("
-                    )
+                    column.signs = column.signs and phrase.single and phrase.opening in ("-", "−", "–", "+", "(")
             for at in range(phrase.first, phrase.last):
                 column = columns[at]
                 if index == depth - 1:
@@ -208,16 +208,16 @@ def _are_apart(
 
 
 @cython.cfunc
-def _settle(phrases: list[Phrase], columns: list[Column], in_header: cython.bint, may_group: cython.bint) -> None:
+def _settle(phrases: list[Phrase], columns: list[Column]) -> None:
     """Gives each phrase at least one column, and takes from it those that it only grazes or a neighbour holds."""
     for index in range(len(phrases)):
         phrase = phrases[index]
         if phrase.last < phrase.first:
             left, right = max(phrase.last, 0), min(phrase.first, len(columns) - 1)
             wall = columns[right].wall
-            if in_header and wall < 0 and columns[left].headed != columns[right].headed:
+            if wall < 0 and columns[left].headed != columns[right].headed:
                 phrase.first = phrase.last = right if columns[left].headed else left
-            elif phrase.x0 < wall < phrase.x1 or (may_group and wall < 0 and left > 0):
+            elif phrase.x0 < wall < phrase.x1 or (wall < 0 and left > 0):
                 phrase.first, phrase.last = left, right
             else:
                 edge = wall if wall >= 0 else (columns[left].x1 + columns[right].x0) / 2

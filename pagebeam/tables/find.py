@@ -10,7 +10,7 @@ from pagebeam.layout.lines import build_lines
 from pagebeam.tables.cells import read_grid
 from pagebeam.tables.frames import lattice_region, stack_region
 from pagebeam.tables.growth import aligned_regions
-from pagebeam.tables.judge import is_formula, objection
+from pagebeam.tables.judge import is_plainly_text, objection
 from pagebeam.tables.prose import page_phrases
 from pagebeam.tables.ruling import lattices, page_rules, rails
 
@@ -29,7 +29,7 @@ else:
     from cython.cimports.pagebeam.tables.rules import SNAP, Rule, passing
     from cython.cimports.pagebeam.tables.strips import make_strips
 
-SHORTEST_RAIL = cython.declare(cython.double, 50.0)  # Points. A shorter rule is a fraction bar or an underline.
+MARGINS = cython.declare(cython.double, 20.0)  # Points. Rails that start this close together are tried from the top.
 
 
 def find_tables(content: PageContent, lines: list[Line]) -> tuple[list[Grid], list[Line]]:
@@ -42,10 +42,9 @@ def find_tables(content: PageContent, lines: list[Line]) -> tuple[list[Grid], li
     for region in lattices(rules, walls) if walls else ():
         _try(lattice_region(region, sheet), region.walls, sheet, content, grids)
     level: list[Rule] = rails(rules)
-    level = [rail for rail in level if rail.end - rail.start >= SHORTEST_RAIL and not _is_in(rail, grids)]
     used = [False] * len(level)
     # From the left, so that a table is tried before the rules that only pass under some of its columns.
-    for _, index in sorted([(level[at].start // 20, at) for at in range(len(level) - 1)]):
+    for _, index in sorted([(level[at].start // MARGINS, at) for at in range(len(level) - 1)]):
         if not used[index]:
             _try(stack_region(index, level, used, sheet), walls, sheet, content, grids)
     for region in aligned_regions(sheet):
@@ -62,21 +61,13 @@ def _try(region: Region | None, walls: list[Rule], sheet: Sheet, content: PageCo
     region.rules = passing(sheet.rules, region.top - SNAP, region.bottom + SNAP, region.x0, region.x1)
     if not region.is_cut:
         region.strips = make_strips(inside, region.walls)
-    if len(region.strips) < 2 or (len(region.walls) < 3 and is_formula(region, sheet)):
+    if len(region.strips) < 2 or (len(region.walls) < 3 and is_plainly_text(region, sheet)):
         return
     grid = read_grid(region)
     if not objection(grid, region, sheet, content):
         grids.append(grid)
         for phrase in inside:
             phrase.taken = True
-
-
-@cython.cfunc
-def _is_in(rule: Rule, grids: list[Grid]) -> cython.bint:
-    for grid in grids:
-        if grid.top + SNAP < rule.at < grid.bottom - SNAP and grid.x0 - SNAP < rule.start and rule.end < grid.x1 + SNAP:
-            return True
-    return False
 
 
 @cython.cfunc

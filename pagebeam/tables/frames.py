@@ -4,6 +4,7 @@
 from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.libc.math import INFINITY
 
 from pagebeam.tables.growth import grow_down, grow_up
 from pagebeam.tables.header import header_depth
@@ -29,23 +30,21 @@ else:
 
 SAME_WIDTH = cython.declare(cython.double, 6.0)  # Points by which the ends of one table's rules may differ.
 BLANK_ROW = cython.declare(cython.double, 18.0)  # Points. A taller empty band lies between two tables.
-SNUG = cython.declare(
-    cython.double, 2.2
-)  # Ems of padding, above and below together, round a title that is a row of the table.
+# Ems of padding, above and below together, round a title that is a row of the table.
+SNUG = cython.declare(cython.double, 2.2)
 ADRIFT = cython.declare(cython.double, 4.0)  # Ems. Text this far from a rule is not held by it.
-LEVEL = cython.declare(
-    cython.double, 0.6
-)  # Text beside a frame is in its rows if this share of the baselines of both are the same.
+# Text beside a frame is in its rows if this share of the baselines of both are the same.
+LEVEL = cython.declare(cython.double, 0.6)
 STUB = cython.declare(cython.double, 0.125)  # A lone strip that starts in this share of the width heads no column.
 PROSE_LINES = cython.declare(cython.int, 7)  # A row's label has no more lines than this.
+FEW_ROWS = cython.declare(cython.int, 8)  # So few may leave the rest of their frame empty.
 STAGGER = cython.declare(cython.double, 0.8)  # Ems. Lines of one cell are further apart.
-FAR = cython.declare(cython.double, 1e9)
 
 
 def lattice_region(lattice: Region, sheet: Sheet) -> Region | None:
     """The part of a lattice that may be a table, with the rows and columns that its rules leave open."""
     inner: list[Rule] = between(lattice.walls, lattice.x0 + 2 * SNAP, lattice.x1 - 2 * SNAP)
-    if not inner and (len(lattice.rules) < 4 or len(lattice.walls) < 2):
+    if not inner and len(lattice.rules) < 4:
         return None
     if inner and sum([wall.end - wall.start for wall in inner]) < (lattice.bottom - lattice.top) / 2:
         return None
@@ -56,7 +55,7 @@ def lattice_region(lattice: Region, sheet: Sheet) -> Region | None:
     if inner:
         _trim(lattice, strips, inner)
     lattice.strips = strips
-    if not (strips and _widen(lattice, sheet, len(inner) > 0)):
+    if not (strips and _widen(lattice, sheet)):
         return None
     if inner:
         _grow(lattice, sheet)
@@ -74,19 +73,19 @@ def _trim(lattice: Region, strips: list[Strip], inner: list[Rule]) -> None:
         lattice.bottom = bottom
         del strips[-len(notes) :]
     titles: list[Strip] = [strip for strip in strips if strip.middle < top]
-    is_text = len(titles) > 1 and any(strip.lead.wordy for strip in titles) and not count_rows(titles)
+    is_text = len(titles) > 1 and not count_rows(titles)
     if titles and (is_caption(titles[0]) or is_text):
         lattice.top = top
         del strips[: len(titles)]
 
 
 @cython.cfunc
-def _widen(lattice: Region, sheet: Sheet, has_columns: cython.bint) -> cython.bint:
+def _widen(lattice: Region, sheet: Sheet) -> cython.bint:
     """Takes in the open columns beside a lattice. False if it is only a shaded or boxed part of a wider table."""
     walls: list[Rule] = lattice.walls
     is_closed = sum([wall.end - wall.start > 0.8 * (lattice.bottom - lattice.top) for wall in walls]) > 2
     left = _neighbours(lattice.strips, sheet, 0.0, lattice.x0)
-    right = _neighbours(lattice.strips, sheet, lattice.x1, FAR)
+    right = _neighbours(lattice.strips, sheet, lattice.x1, INFINITY)
     if not is_closed:
         if left and _has_no_labels(sheet.within(lattice.x0, lattice.top, lattice.x1, lattice.bottom)):
             return False
@@ -94,7 +93,7 @@ def _widen(lattice: Region, sheet: Sheet, has_columns: cython.bint) -> cython.bi
             return False
     side: list[Phrase]
     for side in (left, right):
-        if side and has_columns:
+        if side:
             x0: float = min([phrase.x0 for phrase in side])
             x1: float = max([phrase.x1 for phrase in side])
             if not passing(sheet.rules, lattice.top - SNAP, lattice.bottom + SNAP, x0, x1):
@@ -109,7 +108,7 @@ def _neighbours(strips: list[Strip], sheet: Sheet, x0: float, x1: float) -> list
     beside = [phrase for phrase in beside if not phrase.prose]
     levels = at = 0
     shared: cython.int = 0
-    baseline = -FAR
+    baseline = -INFINITY
     for phrase in beside:
         if phrase.baseline > baseline + 1:
             baseline = phrase.baseline
@@ -131,7 +130,7 @@ def _has_no_labels(phrases: list[Phrase]) -> cython.bint:
 def _grow(region: Region, sheet: Sheet) -> None:
     """Takes in a header above the frame, and rows below it."""
     if count_rows(region.strips):
-        is_closed = len(region.walls) > 2 and len(region.rules) > 3
+        is_closed = len(region.walls) > 0 and len(region.rules) > 3
         if not (is_closed and header_depth(region.strips, sheet.rules)):
             grow_up(region, sheet)
         grow_down(region, sheet)
@@ -141,7 +140,10 @@ def stack_region(first: cython.int, rails: list[Rule], used: list[bool], sheet: 
     """The rows that lie between a horizontal rule and those of the same width below it, which are marked as used."""
     top = above = rails[first]
     strips: list[Strip] = []
-    start, bottom, rows, kept, recorded = top.at, top.at, 0, 0, 0
+    start = bottom = top.at
+    rows = 0
+    kept = 0  # How many of the strips are above `bottom`, the rule under the last row.
+    recorded = 0  # The index of the last record among them.
     for index in range(first + 1, len(rails)):
         rule = rails[index]
         if abs(rule.start - top.start) > SAME_WIDTH or abs(rule.end - top.end) > SAME_WIDTH:
@@ -151,14 +153,14 @@ def stack_region(first: cython.int, rails: list[Rule], used: list[bool], sheet: 
             break
         band: list[Strip] = make_strips(phrases, [])
         count: cython.int = count_rows(band) or _is_staggered(band)
-        if not (strips or count) and band and _is_snug(band, above, rule):
+        if band and not strips:
             header = _header_above(top, sheet)
-            if header is not None and _holds_labels(band, header, above, rule):
+            if header is not None and _holds_labels(band, header):
                 strips, start, rows = [header], header.top, 1
         if not rows and count and _holds_title(strips + band):
             used[rails.index(above)] = False
             return None
-        if not (_is_tabular(band, above, rule) or (rows == 1 and _holds_labels(band, strips[-1], above, rule))):
+        if not (_is_tabular(band, above, rule) or (rows == 1 and _holds_labels(band, strips[-1]))):
             break
         if _holds_header(strips[recorded:] + band, top):
             break
@@ -170,7 +172,7 @@ def stack_region(first: cython.int, rails: list[Rule], used: list[bool], sheet: 
         rows, above, used[index] = rows + count, rule, True
         if count or (band and rows == 1):
             bottom, kept = rule.at, len(strips)
-    if not (rows and kept):
+    if not kept:
         return None
     region = Region(top.start, start, top.end, bottom, True)
     region.strips = strips[:kept]
@@ -186,18 +188,18 @@ def _is_part(region: Region, sheet: Sheet, is_panel: cython.bint) -> cython.bint
     """Whether the rows go on beside the rules, which then only pass under some columns of a wider table."""
     if _neighbours(region.strips, sheet, 0.0, region.x0):
         return True
-    return not is_panel and _has_no_labels(_neighbours(region.strips, sheet, region.x1, FAR))
+    return not is_panel and _has_no_labels(_neighbours(region.strips, sheet, region.x1, INFINITY))
 
 
 @cython.cfunc
 def _is_running_text(phrases: list[Phrase]) -> cython.bint:
     """Whether many phrases are lines of prose that start where the labels of rows would."""
-    margin = FAR
+    margin = INFINITY
     for phrase in phrases:
         margin = min(margin, phrase.x0 + 2 * phrase.size)
     lines: cython.int = 0
     for phrase in phrases:
-        lines += phrase.prose and phrase.wordy and phrase.x0 < margin
+        lines += phrase.wordy and phrase.x0 < margin
     return lines > PROSE_LINES and lines * 3 > len(phrases)
 
 
@@ -234,33 +236,30 @@ def _is_snug(strips: list[Strip], above: Rule, below: Rule) -> cython.bint:
 
 
 @cython.cfunc
-def _holds_labels(strips: list[Strip], header: Strip, above: Rule, below: Rule) -> cython.bint:
+def _holds_labels(strips: list[Strip], header: Strip) -> cython.bint:
     """Whether a band holds only the labels of rows whose other cells are blank."""
     if not (strips and header.is_row):
         return False
-    is_padded_alike = abs(strips[0].top - above.at - below.at + strips[-1].bottom) < strips[0].size
-    return is_padded_alike and all(strip.x1 < header.phrases[1].x0 and not strip.lead.wordy for strip in strips)
+    return all(strip.x1 < header.phrases[1].x0 and not strip.lead.wordy for strip in strips)
 
 
 @cython.cfunc
 def _holds_title(strips: list[Strip]) -> cython.bint:
     """Whether a heading in larger type stands above the last strip."""
-    return sum([not strip.is_row and strip.size > LARGER * strips[-1].size for strip in strips]) > 0
+    return True in [strip.size > LARGER * strips[-1].size for strip in strips]
 
 
 @cython.cfunc
 def _holds_header(strips: list[Strip], top: Rule) -> cython.bint:
-    """Whether, below a record, a break and then labels for columns or a heading show that another table starts."""
-    size, is_broken = 0.0, False
+    """Whether, below a record, a break and then labels for columns show that another table starts."""
+    has_record = is_broken = False
     for at in range(len(strips)):
         strip = strips[at]
-        is_broken = size > 0 and (is_broken or strip.top - strips[at - 1].bottom > strip.size)
+        is_broken = has_record and (is_broken or strip.top - strips[at - 1].bottom > strip.size)
         if is_broken and is_heading(strip, top.start, top.end):
             return True
         if strip.is_row:
-            size, is_broken = strip.size if strip.is_record else size, False
-        elif is_broken and strip.size > LARGER * size and not strip.lead.figure:
-            return True
+            has_record, is_broken = has_record or strip.is_record, False
     return False
 
 
@@ -270,9 +269,9 @@ def _is_tabular(strips: list[Strip], above: Rule, below: Rule) -> cython.bint:
     if not strips:
         return below.at - above.at < BLANK_ROW
     size = strips[0].size
-    lead, trail = strips[0].top - above.at, below.at - strips[-1].bottom
+    padding = max(strips[0].top - above.at, below.at - strips[-1].bottom)
     is_snug = _is_snug(strips, above, below)
-    if max(lead, trail) > ADRIFT * size and not (lead < 2 * size and strips[0].is_row and len(strips) < 8):
+    if padding > ADRIFT * size and not (strips[0].is_row and len(strips) < FEW_ROWS):
         return False
     for at in range(1, len(strips)):
         is_note = at == len(strips) - 1 and not strips[at].is_row and strips[at - 1].is_record
@@ -280,8 +279,6 @@ def _is_tabular(strips: list[Strip], above: Rule, below: Rule) -> cython.bint:
             return False
     width = above.end - above.start
     for strip in strips:
-        if strip.x0 < above.start - 2 * size or strip.x1 > above.end + 2 * size:
-            return False
         is_text = not strip.is_row and strip.x0 < above.start + STUB * width and strip.x1 - strip.x0 > 0.7 * width
         if (is_text and not (is_snug and len(strips) <= 2)) or is_caption(strip):
             return False

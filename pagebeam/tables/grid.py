@@ -46,7 +46,7 @@ class Band:
         self.first = strip
         self.strips = [strip]
         self.ruled = ruled
-        self.is_ruled = True in ruled
+        self.is_ruled = False  # A rule closes some column.
         self.is_closed = False  # The rule is a border, not just the mark of a sum.
         self.starts = True  # False if it is only more lines of the row above.
 

@@ -5,6 +5,7 @@ import re
 from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.libc.math import INFINITY
 
 if TYPE_CHECKING:
     from pagebeam.tables.phrases import Phrase
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
         Strip,
         count_records,
         count_rows,
+        fullest,
         is_caption,
         is_heading,
         level_end,
@@ -31,6 +33,7 @@ else:
         Strip,
         count_records,
         count_rows,
+        fullest,
         is_caption,
         is_heading,
         level_end,
@@ -42,9 +45,8 @@ STEP = cython.declare(cython.double, 2.9)  # Rows may have a blank line between 
 NEAR = cython.declare(cython.double, 1.8)  # A label stands this close above a header.
 WRAP = cython.declare(cython.double, 1.0)  # And the next line of a cell this close.
 OVERHANG = cython.declare(cython.double, 2.0)  # Ems by which a row may be wider than its frame.
+LEADING = cython.declare(cython.double, 1.4)  # Ems between the baselines of one label, at most.
 LABELS = cython.declare(cython.int, 4)  # Strips in a row that hold only a label.
-CAPTION_LINES = cython.declare(cython.int, 2)  # A caption starts at most this many lines above its table.
-FAR = cython.declare(cython.double, 1e9)
 
 _TABLE = re.compile("tab|[cq]uadro|таб|πίν|bảng|[表표]|(?:ال)?جدول|טבלה", re.IGNORECASE)
 
@@ -73,7 +75,7 @@ def aligned_regions(sheet: Sheet) -> list[Region]:
 
 def grow_down(region: Region, sheet: Sheet) -> None:
     """Adds the rows below a region that keep to its gutters, and the lone labels between them."""
-    model = _fullest(region.strips)
+    model = fullest(region.strips)
     last: Strip = region.strips[-1]
     edge = region.bottom
     has_records = count_records(region.strips[-3:]) > 0
@@ -108,29 +110,25 @@ def grow_down(region: Region, sheet: Sheet) -> None:
 
 def grow_up(region: Region, sheet: Sheet) -> None:
     """Adds the labels above a region that head its columns."""
-    model = _fullest(region.strips)
+    model = fullest(region.strips)
     last: Strip = region.strips[0]
     edge = region.top
     pending: list[Strip] = []
     while len(pending) <= LABELS:
         top: Strip = region.strips[0]
-        is_bare = top.is_record or (not top.is_row and top.x0 < model.lead.x1)
+        is_bare = top.is_record or (not top.is_row and top.x0 < model.lead.x1)  # It has no header yet.
         strip = _next_strip(region, sheet, edge, -(STEP if is_bare else WRAP if pending else NEAR) * last.size)
         if strip is None or _ends(strip, model, region) or strip.x1 > region.x1 + 3 * strip.size:
             return
         pending.append(strip)
-        is_stub = not strip.is_row and strip.x1 < _second(model).x0
+        is_stub = not strip.is_row and strip.x1 < model.phrases[1].x0
         if is_stub:
-            is_label = len(pending) == 1 and not is_bare and _opens_label(strip, last)
+            is_label = not is_bare and _opens_label(strip, last)
         else:
             is_label = (is_bare or len(pending) == 1 or strip.is_row) and _heads(strip, last, model, region, sheet)
         if is_label:
             _take(region, pending, True)
-        elif strip.is_row or (
-            not is_stub
-            and (strip.lead.prose or strip.x0 < model.lead.x1)
-            and not (last.is_record and region.framed and not strip.lead.prose)
-        ):
+        elif not is_stub and (strip.lead.prose or strip.x0 < model.lead.x1):
             return
         last, edge = strip, min(edge, strip.top)
 
@@ -139,29 +137,27 @@ def grow_up(region: Region, sheet: Sheet) -> None:
 def _opens_label(strip: Strip, header: Strip) -> cython.bint:
     """Whether a strip is the first line of the label over a table's first column, or is level with its header."""
     pitch = (header.baseline - strip.baseline) / strip.size
-    is_alike = strip.lead.bold == header.lead.bold and abs(strip.size - header.size) < 0.1
-    return is_alike and (pitch < WRAP or (pitch < 1.4 and header.lead.opening[0].islower() and not strip.lead.wordy))
+    return pitch < WRAP or (pitch < LEADING and header.lead.opening[0].islower())
 
 
 def has_caption(region: Region, sheet: Sheet) -> bool:
-    """Whether a caption that names a table stands just above or below a region."""
-    size = region.strips[0].size
-    for reach in (-STEP * size, STEP * size):
-        edge = region.top if reach < 0 else region.bottom
-        for _ in range(CAPTION_LINES if reach < 0 else 1):
-            strip = _next_strip(region, sheet, edge, reach)
-            if strip is None:
-                break
-            if is_caption(strip) and _TABLE.match(strip.lead.opening):
-                return True
-            edge = strip.top
-    return False
+    """Whether a table's caption starts on one of the two lines above a region, or on the line below it."""
+    reach = STEP * region.strips[0].size
+    above = _next_strip(region, sheet, region.top, -reach)
+    if above is not None and (_names_table(above) or _names_table(_next_strip(region, sheet, above.top, -reach))):
+        return True
+    return _names_table(_next_strip(region, sheet, region.bottom, reach))
+
+
+@cython.cfunc
+def _names_table(strip: Strip | None) -> cython.bint:
+    return strip is not None and is_caption(strip) and _TABLE.match(strip.lead.opening) is not None
 
 
 @cython.cfunc
 def _next_strip(region: Region, sheet: Sheet, edge: float, reach: float) -> Strip | None:
     """The nearest strip within `reach` below a height, or above it. Prose beside the region is no part of it."""
-    margin = abs(reach) if region.framed or reach < 0 else FAR
+    margin = abs(reach) if region.framed or reach < 0 else INFINITY
     near: list[Phrase] = sheet.within(
         region.x0 - margin, min(edge, edge + reach), region.x1 + margin, max(edge, edge + reach)
     )
@@ -176,20 +172,6 @@ def _next_strip(region: Region, sheet: Sheet, edge: float, reach: float) -> Stri
 
 
 @cython.cfunc
-def _fullest(strips: list[Strip]) -> Strip:
-    fullest = strips[0]
-    for strip in strips:
-        if len(strip.phrases) >= len(fullest.phrases):
-            fullest = strip
-    return fullest
-
-
-@cython.cfunc
-def _second(row: Strip) -> Phrase:
-    return row.phrases[1]
-
-
-@cython.cfunc
 def _ends(strip: Strip, model: Strip, region: Region) -> cython.bint:
     """Whether a strip is a caption, a heading, wider than the frame, or prose that runs across the first gutter."""
     if strip.size > LARGER * model.size or is_caption(strip):
@@ -199,17 +181,18 @@ def _ends(strip: Strip, model: Strip, region: Region) -> cython.bint:
     if len(strip.phrases) <= 2:
         phrase: Phrase
         for phrase in strip.phrases:
-            if phrase.wordy and phrase.x0 < model.lead.x1 and phrase.x1 > _second(model).x0 + phrase.size:
-                return phrase.x0 < model.x0 + 4 * phrase.size or _second(model).figure
+            if phrase.wordy and phrase.x0 < model.lead.x1 and phrase.x1 > model.phrases[1].x0 + phrase.size:
+                return phrase.x0 < model.x0 + 4 * phrase.size or model.phrases[1].figure
     return False
 
 
 @cython.cfunc
 def _is_wrapped(strip: Strip, above: Strip, model: Strip) -> cython.bint:
+    """Whether a lone phrase is the next line of a cell in the strip above."""
     if strip.x0 > model.lead.x1:
         return True
     is_tied = above.lead.words[0].order < strip.lead.words[0].order < above.phrases[-1].words[0].order
-    return (is_tied or strip.lead.opening[0].islower()) and strip.x1 < _second(model).x0
+    return (is_tied or strip.lead.opening[0].islower()) and strip.x1 < model.phrases[1].x0
 
 
 @cython.cfunc
@@ -226,23 +209,15 @@ def _take(region: Region, strips: list[Strip], upwards: cython.bint) -> None:
 def _heads(strip: Strip, below: Strip, model: Strip, region: Region, sheet: Sheet) -> cython.bint:
     """Whether a strip above a table labels its columns, and is not its title."""
     if strip.is_row:
-        last: Phrase = strip.phrases[-1]
-        is_over = strip.lead.centre > region.x0 - strip.size and last.centre < region.x1 + strip.size
-        return is_over and _second(strip).x0 > model.lead.x1 and not last.prose
+        last = strip.phrases[-1]
+        return strip.phrases[1].x0 > model.lead.x1 and last.centre < region.x1 + strip.size and not last.prose
     if strip.x0 < model.lead.x1:
         return False
     is_centred = abs(strip.x0 + strip.x1 - region.x0 - region.x1) < 3 * strip.size
     if is_crossed(sheet.rules, strip.middle, below.middle, region.x0, region.x1):
-        is_note = len(model.phrases) > 2 and strip.lead.opening[0] == "("
-        return not (is_centred or is_note or _is_headed(below)) and strip.x1 > _second(model).x0
+        is_headed = below.is_row and not below.phrases[-1].figure
+        return not (is_centred or is_headed or strip.lead.opening[0] == "(")
     return not is_centred or len(passing(sheet.rules, strip.middle, below.middle, strip.x1, strip.x0)) > 0
-
-
-@cython.cfunc
-def _is_headed(strip: Strip) -> cython.bint:
-    """Whether a strip labels columns in words, so that it needs nothing more above it."""
-    last: Phrase = strip.phrases[-1]
-    return strip.is_row and not last.figure
 
 
 @cython.cfunc
@@ -250,7 +225,7 @@ def _fits(strip: Strip, model: Strip, is_apart: cython.bint, is_wrapped: cython.
     """Whether a strip below a frame is one more of its rows: it has a label, and its other cells are in the columns."""
     phrases: list[Phrase] = strip.phrases
     columns: list[Phrase] = model.phrases
-    if not is_wrapped and strip.x0 > columns[1].x0 and len(phrases) < len(columns) - 1:
+    if strip.x0 > columns[1].x0 and not is_wrapped:
         return False
     col = 1
     for at in range(1, len(phrases)):

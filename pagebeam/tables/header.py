@@ -1,7 +1,6 @@
 # cython: infer_types=True
 """Finds where a table's header ends."""
 
-import re
 from typing import TYPE_CHECKING
 
 import cython
@@ -9,39 +8,29 @@ import cython
 if TYPE_CHECKING:
     from pagebeam.tables.phrases import Phrase
     from pagebeam.tables.rules import Rule, between, is_crossed
-    from pagebeam.tables.strips import Strip
+    from pagebeam.tables.strips import Strip, count_figures, extent, fullest
 else:
     from cython.cimports.pagebeam.tables.phrases import Phrase
     from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
-    from cython.cimports.pagebeam.tables.strips import Strip
+    from cython.cimports.pagebeam.tables.strips import Strip, count_figures, extent, fullest
 
 DEEPEST = cython.declare(cython.int, 12)  # Strips. Narrow columns wrap their labels, and centred labels interleave.
 MARGIN = cython.declare(cython.double, 0.1)  # The share of a table's width in which the title of a section starts.
 
-_YEAR = re.compile(r"(?:19|20)\d\d")
-
 
 def header_depth(strips: list[Strip], rules: list[Rule]) -> cython.int:
     """How many strips are the header: those above the first rule across the table, or above the first amounts."""
-    x0, x1 = strips[0].x0, strips[0].x1
-    for strip in strips:
-        x0, x1 = min(x0, strip.x0), max(x1, strip.x1)
-    turned: cython.int = sum(
-        [strip.lead.line.turn != 0 for strip in strips[: 3 * DEEPEST]]
-    )  # Each has its own baseline.
-    limit = min(len(strips), DEEPEST + turned)
-    widest: cython.int = max([len(strips[at].phrases) for at in range(min(len(strips), limit + 1))])
+    x0, x1 = extent(strips)
+    turned = [strip for strip in strips[: 3 * DEEPEST] if strip.lead.line.turn]  # Each has its own baseline.
+    limit = min(len(strips), DEEPEST + len(turned))
+    widest = len(fullest(strips[: limit + 1]).phrases)
     record = _first_record(strips, limit)
     labels = depth = 0
     for at in range(1, record + 1 if record >= 0 else limit):
         labels = max(labels, len(strips[at - 1].phrases))
         if is_crossed(rules, strips[at - 1].middle, strips[at].middle, x0, x1) or _is_underlined(strips, at, rules):
             depth = at
-            if (
-                labels >= widest - (1 if record >= 0 else 2)
-                and labels * 3 >= widest * 2 - 1
-                and (labels > 1 or record < 0)
-            ):
+            if _are_enough(labels, widest, record >= 0):
                 break
     else:
         depth = _plain_depth(strips, record, widest) if record >= 0 else _bold_depth(strips[:limit], depth or 1)
@@ -49,14 +38,18 @@ def header_depth(strips: list[Strip], rules: list[Rule]) -> cython.int:
             depth += 1
     if not any(strips[at].is_row or strips[at].x0 > x0 + MARGIN * (x1 - x0) for at in range(depth)):
         return 0
-    ruled = depth
     while depth < record and (_dates_columns(strips[depth]) or _is_over_amounts(strips[depth], strips[record])):
         depth += 1
-    if depth > ruled:
-        return depth
     while depth and _is_title(strips, depth - 1, rules, x0, x1):
         depth -= 1
     return depth
+
+
+@cython.cfunc
+def _are_enough(labels: cython.int, columns: cython.int, has_amounts: cython.bint) -> cython.bint:
+    """Whether so many labels are a whole header, rather than a title or the labels of groups."""
+    is_most = labels * 3 >= columns * 2 - 1
+    return is_most and (labels >= max(2, columns - 1) if has_amounts else labels >= columns - 2)
 
 
 @cython.cfunc
@@ -80,7 +73,7 @@ def _is_underlined(strips: list[Strip], at: cython.int, rules: list[Rule]) -> cy
 @cython.cfunc
 def _dates_columns(strip: Strip) -> cython.bint:
     phrases: list[Phrase] = strip.phrases[1:]
-    return len(phrases) > 0 and all(phrase.period or _YEAR.fullmatch(phrase.closing) for phrase in phrases)
+    return len(phrases) > 0 and all(phrase.period for phrase in phrases)
 
 
 @cython.cfunc
@@ -90,7 +83,7 @@ def _is_over_amounts(strip: Strip, record: Strip) -> cython.bint:
         strip.x0 > record.lead.x1
         and strip.lead.x1 > record.phrases[1].x0
         and strip.phrases[-1].x0 < record.x1
-        and _count_figures(record.phrases) == len(record.phrases) - 1
+        and count_figures(record) == len(record.phrases) - 1
     )
 
 
@@ -103,8 +96,6 @@ def _plain_depth(strips: list[Strip], record: cython.int, widest: cython.int) ->
             is_full
             and not strips[at].phrases[-1].period
             and _is_bold(strips[at - 1].phrases) != _is_bold(strips[at].phrases)
-            and strips[at].lead.bold == strips[record].lead.bold
-            and not strips[at].is_tied
         ):
             return at
     return record
@@ -112,6 +103,7 @@ def _plain_depth(strips: list[Strip], record: cython.int, widest: cython.int) ->
 
 @cython.cfunc
 def _bold_depth(strips: list[Strip], least: cython.int) -> cython.int:
+    """The strips at the top that are bold, unless all are."""
     depth = least
     while depth < len(strips) - 1 and strips[0].lead.bold and _is_bold(strips[depth].phrases):
         depth += 1
@@ -129,7 +121,7 @@ def _is_title(strips: list[Strip], at: cython.int, rules: list[Rule], x0: float,
     strip = strips[at]
     if len(strip.phrases) > 1 or strip.x0 > x0 + MARGIN * (x1 - x0):
         return False
-    if at == 0 or strip.lead.closing[-1] == ":" or between(rules, strips[at - 1].middle, strip.middle):
+    if at == 0 or between(rules, strips[at - 1].middle, strip.middle):
         return True
     for above in range(at - 1):  # The first column has its label already.
         if strips[above].x0 < strip.x1 and is_crossed(rules, strips[above].middle, strips[above + 1].middle, x0, x1):
@@ -147,8 +139,8 @@ def _is_labels(strips: list[Strip], at: cython.int) -> cython.bint:
     if not below:
         return False
     phrases: list[Phrase] = strip.phrases
-    figures = _count_figures(phrases)
-    if figures < len(phrases) - 1 and figures < min([_count_figures(other.phrases) for other in below]):
+    figures = count_figures(strip)
+    if figures < len(phrases) - 1 and figures < min([count_figures(other) for other in below]):
         return True
     stub = below[0].lead.x1
     if strip.x0 > max(stub, below[-1].lead.x1):
@@ -156,16 +148,4 @@ def _is_labels(strips: list[Strip], at: cython.int) -> cython.bint:
     last: Phrase = below[0].phrases[-1]
     if at or last.bold or not phrases[-1].bold:
         return False
-    return not any(
-        phrase.figure and ("." in phrase.closing or "," in phrase.closing or phrase.opening[0] == "$")
-        for phrase in phrases
-    )
-
-
-@cython.cfunc
-def _count_figures(phrases: list[Phrase]) -> cython.int:
-    """Beyond the first phrase."""
-    count = 0
-    for at in range(1, len(phrases)):
-        count += phrases[at].figure
-    return count
+    return not any("." in phrase.closing or "," in phrase.closing for phrase in phrases)

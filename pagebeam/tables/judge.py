@@ -15,22 +15,21 @@ if TYPE_CHECKING:
     from pagebeam.tables.phrases import Phrase, misalignment
     from pagebeam.tables.regions import Region, Sheet
     from pagebeam.tables.rules import Rule, between, is_crossed
-    from pagebeam.tables.strips import Strip
+    from pagebeam.tables.strips import Strip, count_figures, count_rows, fullest
 else:
     from cython.cimports.pagebeam.content.items import Shape, Word
     from cython.cimports.pagebeam.tables.grid import Grid, GridCell
     from cython.cimports.pagebeam.tables.phrases import Phrase, misalignment
     from cython.cimports.pagebeam.tables.regions import Region, Sheet
     from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
-    from cython.cimports.pagebeam.tables.strips import Strip
+    from cython.cimports.pagebeam.tables.strips import Strip, count_figures, count_rows, fullest
 
-EDGE = cython.declare(
-    cython.double, 9.0
-)  # Points from an edge, within which a wall is a double line or a cell's padding.
+# Points from an edge, within which a wall is a double line or a cell's padding.
+EDGE = cython.declare(cython.double, 9.0)
+INDENT = cython.declare(cython.double, 3.0)  # Ems by which the labels of rows may be indented.
 EVEN = cython.declare(cython.double, 0.15)  # Ems by which the spaces of a justified line may differ.
-LONG_LABEL = cython.declare(
-    cython.double, 11.0
-)  # Ems. Rows of text seldom have labels this long, but columns of text have such lines.
+# Ems. Rows of text seldom have labels this long, but columns of text have such lines.
+LONG_LABEL = cython.declare(cython.double, 11.0)
 
 
 @cython.final
@@ -102,15 +101,29 @@ def objection(grid: Grid, region: Region, sheet: Sheet, content: PageContent) ->
     return reason or ("chart" if _is_chart(survey, grid, region, content) else "")
 
 
-def is_formula(region: Region, sheet: Sheet) -> bool:
-    """Whether a region has so many relations and operators that it is not worth reading as a grid."""
+def is_plainly_text(region: Region, sheet: Sheet) -> bool:
+    """Whether a region without walls is so plainly something else that it is not worth reading as a grid."""
+    return (_is_prose(region) or _is_formula(region)) and not has_caption(region, sheet)
+
+
+@cython.cfunc
+def _is_prose(region: Region) -> cython.bint:
+    figures: cython.int = 0
+    for strip in region.strips:
+        figures += count_figures(strip)
+    return not region.framed and figures * 2 < count_rows(region.strips) and _has_long_labels(region.strips)
+
+
+@cython.cfunc
+def _is_formula(region: Region) -> cython.bint:
+    """Whether many phrases hold a relation or an operator."""
     formulas: cython.int = 0
     count = 0
     for strip in region.strips:
         for phrase in strip.phrases:
             formulas += not phrase.figure and _is_math(phrase.words)
             count += strip.is_row or region.framed
-    return formulas * 6 > count and not has_caption(region, sheet)
+    return formulas * 6 > count
 
 
 @cython.cfunc
@@ -143,7 +156,7 @@ def _too_little(survey: _Survey, grid: Grid, region: Region) -> str:
     if survey.figures > 0.6:
         is_enough = full >= 3 or (full >= 2 and survey.cols >= 3 and grid.header_rows) or (full and region.framed)
         return "" if is_enough else "small"
-    if _has_long_labels(filled) or not _is_drawn_by_row(filled):
+    if _has_long_labels(region.strips) or not _is_drawn_by_row(filled):
         return "columns of text"
     if not region.framed and _is_justified(region.strips):
         return "justified"
@@ -211,7 +224,7 @@ def _alignment(filled: list[GridCell], grid: Grid) -> float:
         upper: GridCell | None = above[cell.col]
         above[cell.col] = cell
         if upper is not None:
-            ems = 3.0 if cell.col == 0 else 1.0 if cell.lead.figure else 0.4  # Labels are indented, and signs hang.
+            ems = INDENT if cell.col == 0 else 1.0 if cell.lead.figure else 0.4  # Labels are indented, and signs hang.
             fits: cython.bint = misalignment(cell.lead, upper.lead) < ems * cell.lead.size
             pairs += fits or upper.row >= grid.header_rows
             aligned += fits
@@ -269,14 +282,15 @@ def _is_typewritten(words: list[Word]) -> cython.bint:
 
 
 @cython.cfunc
-def _has_long_labels(filled: list[GridCell]) -> cython.bint:
-    lines = 0
-    wide: cython.int = 0
-    phrase: Phrase
-    for cell in filled:
-        for phrase in cell.phrases if cell.col == 0 else ():
-            lines, wide = lines + 1, wide + (phrase.prose or phrase.width > LONG_LABEL * phrase.size)
-    return wide * 2 > lines
+def _has_long_labels(strips: list[Strip]) -> cython.bint:
+    """Whether most of the phrases in the first column are as long as lines of text."""
+    edge = fullest(strips).lead.x1
+    balance = 0
+    for strip in strips:
+        label = strip.lead
+        if label.x0 < edge:
+            balance += 1 if label.prose or label.width > LONG_LABEL * label.size else -1
+    return balance > 0
 
 
 @cython.cfunc

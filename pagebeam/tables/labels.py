@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 import cython
 
-from pagebeam.layout.text import line_text
-from pagebeam.tables.borders import borders, closed_columns, fences
-
 if TYPE_CHECKING:
+    from pagebeam.layout.text import line_text
+    from pagebeam.tables.borders import borders, closed_columns, fences
     from pagebeam.tables.grid import Column, GridCell, add_phrase, make_cell
     from pagebeam.tables.phrases import Phrase
     from pagebeam.tables.regions import Region
     from pagebeam.tables.rules import Rule
     from pagebeam.tables.strips import Strip
 else:
+    from cython.cimports.pagebeam.layout.text import line_text
+    from cython.cimports.pagebeam.tables.borders import borders, closed_columns, fences
     from cython.cimports.pagebeam.tables.grid import Column, GridCell, add_phrase, make_cell
     from cython.cimports.pagebeam.tables.phrases import Phrase
     from cython.cimports.pagebeam.tables.regions import Region

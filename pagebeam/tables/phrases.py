@@ -41,7 +41,7 @@ class Phrase(Rect):
     leader: bool  # It is only leader dots.
     led: bool  # Leader dots follow it.
     figure: bool  # It is a number with its signs and unit, or stands in for one.
-    period: bool  # A figure that may label a column: a year, a date, or "$000".
+    period: bool  # A figure that may label a column: a year or a date.
     amount: bool  # Any other figure.
     prefix: bool  # It is only what may stand before a number, such as "$" or "$ (".
     prose: bool  # It is a line of running text.
@@ -86,7 +86,7 @@ def make_phrase(words: list[Word], line: Line) -> Phrase:
 
 @cython.cfunc
 def _is_dots(text: str) -> cython.bint:
-    for char in text:  # noqa: SIM110
+    for char in text:  # noqa: SIM110 (a generator would cost more than the rest of a phrase)
         if char != ".":
             return False
     return True
@@ -95,36 +95,35 @@ def _is_dots(text: str) -> cython.bint:
 @cython.cfunc
 def _read_number(phrase: Phrase) -> None:
     """Sets `figure`, `period` and `prefix`, unless the phrase has words."""
-    digits = letters = run = 0
-    zeros: cython.int = 0
+    digits = letters = 0
+    run = 0  # Digits in a row.
     points: cython.int = 0
-    has_year, century, is_prefix = False, False, True
-    before: cython.Py_UCS4 = " "
+    has_year = is_century = False
+    is_prefix = True
     word: Word
     for word in phrase.words:
         if word.script > 0:
             continue
+        before: cython.Py_UCS4 = " "
         for char in word.text:
-            is_prefix = is_prefix and (char == "(" or is_currency(char))
             if is_digit(char):
-                if run == 1:
-                    century = (before == "1" and char == "9") or (before == "2" and char == "0")
+                digits, run, is_prefix = digits + 1, run + 1, False
+                if run == 2:
+                    is_century = (before == "1" and char == "9") or (before == "2" and char == "0")
                 before = char
-                digits, zeros, run = digits + 1, zeros + (char == "0"), run + 1
                 continue
             if char.isalpha():
                 letters += 1
                 if not digits or letters > UNIT_LETTERS:
                     return
-            has_year = has_year or (run == 4 and century)
+            is_prefix = is_prefix and (char == "(" or is_currency(char))
+            has_year = has_year or (run == 4 and is_century)
             points += run > 0 and char in ".,%"
             run = 0
-        has_year = has_year or (run == 4 and century)
+        has_year = has_year or (run == 4 and is_century)
         run = 0
     phrase.figure = digits > 0
-    phrase.period = (has_year and points != 1 and not is_currency(phrase.opening[0])) or (
-        digits == zeros == 3 and not points
-    )
+    phrase.period = has_year and points != 1 and not is_currency(phrase.opening[0])
     phrase.prefix = is_prefix and word.script <= 0
 
 

@@ -18,12 +18,8 @@ else:
 GAP = cython.declare(cython.double, 0.55)  # Wider than a space.
 WIDE_GAP = cython.declare(cython.double, 1.0)  # Wider than a typewriter's space, or one stretched to justify a line.
 NEXT_LINE = cython.declare(cython.double, 0.7)  # A baseline this much lower is another line's.
-INDENT = cython.declare(
-    cython.double, 20.0
-)  # A line that starts this far beyond the last one's end is in another column.
-STRETCH = cython.declare(
-    cython.double, 1.7
-)  # Justifying stretches all of a line's spaces alike, so a gap this many times wider is none of them.
+# Justifying stretches all of a line's spaces alike, so a gap this many times wider is none of them.
+STRETCH = cython.declare(cython.double, 1.7)
 
 
 def page_phrases(lines: list[Line]) -> list[Phrase]:
@@ -87,8 +83,7 @@ def _are_cells(first: Phrase, last: Phrase) -> cython.bint:
 
 @cython.cfunc
 def _is_under(above: Line, line: Line) -> cython.bint:
-    size = line.style.size
-    return line.baseline > above.baseline + NEXT_LINE * size and line.x0 < above.x1 + INDENT * size
+    return line.baseline > above.baseline + NEXT_LINE * line.style.size
 
 
 @cython.cfunc
@@ -129,7 +124,7 @@ def _widest_space(words: list[Word], size: float) -> float:
 def _starts_cell(words: list[Word], at: cython.int, left: str) -> cython.bint:
     """Whether a word follows a leader, or is an amount that follows another. `left` is the word before it."""
     ending = left[-1]
-    if not (is_digit(ending) or ending in ".)%—"):
+    if ending not in "0123456789.)%—":
         return False
     right = words[at].text
     if ending == ".":

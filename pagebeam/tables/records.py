@@ -33,7 +33,7 @@ def table_record(grid: Grid, content: PageContent, spans: list[Span], page_index
     leftwards = _reads_leftwards(grid)
     cell: GridCell
     phrase: Phrase
-    for cell in sorted(grid.cells, key=from_the_right) if leftwards else grid.cells:
+    for cell in sorted(grid.cells, key=_from_the_right) if leftwards else grid.cells:
         indices: list[int] = []
         for phrase in cell.phrases:
             indices += add_spans(spans, phrase.words, content)
@@ -61,7 +61,7 @@ def _reads_leftwards(grid: Grid) -> cython.bint:
     return balance > 0
 
 
-def from_the_right(cell: GridCell) -> tuple[int, int]:
+def _from_the_right(cell: GridCell) -> tuple[int, int]:
     return cell.row, -cell.col
 
 

@@ -5,25 +5,24 @@ from typing import TYPE_CHECKING
 
 import cython
 
-from pagebeam.tables.borders import borders, closed_columns
-
 if TYPE_CHECKING:
     from pagebeam.content.items import Word
+    from pagebeam.tables.borders import borders, closed_columns
     from pagebeam.tables.grid import Band, Column
     from pagebeam.tables.phrases import Phrase
     from pagebeam.tables.rules import Rule
     from pagebeam.tables.strips import Strip
 else:
     from cython.cimports.pagebeam.content.items import Word
+    from cython.cimports.pagebeam.tables.borders import borders, closed_columns
     from cython.cimports.pagebeam.tables.grid import Band, Column
     from cython.cimports.pagebeam.tables.phrases import Phrase
     from cython.cimports.pagebeam.tables.rules import Rule
     from cython.cimports.pagebeam.tables.strips import Strip
 
 # Pitches: the distance between two baselines, in ems.
-INTERLEAVED = cython.declare(
-    cython.double, 0.85
-)  # Closer lines belong to cells of one row that are centred on each other.
+# Closer lines belong to cells of one row that are centred on each other.
+INTERLEAVED = cython.declare(cython.double, 0.85)
 LEADING = cython.declare(cython.double, 1.45)  # The lines of one cell are no further apart than this.
 PADDED = cython.declare(cython.double, 1.7)  # Lines further apart are in different rows.
 RULED_ROWS = cython.declare(cython.int, 3)  # Fewer rules only set off the header and a total.
@@ -34,7 +33,7 @@ NEVER = cython.declare(cython.int, -100)
 
 def tie_strips(strips: list[Strip]) -> None:
     """Sets `is_tied`. Most files draw a table cell by cell, so its text can be cut cleanly only between rows."""
-    earliest = [0] * len(strips)
+    earliest = [0] * len(strips)  # When the first word of each strip, or of any below it, is drawn.
     order: cython.int = strips[-1].lead.words[0].order
     for at in range(len(strips) - 1, -1, -1):
         for phrase in strips[at].phrases:
@@ -45,7 +44,8 @@ def tie_strips(strips: list[Strip]) -> None:
     lumped = 0  # Records that are tied to another, less those that are not.
     for at in range(len(strips)):
         strip = strips[at]
-        strip.is_tied = earliest[at] < order
+        below: cython.int = earliest[at]
+        strip.is_tied = below < order
         cuts += not strip.is_tied
         has_record = has_record and strip.is_tied
         if strip.is_record:
@@ -65,9 +65,12 @@ def find_rows(
     body: list[Band] = [Band(strips[0], unruled)]
     ruled: cython.int = 1
     for index in range(1, len(strips)):
+        band = Band(strips[index], unruled)
         above = borders(strips[index - 1], strips[index], rules)
-        band = Band(strips[index], closed_columns(above, columns) if above else unruled)
-        band.is_closed = band.is_ruled and (walled or _closes_words(band, band.first))
+        if above:
+            band.ruled = closed_columns(above, columns)
+            band.is_ruled = True in band.ruled
+            band.is_closed = band.is_ruled and (walled or _closes_words(band, band.first))
         ruled += band.is_closed
         body.append(band)
     if walled:
@@ -104,7 +107,7 @@ def _is_regular(body: list[Band], count: cython.int, ruled: cython.int) -> cytho
     rows: cython.int = 0
     for at in range(len(body)):
         strip = body[at].first
-        is_staggered = not strip.is_tied and at + 1 < len(body) and body[at + 1].first.is_tied
+        is_staggered: cython.bint = not strip.is_tied and at + 1 < len(body) and body[at + 1].first.is_tied
         rows += body[at].starts and (len(strip.phrases) > 1 or is_staggered)
     records: cython.int = sum([band.first.phrases[-1].amount and band.first.phrases[-1].first > 0 for band in body])
     if ruled == 1 and count >= 2 and rows == count:
@@ -126,7 +129,7 @@ def _start_by_amounts(body: list[Band], count: cython.int) -> None:
             for at in range(1, len(phrases)):
                 above: Phrase | None = held[phrases[at].first]
                 amounts += above is not None and above.figure and phrases[at].figure
-            band.starts = amounts > 0 and (lead.first == 0 or not lead.figure) and amounts * 3 >= len(phrases) - 1
+            band.starts = amounts > 0 and amounts * 3 >= len(phrases) - 1
         _hold(held, band)
 
 
@@ -212,9 +215,11 @@ def _wrapping(strip: Strip, held: list[Phrase | None], columns: list[Column]) ->
         if above is not None:
             if above.figure and phrase.figure:
                 return NEVER
-            evidence += continuation(above, phrase, columns[phrase.first])
+            evidence += wrap_evidence(above, phrase, columns[phrase.first])
             shared += 1
-    filled: cython.int = sum([other is not None for other in held])
+    filled: cython.int = 0
+    for above in held:
+        filled += above is not None
     lead: Phrase = strip.phrases[0]
     if not shared:
         return filled == 1 and lead.first > 0 and held[0] is not None
@@ -224,7 +229,7 @@ def _wrapping(strip: Strip, held: list[Phrase | None], columns: list[Column]) ->
 
 
 @cython.ccall
-def continuation(above: Phrase, below: Phrase, column: Column) -> cython.int:
+def wrap_evidence(above: Phrase, below: Phrase, column: Column) -> cython.int:
     """The evidence that one phrase is the next line of another."""
     ending = above.closing[-1]
     if below.bold and not above.bold and above.size != below.size:  # The title of a section.

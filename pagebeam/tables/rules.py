@@ -3,9 +3,8 @@
 
 import cython
 
-SNAP = cython.declare(
-    cython.double, 3.0
-)  # Points. Strokes this close are one rule: a double line, or the borders of two cells.
+# Points. Strokes this close are one rule: a double line, or the borders of two cells.
+SNAP = cython.declare(cython.double, 3.0)
 ACROSS = cython.declare(cython.double, 0.85)  # A rule along this share of the text's width runs across a table.
 INSET = cython.declare(cython.double, 0.05)  # And it starts within this share of the text's left edge.
 

@@ -21,6 +21,7 @@ MAX_RULES = cython.declare(cython.int, 3000)  # Each way, once joined. The talle
 RECENT = cython.declare(cython.int, 16)  # Pieces: about as many as the walls of one row.
 # In points.
 SHORTEST = cython.declare(cython.double, 5.0)  # Anything shorter is a tick or a dot.
+SHORTEST_RAIL = cython.declare(cython.double, 50.0)  # A shorter rule is a fraction bar or an underline.
 BREAK = cython.declare(cython.double, 8.0)  # Less than the gutter between two tables, or two columns of a page.
 SEAM = cython.declare(cython.double, 0.3)  # A narrower gap between two fills cannot be seen.
 FLUSH = cython.declare(cython.double, 1.0)  # By which the edges of two fills may differ and still be in line.
@@ -76,9 +77,8 @@ def _coalesce(fills: list[Shape]) -> list[Shape]:
     """The fills as a reader sees them: those of one colour that were drawn piece by piece are one."""
     areas: list[Shape] = []
     for fill in fills:
-        while areas and _make_rectangle(areas[-1], fill):
-            last = areas[-1]
-            areas.pop()
+        while areas and _are_one_area(areas[-1], fill):
+            last: Shape = areas.pop()
             whole: Shape = Shape.__new__(Shape)
             whole.x0, whole.top, whole.color = min(last.x0, fill.x0), min(last.top, fill.top), fill.color
             whole.x1, whole.bottom = max(last.x1, fill.x1), max(last.bottom, fill.bottom)
@@ -88,7 +88,7 @@ def _coalesce(fills: list[Shape]) -> list[Shape]:
 
 
 @cython.cfunc
-def _make_rectangle(a: Shape, b: Shape) -> cython.bint:
+def _are_one_area(a: Shape, b: Shape) -> cython.bint:
     """Whether two fills have one colour, and the second lies in, beside or below the first."""
     if a.color != b.color:
         return False
@@ -143,14 +143,14 @@ def _keep(rules: list[Rule], rule: Rule, at: float) -> None:
 
 
 def rails(rules: list[Rule]) -> list[Rule]:
-    """The horizontal rules, joined across the small breaks that some tables leave between columns."""
+    """The long horizontal rules, joined across the small breaks that some tables leave between columns."""
     whole: list[Rule] = []
     for rule in rules:
         if whole and whole[-1].at == rule.at and 0 < rule.start - whole[-1].end < BREAK:
             whole[-1].end = rule.end
         else:
             whole.append(make_rule(rule.at, rule.start, rule.end))
-    return whole
+    return [rail for rail in whole if rail.end - rail.start >= SHORTEST_RAIL]
 
 
 def lattices(rules: list[Rule], walls: list[Rule]) -> list[Region]:

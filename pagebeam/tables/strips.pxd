@@ -20,5 +20,8 @@ cpdef Strip make_strip(list[Phrase] phrases, list[Rule] walls)
 cpdef bint is_marker(Phrase phrase)
 cpdef bint is_caption(Strip strip)
 cpdef bint is_heading(Strip strip, double x0, double x1)
+cpdef (double, double) extent(list[Strip] strips)
+cpdef Strip fullest(list[Strip] strips)
+cpdef int count_figures(Strip strip) except -1
 cpdef int count_rows(list[Strip] strips) except -1
 cpdef int count_records(list[Strip] strips) except -1

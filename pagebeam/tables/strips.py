@@ -8,13 +8,13 @@ import cython
 from pagebeam.layout.markers import BULLET, LONE_MARK
 
 if TYPE_CHECKING:
-    from pagebeam.content.items import Rect, Word
+    from pagebeam.content.items import Rect
     from pagebeam.layout.markers import is_caption as opens_caption
     from pagebeam.layout.text import line_text
     from pagebeam.tables.phrases import ASCENT, DESCENT, Phrase, cut, is_currency, joined
     from pagebeam.tables.rules import Rule, passing, position
 else:
-    from cython.cimports.pagebeam.content.items import Rect, Word
+    from cython.cimports.pagebeam.content.items import Rect
     from cython.cimports.pagebeam.layout.markers import is_caption as opens_caption
     from cython.cimports.pagebeam.layout.text import line_text
     from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, Phrase, cut, is_currency, joined
@@ -22,7 +22,6 @@ else:
 
 # In ems.
 SAME_BASELINE = cython.declare(cython.double, 0.35)
-DOT_GAP = cython.declare(cython.double, 1.5)  # Between the dots of a leader.
 SUFFIX_GAP = cython.declare(cython.double, 2.0)  # Between a number and its detached bracket or per cent sign.
 BULLET_GAP = cython.declare(cython.double, 2.5)
 LARGER = cython.declare(cython.double, 1.25)  # Text this many times larger than the cells' is a heading.
@@ -128,16 +127,13 @@ def _is_sign(phrase: Phrase) -> cython.bint:
 
 @cython.cfunc
 def _belongs(left: Phrase, right: Phrase, trailing: cython.bint) -> cython.bint:
+    """Whether two phrases are one cell's text. Signs are `trailing` in a strip that ends with one."""
     gap = right.x0 - left.x1
     if right.leader:
         return True
     if right.figure and len(right.opening) > 1:
         return left.prefix
-    if right.single and right.opening[0] == ".":
-        dot: Word = left.words[-1]
-        if right.opening == dot.text == ".":
-            return right.x0 - dot.x1 < DOT_GAP * left.size
-    if left.figure and right.single and not right.figure and right.opening in _SUFFIXES:
+    if left.figure and right.single and right.opening in _SUFFIXES:
         return gap < SUFFIX_GAP * left.size
     if left.single and len(left.opening) == 1 and left.opening[0] > "~" and not (left.figure or left.prefix):
         is_text = not right.figure and (len(right.opening) > 1 or not right.single)
@@ -168,6 +164,31 @@ def is_heading(strip: Strip, x0: float, x1: float) -> cython.bint:
         if (phrases[at].figure or phrases[at].opening[0].isdigit()) and not phrases[at].period:
             return False
     return True
+
+
+def extent(strips: list[Strip]) -> tuple[float, float]:
+    """The left and right edges of their text."""
+    x0, x1 = strips[0].x0, strips[0].x1
+    for strip in strips:
+        x0, x1 = min(x0, strip.x0), max(x1, strip.x1)
+    return x0, x1
+
+
+def fullest(strips: list[Strip]) -> Strip:
+    """The last of the strips with most phrases, which shows best where the columns lie."""
+    found = strips[0]
+    for strip in strips:
+        if len(strip.phrases) >= len(found.phrases):
+            found = strip
+    return found
+
+
+def count_figures(strip: Strip) -> cython.int:
+    """Beyond its first phrase."""
+    count = 0
+    for at in range(1, len(strip.phrases)):
+        count += strip.phrases[at].figure
+    return count
 
 
 def count_rows(strips: list[Strip]) -> cython.int:
