@@ -251,13 +251,22 @@ class DiskStore(Store):
 
     @contextmanager
     def locked(self) -> Iterator[bool]:
-        os.makedirs(self._path(PRIVATE), exist_ok=True)
-        with open(self._path(f"{PRIVATE}/lock"), "ab") as lock:
+        private = Path(self._path(PRIVATE))
+        made = [folder for folder in (private, *private.parents) if not folder.exists()]
+        private.mkdir(parents=True, exist_ok=True)
+        with open(private / "lock", "ab") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise JobError(f"another run is writing to {self.name}; try again when it has ended") from None
-            yield True
+            try:
+                yield True
+            finally:
+                with suppress(OSError):
+                    if os.listdir(private) == ["lock"]:  # The run was refused, and should leave no trace.
+                        os.remove(lock.name)
+                        for folder in made:
+                            folder.rmdir()
 
     def _stat(self, name: str) -> object:
         return os.lstat(self._path(name))

@@ -119,6 +119,13 @@ def test_a_wrong_call_exits_2_and_names_its_cause(lake, cli, line, message):
     assert os.listdir(lake.sources) == ["a.pdf"]
 
 
+@pytest.mark.parametrize("output", ["theirs", "theirs/new/out"])
+def test_a_refused_run_leaves_nothing_behind(lake, cli, output):
+    os.mkdir("theirs")
+    assert cli(f"run in -o {output}") == (2, "Error: No PDF in in\n")
+    assert os.listdir("theirs") == []
+
+
 def test_a_dry_run_lists_the_work(lake, cli):
     lake.fill(a="1", b="2", c="3")
     cli("run in -o out")
