@@ -13,7 +13,7 @@ from apache_beam.options.pipeline_options_validator import PipelineOptionsValida
 from pagebeam.lake.store import PRIVATE, unique
 from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.runners.failures import cause_in
-from pagebeam.runners.options import parse
+from pagebeam.runners.options import checked_pipeline, parse
 
 try:
     import google.auth
@@ -46,10 +46,7 @@ def new_pipeline(flags: Sequence[str], output: str) -> beam.Pipeline:
     options, given = parse([*DEFAULTS, f"--job_name=pagebeam-{unique()[:8]}", *beside_output, *flags])
     if problems := _problems(given):
         raise UsageError(f"Dataflow needs other Beam options, after `--` or as beam_options: {'; '.join(problems)}")
-    try:
-        return beam.Pipeline(DataflowRunner(), options)
-    except ValueError as error:
-        raise UsageError(" ".join(str(error).split())) from None
+    return checked_pipeline(DataflowRunner(), options)
 
 
 def translate(pipeline: beam.Pipeline) -> Any:

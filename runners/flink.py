@@ -24,7 +24,7 @@ from tenacity import retry, stop_after_delay, wait_fixed
 
 from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.runners.failures import cause_in
-from pagebeam.runners.options import parse
+from pagebeam.runners.options import checked_pipeline, parse
 
 DEFAULTS = [
     "--job_name=pagebeam",
@@ -70,10 +70,7 @@ def new_pipeline(flags: Sequence[str], _output: str) -> beam.Pipeline:
         flink.parallelism = cluster["slots-total"]
     if not flink.parallelism:
         raise UsageError("The cluster has no TaskManager. If it starts them on demand, give -- --parallelism=N")
-    try:
-        return beam.Pipeline(FlinkRunner(), options)
-    except ValueError as error:
-        raise UsageError(" ".join(str(error).split())) from None
+    return checked_pipeline(FlinkRunner(), options)
 
 
 def translate(pipeline: beam.Pipeline) -> Any:

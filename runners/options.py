@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import redirect_stderr
 from typing import Any
 
+import apache_beam as beam
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from pagebeam.records.diagnostics import UsageError
@@ -38,3 +39,11 @@ def parse(flags: Sequence[str]) -> tuple[PipelineOptions, dict[str, Any]]:
     if given.get("streaming"):
         raise UsageError("The job commits once, at its end, so it cannot run with --streaming")
     return options, given
+
+
+def checked_pipeline(runner: beam.runners.PipelineRunner, options: PipelineOptions) -> beam.Pipeline:
+    """An empty pipeline. What Beam finds wrong with the options is raised as a UsageError."""
+    try:
+        return beam.Pipeline(runner, options)
+    except ValueError as error:
+        raise UsageError(" ".join(str(error).split())) from None
