@@ -9,7 +9,6 @@ import apache_beam as beam
 from pagebeam.extraction.document import Document
 from pagebeam.lake import commits, ledger, writing
 from pagebeam.lake.commits import Transaction
-from pagebeam.lake.decisions import ShardEdit
 from pagebeam.lake.ledger import Commit
 from pagebeam.lake.planning import Task, bucket_of
 from pagebeam.lake.runs import Tally, total
@@ -42,19 +41,19 @@ class CommitDocuments(beam.PTransform):
         groups = beam.pvalue.AsSingleton(
             documents
             | "Weigh" >> beam.Map(writing.shard_share, transaction.options)
-            | "Sum" >> beam.CombineGlobally(sum)
-            | "CountGroups" >> beam.Map(writing.group_count, transaction.options)
+            | "Sum" >> beam.CombineGlobally(sum).without_defaults()
+            | "CountGroups" >> beam.Map(writing.group_count, transaction.options),
+            default_value=1,
         )
         written = (
             (tasks, documents)
-            | "Group" >> GroupRecords((Task, Document), _group_of, groups)
+            | "Group" >> GroupRecords([Task, Document], _group_of, groups)
             | "Write" >> beam.ParDo(InThreads(partial(_write, transaction), children))
         )
+        edits = written | "Edits" >> beam.FlatMapTuple(lambda _, asked: asked)
         rewritten = (
-            written
-            | "Edits" >> beam.FlatMapTuple(lambda _, edits: edits)
-            | "ByShard" >> beam.GroupByKey()
-            | "LoadEdits" >> beam.MapTuple(lambda shard, edits: (shard, list(edits)))
+            (edits,)
+            | "ByShard" >> GroupRecords([Edit], lambda edit: edit.shard)
             | "Rewrite" >> beam.ParDo(InThreads(partial(_rewrite, transaction), children))
         )
         staged = (written | "Staged" >> beam.MapTuple(lambda work, _: work), rewritten) | beam.Flatten()
@@ -102,14 +101,13 @@ def _group_of(record: Task | Document, groups: int) -> str:
     return f"group {bucket_of(document_id, groups)}"
 
 
-def _write(
-    transaction: Transaction, group: tuple[str, list[Task], list[Document]]
-) -> tuple[StagedWork, list[ShardEdit]]:
+def _write(transaction: Transaction, group: tuple[str, list[Task], list[Document]]) -> tuple[StagedWork, list[Edit]]:
     return writing.write_group(transaction, *group)
 
 
 def _rewrite(transaction: Transaction, edited: tuple[str, list[Edit]]) -> StagedWork:
-    return writing.rewrite(transaction, [edited[0]], edited[1])
+    shard, edits = edited
+    return writing.rewrite(transaction, [shard], edits)
 
 
 def _commit(

@@ -24,6 +24,7 @@ SMALL_BYTES = 32 << 10  # A larger file counts for several, so that the last bat
 REMOTE_SMALL_BYTES = 256 << 10  # A batch is fetched concurrently, which matters more.
 TASKS_PER_CHILD = 2  # One at work, and one ready for when it ends.
 
+Step = Callable[..., list[Started] | Piece]
 Observer = Callable[[list[Started] | Piece], None]
 
 
@@ -63,8 +64,8 @@ class _Stage(beam.PTransform):
         self._spool = spool
         self._observe = observe
 
-    def _step(self, name: str, gives: object) -> beam.PTransform:
-        in_pool = _InPool(name, self.options, self._spool, self._observe)
+    def _in_pool(self, step: Step, gives: object) -> beam.PTransform:
+        in_pool = _InPool(step, self.options, self._spool, self._observe)
         return _Spread() | beam.ParDo(in_pool).with_output_types(gives)
 
 
@@ -75,7 +76,7 @@ class StartDocuments(_Stage):
         return (
             sources
             | beam.BatchElements(BATCH_FILES, BATCH_FILES, element_size_fn=_weight, record_metrics=False)
-            | "Start" >> self._step("start", list[Started])
+            | "Start" >> self._in_pool(Extractor.start, list[Started])
             | "Unbatch" >> beam.FlatMap(_unbatched)
         )
 
@@ -86,12 +87,12 @@ class FinishDocuments(_Stage):
     def expand(self, started: beam.PCollection) -> beam.PCollection:
         unfinished = started | "Unfinished" >> beam.Filter(lambda each: not _is_whole(each))
         native = (
-            unfinished | "Windows" >> beam.FlatMap(_windows) | "Read" >> self._step("read", Piece),
+            unfinished | "Windows" >> beam.FlatMap(_windows) | "Read" >> self._in_pool(Extractor.read, Piece),
             unfinished | "Pieces" >> beam.FlatMap(_pieces),
         ) | "Native" >> beam.Flatten()
-        recognised = native | "Marked" >> beam.FlatMap(_marked) | "Ocr" >> self._step("recognise", Piece)
+        recognised = native | "Marked" >> beam.FlatMap(_marked) | "Ocr" >> self._in_pool(Extractor.recognise, Piece)
         plans = unfinished | "Plans" >> beam.Map(lambda each: each.plan)
-        regrouped = (plans, native, recognised) | "Regroup" >> GroupRecords((Plan, Piece, Piece), _document_id)
+        regrouped = (plans, native, recognised) | "Regroup" >> GroupRecords([Plan, Piece, Piece], _document_id)
         return (
             (started | "Whole" >> beam.FlatMap(_whole), regrouped | "Join" >> beam.MapTuple(_joined))
             | beam.Flatten()
@@ -107,17 +108,18 @@ class _Spread(beam.PTransform):
 
 
 class _InPool(InThreads):
-    """One of the Extractor's steps."""
+    """Calls one of the Extractor's methods, often enough at once to keep the worker's own pool busy."""
 
-    def __init__(self, step: str, options: Options, spool: str | None, observe: Observer | None) -> None:
-        self._observe = observe
+    def __init__(self, step: Step, options: Options, spool: str | None, observe: Observer | None) -> None:
+        super().__init__(self._call)
         self._step = step
         self._options = options
         self._spool = spool
+        self._observe = observe
 
     def setup(self) -> None:
         self._extractor = Extractor(self._options, self._spool)
-        super().__init__(self._call, TASKS_PER_CHILD * self._extractor.workers)
+        self.threads = TASKS_PER_CHILD * self._extractor.workers
         super().setup()
 
     def teardown(self) -> None:
@@ -125,7 +127,7 @@ class _InPool(InThreads):
         super().teardown()
 
     def _call(self, work: list[Source] | Window) -> object:
-        result = getattr(self._extractor, self._step)(work)
+        result = self._step(self._extractor, work)
         if self._observe:
             self._observe(result)
         return result

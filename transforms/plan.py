@@ -56,11 +56,15 @@ class _ReadShards(InThreads):
     """Markdown and text files are not looked for, as each worker would have to list them all."""
 
     def __init__(self, transaction: Transaction) -> None:
+        super().__init__(self._read)
         self._transaction = transaction
 
     def setup(self) -> None:
-        super().__init__(partial(read_entries, self._transaction.store, own_files=False))
+        self._store = self._transaction.store  # One for all shards, as it remembers a bucket's listing.
         super().setup()
+
+    def _read(self, shard: str) -> ShardEntries:
+        return read_entries(self._store, shard, own_files=False)
 
 
 def _list_shards(head: Commit, transaction: Transaction) -> Iterable[str]:

@@ -22,10 +22,10 @@ class InThreads(beam.DoFn):
 
     def __init__(self, function: Callable[..., object], threads: int = REQUESTS) -> None:
         self._function = function
-        self._width = threads
+        self.threads = threads
 
     def setup(self) -> None:
-        self._threads = ThreadPoolExecutor(self._width, thread_name_prefix="pagebeam")
+        self._executor = ThreadPoolExecutor(self.threads, thread_name_prefix="pagebeam")
 
     def start_bundle(self) -> None:
         self._done: SimpleQueue[Future[WindowedValue]] = SimpleQueue()
@@ -34,16 +34,16 @@ class InThreads(beam.DoFn):
     def process(
         self, element: Any, window: Any = beam.DoFn.WindowParam, time: Any = beam.DoFn.TimestampParam
     ) -> Iterator[Any]:
-        call = self._threads.submit(lambda: WindowedValue(self._function(element), time, (window,)))
+        call = self._executor.submit(lambda: WindowedValue(self._function(element), time, (window,)))
         call.add_done_callback(self._done.put)
         self._in_flight += 1
-        yield from self._results(leaving=self._width)
+        yield from self._results(leaving=self.threads)
 
     def finish_bundle(self) -> Iterator[Any]:
         yield from self._results(leaving=0)
 
     def teardown(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._executor.shutdown(wait=False, cancel_futures=True)
 
     def _results(self, leaving: int) -> Iterator[WindowedValue]:
         while self._in_flight > leaving or not self._done.empty():

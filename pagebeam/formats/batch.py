@@ -1,7 +1,7 @@
 """Writes a batch of documents in several formats, reading each document's frames once."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack
 from typing import Protocol
 
@@ -29,33 +29,30 @@ class Framed(Protocol):
 class Written(Struct):
     """What became of a document. `files` are those that hold some of it, by relative path."""
 
-    document_id: str
     quality: Quality
     page_types: dict[PageType, int]
     files: list[str]
 
 
 def write_batch(
-    documents: Iterable[Framed], formats: Iterable[Format], folder: str, stem: str, options: Options
+    documents: Iterable[Framed], formats: Collection[Format], folder: str, stem: str, options: Options
 ) -> list[Written]:
     """Write below `folder`: shared files named by `stem`, and Markdown and text by each source's path.
 
-    No file is empty, and a failed write raises.
+    Gives a result for each document, in order. No file is empty, and a failed write raises.
     """
-    distinct = list(dict.fromkeys(formats))
     with ExitStack() as stack:
         files = BatchFiles(folder, stem, options, stack)
-        return [_write_document(document, distinct, files) for document in documents]
+        return [_write_document(document, formats, files) for document in documents]
 
 
-def _write_document(document: Framed, formats: Sequence[Format], files: BatchFiles) -> Written:
+def _write_document(document: Framed, formats: Collection[Format], files: BatchFiles) -> Written:
     sinks: list[Sink] = []
     page_types: Counter[PageType] = Counter()
     quality = Quality.NONE
-    files.written_to = set()
     for frame in document.frames(files.options):
         if isinstance(frame, Header):
-            sinks = [files.sink(format, document.source, frame) for format in formats]
+            sinks = files.begin_document(formats, document.source, frame)
         elif isinstance(frame, Page):
             page_types[frame.page_type] += 1
         else:
@@ -63,4 +60,4 @@ def _write_document(document: Framed, formats: Sequence[Format], files: BatchFil
         rendered = Rendered(frame, files.options.keep_headers)
         for sink in sinks:
             sink(rendered)
-    return Written(document.source.document_id, quality, dict(page_types), sorted(files.written_to))
+    return Written(quality, dict(page_types), sorted(files.written_to))

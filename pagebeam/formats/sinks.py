@@ -1,6 +1,6 @@
 """Each format's way from frames to files."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
@@ -29,15 +29,19 @@ class BatchFiles:
 
     def __init__(self, folder: str, stem: str, options: Options, stack: ExitStack) -> None:
         self.options = options
-        self._files: dict[str, OutputFile] = {}
         self.written_to: set[str] = set()  # By the current document.
         self._folder = folder.rstrip("/")
         self._stem = stem
         self._stack = stack
+        self._files: dict[str, OutputFile] = {}
         self._tables: dict[str, ParquetFile] = {}
 
-    def sink(self, format: Format, source: Source, header: Header) -> Sink:
-        """A function to call with each of this document's frames, in order."""
+    def begin_document(self, formats: Iterable[Format], source: Source, header: Header) -> list[Sink]:
+        """For each format, a function to call with each of this document's frames, in order."""
+        self.written_to = set()
+        return [self._sink(format, source, header) for format in formats]
+
+    def _sink(self, format: Format, source: Source, header: Header) -> Sink:
         if format is Format.PARQUET:
             return self._tables_sink(source, header)
         if format is Format.CHUNKS:

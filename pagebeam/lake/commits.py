@@ -186,9 +186,8 @@ def begin(output: str, options: LakeOptions) -> Iterator[Transaction]:
         transaction = Transaction.first(output, options, head)
         if locked and store.sizes(STAGING):
             # A user's own pipeline takes no lock. An empty commit makes sure that the leftovers are not its work.
-            publish(
-                store, create(store, replace(head, number=transaction.number, run_id=unique(), patches=[], run=None))
-            )
+            empty = replace(head, number=transaction.number, run_id=unique(), patches=[], run=None)
+            publish(store, create(store, empty))
             transaction = transaction.next()
         yield transaction
 

@@ -9,8 +9,6 @@ from pagebeam.lake.rules import Rules, same_request
 from pagebeam.lake.runs import Fault, Tally, serious
 from pagebeam.lake.shards import Addition, Edit
 
-ShardEdit = tuple[str, Edit]  # The shard, by its file in the ledger.
-
 
 class Decisions:
     """Collects the documents of a new shard, the edits to old shards, and the rows of `changes`."""
@@ -18,7 +16,7 @@ class Decisions:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self.additions: list[Addition] = []
-        self.edits: list[ShardEdit] = []
+        self.edits: list[Edit] = []
         self.changes: list[Change] = []
         self.tally = Tally()
 
@@ -32,13 +30,13 @@ class Decisions:
             self.tally.added += 1
         elif self._rules.replaces(document, outcome, old, lost=task.lost):
             self._add(ChangeKind.REPLACED, Addition(document, outcome, old.own_files))
-            self.edits.append((task.shard, Edit(old.document_id)))
+            self.edits.append(Edit(task.shard, old.document_id))
             self.tally.replaced += 1
         else:
             self._keep(task.shard, old, outcome)
 
     def remove(self, shard: str, old: Entry) -> None:
-        self.edits.append((shard, Edit(old.document_id, remove=old.own_files)))
+        self.edits.append(Edit(shard, old.document_id, remove=old.own_files))
         self.changes.append(Change.of(ChangeKind.REMOVED, old))
         self.tally.removed += 1
 
@@ -53,7 +51,7 @@ class Decisions:
             entry = replace(old, stale=False, attempt=None, retries=outcome.retries, lacked=old.lacked | outcome.lacked)
         else:
             entry = replace(old, stale=True, attempt=outcome)
-        self.edits.append((shard, Edit(old.document_id, entry)))
+        self.edits.append(Edit(shard, old.document_id, entry))
         self.tally.stale += entry.stale
         if entry.stale != old.stale:
             self.changes.append(Change.of(ChangeKind.STALE if entry.stale else ChangeKind.RESTORED, entry))

@@ -81,7 +81,7 @@ class ChangeKind(StrEnum):
     RESTORED = "restored"  # No longer stale, with the same rows.
 
 
-class Change(Struct, frozen=True, array_like=True):
+class Change(Struct, frozen=True):
     """What a commit did to a document, with the version and status of the rows that it concerns."""
 
     change: ChangeKind

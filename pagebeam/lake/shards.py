@@ -9,11 +9,13 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from pagebeam.extraction.document import Document
-from pagebeam.formats.batch import write_batch
+from pagebeam.formats.batch import Written, write_batch
 from pagebeam.formats.rewrite import merge_files
 from pagebeam.lake import ledger
 from pagebeam.lake.commits import Patch, Transaction, new_patch
 from pagebeam.lake.entries import ID_CHARS, PER_DOCUMENT_FOLDERS, Entry, Outcome
+from pagebeam.lake.store import Store
+from pagebeam.sources.source import Source
 
 KEPT_CHARS = 55  # Of a name that gets an id. At four bytes each, any disk still takes it.
 
@@ -29,6 +31,7 @@ class Addition(Struct, frozen=True):
 class Edit(Struct, frozen=True):
     """A change to a document in an old shard: its `entry` is amended, or with none its rows are dropped."""
 
+    shard: str  # By its file in the ledger.
     document_id: str
     entry: Entry | None = None
     remove: list[str] = []
@@ -36,36 +39,25 @@ class Edit(Struct, frozen=True):
 
 def write_shard(transaction: Transaction, additions: list[Addition]) -> str:
     """Stage documents in every format, and return the patch."""
+    options, documents = transaction.options, [addition.document for addition in additions]
     with new_patch(transaction) as patch:
-        documents = [addition.document for addition in additions]
-        results = write_batch(
-            documents, transaction.options.formats, str(patch.folder), patch.stem, transaction.options
-        )
-        written = {result.document_id: result for result in results}
-        wanted = [
-            name
-            for addition in additions
-            for name in written[addition.document.source.document_id].files
-            if name.startswith(PER_DOCUMENT_FOLDERS) and name not in addition.old_files
-        ]
-        foreign = set(compress(wanted, transaction.store.each(transaction.store.exists, wanted)))
+        results = write_batch(documents, options.formats, str(patch.folder), patch.stem, options)
+        written = list(zip(additions, results, strict=True))
+        foreign = _foreign_names(transaction.store, written)
         entries, now = [], datetime.now(UTC)
-        for addition in additions:
-            source = addition.document.source
-            result = written[source.document_id]
-            files = [
-                _rename_with_id(patch, name, source.document_id) if name in foreign else name for name in result.files
-            ]
+        for addition, result in written:
+            document, source = addition.document, addition.document.source
+            files = [_rename_with_id(patch, name, source) if name in foreign else name for name in result.files]
             entry = Entry(
                 **asdict(addition.outcome),
                 document_id=source.document_id,
                 uri=source.uri,
                 root=source.root,
                 path=source.path,
-                page_count=addition.document.page_count,
+                page_count=document.page_count,
                 page_types=result.page_types,
                 quality=result.quality,
-                seconds=round(addition.document.seconds, 4),
+                seconds=round(document.seconds, 4),
                 files=sorted(files),
                 run_id=transaction.run_id,
                 time=now,
@@ -92,11 +84,21 @@ def rewrite_shards(transaction: Transaction, shards: list[str], edits: list[Edit
     return patch.name
 
 
-def _rename_with_id(patch: Patch, name: str, document_id: str) -> str:
-    """Rename a staged file whose place in the output is taken by a file that is not ours."""
+def _foreign_names(store: Store, written: list[tuple[Addition, Written]]) -> set[str]:
+    """The staged Markdown and text whose places in the output are taken by files that are not ours."""
+    new = [
+        name
+        for addition, result in written
+        for name in result.files
+        if name.startswith(PER_DOCUMENT_FOLDERS) and name not in addition.old_files
+    ]
+    return set(compress(new, store.each(store.exists, new)))
+
+
+def _rename_with_id(patch: Patch, name: str, source: Source) -> str:
     stem, suffix = posixpath.splitext(name)
     folder, base = posixpath.split(stem)
-    other = f"{folder}/{base[:KEPT_CHARS]}-{document_id[:ID_CHARS]}{suffix}"
+    other = f"{folder}/{base[:KEPT_CHARS]}-{source.document_id[:ID_CHARS]}{suffix}"
     patch.path(name).rename(patch.path(other))
     return other
 

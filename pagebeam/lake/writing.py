@@ -12,7 +12,7 @@ from pagebeam.formats.kinds import Format
 from pagebeam.lake import commits, ledger
 from pagebeam.lake.changes import stage_changes
 from pagebeam.lake.commits import Transaction
-from pagebeam.lake.decisions import Decisions, ShardEdit
+from pagebeam.lake.decisions import Decisions
 from pagebeam.lake.ledger import Commit
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.planning import Task
@@ -52,7 +52,7 @@ def group_count(load: float, options: LakeOptions) -> int:
 
 def write_group(
     transaction: Transaction, key: str, tasks: list[Task], documents: list[Document]
-) -> tuple[StagedWork, list[ShardEdit]]:
+) -> tuple[StagedWork, list[Edit]]:
     """Stage a shard of the documents that deserve it. Also returns the edits that this asks of old shards."""
     try:
         return _write_group(transaction, key, tasks, documents)
@@ -66,11 +66,12 @@ def write_group(
 
 def _write_group(
     transaction: Transaction, key: str, tasks: list[Task], documents: list[Document]
-) -> tuple[StagedWork, list[ShardEdit]]:
+) -> tuple[StagedWork, list[Edit]]:
     best_last = sorted(documents, key=lambda document: -list(Status).index(document.status))
     extracted = {document.source.document_id: document for document in best_last}
+    distinct = {task.document_id: task for task in tasks}  # A runner may have repeated any task or document.
     group = Decisions(Rules(transaction.options))
-    for task in sorted({task.document_id: task for task in tasks}.values(), key=lambda task: task.uri):
+    for task in sorted(distinct.values(), key=lambda task: task.uri):
         if task.source:
             group.consider(task, _at_path(extracted[task.document_id], task.source.path))
         elif task.previous:
@@ -80,9 +81,10 @@ def _write_group(
     return StagedWork(key, patches, group.tally), group.edits
 
 
-def rewrite(transaction: Transaction, shards: list[str], edits: Iterable[Edit]) -> StagedWork:
+def rewrite(transaction: Transaction, shards: list[str], edits: list[Edit]) -> StagedWork:
+    """Stage one shard in place of these, with the edits made."""
     with _deaths_named(transaction):
-        return StagedWork(shards[0], [_in_child(rewrite_shards, transaction, shards, list(edits))])
+        return StagedWork(shards[0], [_in_child(rewrite_shards, transaction, shards, edits)])
 
 
 def commit(transaction: Transaction, parts: Iterable[StagedWork], before: Tally, *, last: bool) -> Commit | None:
@@ -93,22 +95,12 @@ def commit(transaction: Transaction, parts: Iterable[StagedWork], before: Tally,
         return head  # The runner is repeating this, or the whole job.
     distinct = {part.key: part for part in parts}.values()
     patches = [patch for part in distinct for patch in part.patches]
-    tallies = [before, *(part.tally for part in distinct if part.tally)]
+    tally = total([before, *(part.tally for part in distinct if part.tally)])
     if not patches:
-        commits.record_idle(transaction, total(tallies))
+        commits.record_idle(transaction, tally)
         return None
-    run = transaction.run(total(tallies), finished=last)
-    return commits.create(
-        store,
-        Commit(
-            ledger.FORMAT_VERSION,
-            transaction.number,
-            transaction.run_id,
-            settings_of(transaction.options),
-            patches,
-            run,
-        ),
-    )
+    settings, run = settings_of(transaction.options), transaction.run(tally, finished=last)
+    return commits.create(store, Commit(ledger.FORMAT_VERSION, transaction.number, run.run_id, settings, patches, run))
 
 
 def _at_path(document: Document, path: str) -> Document:

@@ -145,7 +145,7 @@ def test_written_names_each_documents_files_and_none_is_empty(tmp_path):
         document("blank.pdf", [[]]),
         document("broken.pdf", [], status=Status.FAILED),
     ]
-    full, blank, broken = write_batch(documents, [*Format, Format.NDJSON], str(tmp_path), "s", OPTIONS)
+    full, blank, broken = write_batch(documents, Format, str(tmp_path), "s", OPTIONS)
     assert (full.quality, full.page_types) == (Quality.HIGH, {PageType.TEXT: 2})
     assert set(broken.files) == {"ndjson/s.ndjson", "parquet/documents/s.parquet"}
     assert set(blank.files) - set(broken.files) == {
@@ -217,7 +217,7 @@ def test_other_stores_get_the_same_bytes(lake, tmp_path):
     for path in written[0].files:
         assert store.cat(f"{folder}/{path}") == (lake / path).read_bytes()
     for path in "ndjson/a.ndjson", "chunks/a.parquet":
-        ids = {document.document_id for document in written if path in document.files}
+        ids = {made.source.document_id for made, each in zip(DOCUMENTS, written, strict=False) if path in each.files}
         merge_files({f"{folder}/{path}": ids}, f"{folder}/merged/{path}", OPTIONS)
         assert store.size(f"{folder}/merged/{path}") == store.size(f"{folder}/{path}")
 

@@ -27,8 +27,8 @@ def plain_slice(transaction, tasks, before, *, last):
         documents.append(Document(started.plan, pieces))
     work, edits = writing.write_group(transaction, "group", tasks, documents)
     by_shard = defaultdict(list)
-    for shard, edit in edits:
-        by_shard[shard].append(edit)
+    for edit in edits:
+        by_shard[edit.shard].append(edit)
     parts = [work, *(writing.rewrite(transaction, [shard], some) for shard, some in by_shard.items())]
     commits.publish(transaction.store, writing.commit(transaction, parts, before, last=last))
 
