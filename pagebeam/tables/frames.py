@@ -251,15 +251,17 @@ def _holds_title(strips: list[Strip]) -> cython.bint:
 
 @cython.cfunc
 def _holds_header(strips: list[Strip], top: Rule) -> cython.bint:
-    """Whether, below a record, a break and then labels for columns show that another table starts."""
-    has_record = is_broken = False
+    """Whether, below a record, a break and then labels for columns or a heading show that another table starts."""
+    size, is_broken = 0.0, False  # The size is that of the last record.
     for at in range(len(strips)):
         strip = strips[at]
-        is_broken = has_record and (is_broken or strip.top - strips[at - 1].bottom > strip.size)
+        is_broken = size > 0 and (is_broken or strip.top - strips[at - 1].bottom > strip.size)
         if is_broken and is_heading(strip, top.start, top.end):
             return True
         if strip.is_row:
-            has_record, is_broken = has_record or strip.is_record, False
+            size, is_broken = strip.size if strip.is_record else size, False
+        elif is_broken and strip.size > LARGER * size:
+            return True
     return False
 
 
@@ -270,8 +272,9 @@ def _is_tabular(strips: list[Strip], above: Rule, below: Rule) -> cython.bint:
         return below.at - above.at < BLANK_ROW
     size = strips[0].size
     padding = max(strips[0].top - above.at, below.at - strips[-1].bottom)
+    is_short = strips[0].is_row and strips[0].top - above.at < 2 * size and len(strips) < FEW_ROWS
     is_snug = _is_snug(strips, above, below)
-    if padding > ADRIFT * size and not (strips[0].is_row and len(strips) < FEW_ROWS):
+    if padding > ADRIFT * size and not is_short:
         return False
     for at in range(1, len(strips)):
         is_note = at == len(strips) - 1 and not strips[at].is_row and strips[at - 1].is_record
@@ -279,6 +282,8 @@ def _is_tabular(strips: list[Strip], above: Rule, below: Rule) -> cython.bint:
             return False
     width = above.end - above.start
     for strip in strips:
+        if strip.x0 < above.start - 2 * size or strip.x1 > above.end + 2 * size:
+            return False
         is_text = not strip.is_row and strip.x0 < above.start + STUB * width and strip.x1 - strip.x0 > 0.7 * width
         if (is_text and not (is_snug and len(strips) <= 2)) or is_caption(strip):
             return False

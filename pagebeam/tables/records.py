@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING
 
 import cython
 
-from pagebeam.content.page import PageContent
 from pagebeam.records.page import Cell, DetectionMethod, Row, Span, Table
 
 if TYPE_CHECKING:
     from pagebeam.content.scripts import is_rtl
-    from pagebeam.layout.spans import add_spans, box_on_page, page_box
+    from pagebeam.layout.spans import Display, add_spans, box_on_page, page_box
     from pagebeam.layout.text import join_lines, line_text
     from pagebeam.tables.grid import Grid, GridCell
     from pagebeam.tables.phrases import Phrase, is_currency
 else:
     from cython.cimports.pagebeam.content.scripts import is_rtl
-    from cython.cimports.pagebeam.layout.spans import add_spans, box_on_page, page_box
+    from cython.cimports.pagebeam.layout.spans import Display, add_spans, box_on_page, page_box
     from cython.cimports.pagebeam.layout.text import join_lines, line_text
     from cython.cimports.pagebeam.tables.grid import Grid, GridCell
     from cython.cimports.pagebeam.tables.phrases import Phrase, is_currency
@@ -25,30 +24,27 @@ else:
 _LEADER = re.compile(r"(?<![. ])(?: ?\.){4,}$|^(?: ?\.){4,}$")
 
 
-def table_record(grid: Grid, content: PageContent, spans: list[Span], page_index: int, number: int) -> Table:
+def table_record(grid: Grid, display: Display, spans: list[Span], page_index: int, number: int) -> Table:
     """The record of the page's table `number`. Its cells' spans are appended to `spans`."""
     xs: list[float] = grid.xs
     ys: list[float] = grid.ys
     cells: list[list[Cell]] = [[] for _ in range(len(ys) - 1)]
     leftwards = _reads_leftwards(grid)
     cell: GridCell
-    phrase: Phrase
     for cell in sorted(grid.cells, key=_from_the_right) if leftwards else grid.cells:
-        indices: list[int] = []
-        for phrase in cell.phrases:
-            indices += add_spans(spans, phrase.words, content)
+        text, indices = _cell_text(cell.phrases, spans, display)
         row, col = cell.row, cell.col
-        box = box_on_page(xs[col], ys[row], xs[col + cell.colspan], ys[row + cell.rowspan], content)
+        box = box_on_page(xs[col], ys[row], xs[col + cell.colspan], ys[row + cell.rowspan], display)
         if leftwards:
             col = len(xs) - 1 - col - cell.colspan
         is_header = row < grid.header_rows
-        cells[row].append(Cell(_cell_text(cell.phrases), box, row, col, indices, cell.rowspan, cell.colspan, is_header))
+        cells[row].append(Cell(text, box, row, col, indices, cell.rowspan, cell.colspan, is_header))
     rows = [
-        Row(cells[row], box_on_page(grid.x0, ys[row], grid.x1, ys[row + 1], content), row < grid.header_rows)
+        Row(cells[row], box_on_page(grid.x0, ys[row], grid.x1, ys[row + 1], display), row < grid.header_rows)
         for row in range(len(cells))
     ]
     method = DetectionMethod.LINE_BASED if grid.ruled else DetectionMethod.BORDERLESS
-    return Table(f"table_{number}", page_index, page_box(grid, content), rows, method, grid.header_rows)
+    return Table(f"table_{number}", page_index, page_box(grid, display), rows, method, grid.header_rows)
 
 
 @cython.cfunc
@@ -66,16 +62,18 @@ def _from_the_right(cell: GridCell) -> tuple[int, int]:
 
 
 @cython.cfunc
-def _cell_text(phrases: list[Phrase]) -> str:
-    """A cell's lines as one text, without leader dots."""
+def _cell_text(phrases: list[Phrase], spans: list[Span], display: Display) -> tuple[str, list[int]]:
+    """A cell's lines as one text, and the indices of their spans, which are appended to `spans`."""
     if len(phrases) == 1:
-        return _phrase_text(phrases[0])
-    return join_lines([_phrase_text(phrase) for phrase in phrases])
+        text = line_text(phrases[0].words)
+        return _tidy(text, phrases[0]), add_spans(spans, phrases[0].words, display, text)
+    indices = [index for phrase in phrases for index in add_spans(spans, phrase.words, display)]
+    return join_lines([_tidy(line_text(phrase.words), phrase) for phrase in phrases]), indices
 
 
 @cython.cfunc
-def _phrase_text(phrase: Phrase) -> str:
-    text = line_text(phrase.words)
+def _tidy(text: str, phrase: Phrase) -> str:
+    """A phrase's text without leader dots, and with a number's signs next to it."""
     if text[-1] == "." and text.endswith((". .", "..")):
         text = _LEADER.sub("", text)
     return _close_up(text) if phrase.figure and len(phrase.words) > 1 else text
@@ -83,7 +81,7 @@ def _phrase_text(phrase: Phrase) -> str:
 
 @cython.cfunc
 def _close_up(number: str) -> str:
-    """A number with its signs next to it: "$ (1,200 )" is "$(1,200)", while "3 - 5" stays."""
+    """Makes "$(1,200)" of "$ (1,200 )", while "3 - 5" stays."""
     whole = ""
     is_prefix = True
     part: str
