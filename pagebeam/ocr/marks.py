@@ -56,15 +56,11 @@ def darker(image: Image, level: float) -> Image:
     return cv2.threshold(image, level, WHITE, cv2.THRESH_BINARY_INV)[1]
 
 
-def outlines(mask: Image) -> list[Image]:
-    """The outer outline of each connected part of a mask."""
-    found, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    return [outline for outline, parent in zip(found, family[0, :, 3], strict=True) if parent < 0] if found else []
-
-
 def patches(mask: Image) -> Boxes:
     """The box of each connected part of a mask. Tracing outlines is four times as fast as labelling pixels."""
-    boxes = np.array([cv2.boundingRect(outline) for outline in outlines(mask)], np.int32).reshape(-1, 4)
+    outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = np.flatnonzero(family[0, :, 3] < 0) if outlines else ()  # The others are holes.
+    boxes = np.array([cv2.boundingRect(outlines[index]) for index in outer], np.int32).reshape(-1, 4)
     boxes[:, 2:] += boxes[:, :2]
     return boxes
 

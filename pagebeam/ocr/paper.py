@@ -17,6 +17,7 @@ from pagebeam.ocr.marks import (
     heights,
     is_jagged,
     patches,
+    transposed,
     widths,
 )
 from pagebeam.ocr.pose import GLANCE_HEIGHT, Pose
@@ -28,6 +29,7 @@ PANEL_SHARE = 0.3  # Of its box, even when it is skewed or has a window.
 PANEL_SOLIDITY = 0.8  # Of its convex hull, a panel with its letters fills this much,
 PANEL_GROUND = 0.55  # and its ground is this much of it; a table's grid or a bold word is less.
 PANEL_SIDES = (12, 40)  # Pixels: the least that holds a word.
+PANEL_LETTERS = 0.15  # Of its holes stand in rows.
 WINDOW = 0.1  # A hole above this share of a panel is no letter, but paper seen through it.
 TINT = 10  # Grey levels below the paper's.
 BLACK_LIFT = 24  # Keeps a black background from dividing by zero.
@@ -56,8 +58,11 @@ class Tint(NamedTuple):
 
 
 class Whitened(NamedTuple):
+    """Dark ink on white paper."""
+
     image: Image
     tints: list[Tint]
+    faint: bool = False  # Its ink had to be made black.
 
 
 def is_photograph(image: Image) -> bool:
@@ -143,8 +148,8 @@ def _lettered_panel(dark: Image) -> Image | None:
     if cv2.countNonZero(panel & dark) < PANEL_GROUND * cv2.countNonZero(panel):
         return None
     letters = patches(panel & ~dark)
-    in_runs = max(len(find_runs(marks).glyphs) for marks in (letters, letters[:, [1, 0, 3, 2]]))
-    return panel if in_runs > 0.15 * len(letters) else None
+    in_runs = max(len(find_runs(marks).glyphs) for marks in (letters, transposed(letters)))
+    return panel if in_runs > PANEL_LETTERS * len(letters) else None
 
 
 def _tints(tones: Image) -> list[Tint]:

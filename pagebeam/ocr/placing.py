@@ -11,7 +11,6 @@ from pagebeam.content.scripts import is_unspaced
 from pagebeam.content.turning import DESCENT
 from pagebeam.ocr.hocr import ReadLine, ReadWord, boxes_of
 from pagebeam.ocr.marks import Boxes, centred_in, heights, widths
-from pagebeam.ocr.paper import Tint
 from pagebeam.ocr.pose import Matrix, mapped
 from pagebeam.ocr.raster import corners, to_displayed
 from pagebeam.ocr.render import displayed_size
@@ -20,15 +19,16 @@ from pagebeam.ocr.styles import measure
 from pagebeam.records.page import ConfidenceSource
 
 FONT = "OCR"
-GREY = 0x010101
+GREY = 0x010101  # Times a grey level is its colour.
+WATERMARK_SIZE = 3  # Times that of the text under it.
 
 
-def place(reading: Reading, tints: list[Tint], to_page: Matrix, page: PageContent, native: list[Word]) -> PageContent:
+def place(reading: Reading, to_page: Matrix, page: PageContent, native: list[Word]) -> PageContent:
     """The reading's words and graphics and the `native` words, in the reading space of whichever words are more."""
     content = PageContent(page.width, page.height, page.turn)
     if len(reading.words) > len(native):
-        content.turn, content.skew = reading.sheets[0].pose[:2]
-        content.width, content.height = displayed_size(page)[:: -1 if content.turn % 2 else 1]
+        pose, (width, height) = reading.sheets[0].pose, displayed_size(page)
+        content = PageContent(*((height, width) if pose.turn % 2 else (width, height)), pose.turn, pose.skew)
     from_page = np.linalg.inv(to_displayed(content))
     from_raster = from_page @ to_page
     _move(native, from_page @ to_displayed(page), page.turn - content.turn)
@@ -39,7 +39,7 @@ def place(reading: Reading, tints: list[Tint], to_page: Matrix, page: PageConten
         content.rules += _shapes(_centre_lines(sheet.scene.rules), from_sheet)
         content.images += _shapes(sheet.scene.pictures, from_sheet)
     content.words = _in_order(native, _uncovered(read, native))
-    for tint in tints:
+    for tint in reading.paper.tints:
         if tint.even:
             content.fills += _shapes(tint.box[None], from_raster, tint.level * GREY)
     return content
@@ -48,9 +48,8 @@ def place(reading: Reading, tints: list[Tint], to_page: Matrix, page: PageConten
 def with_native_graphics(content: PageContent, page: PageContent) -> PageContent:
     """Add the page's own paths, and those of its images that did not turn out to be text."""
     matrix = np.linalg.inv(to_displayed(content)) @ to_displayed(page)
-    for shape, box in zip(
-        shapes := page.rules + page.fills + page.curves + page.images, mapped(corners(shapes), matrix), strict=True
-    ):
+    shapes = page.rules + page.fills + page.curves + page.images
+    for shape, box in zip(shapes, mapped(corners(shapes), matrix), strict=True):
         shape.x0, shape.top, shape.x1, shape.bottom = box
     read = corners([word for word in content.words if word.style.source is ConfidenceSource.OCR])
     x, y = (read[:, 0] + read[:, 2]) / 2, (read[:, 1] + read[:, 3]) / 2
@@ -95,7 +94,7 @@ def _move(words: list[Word], matrix: Matrix, turn: int) -> None:
 def _uncovered(read: list[Word], native: list[Word]) -> list[Word]:
     """Native text wins where both have a word; a watermark lies over other words, and hides none."""
     usual = np.median([word.style.size for word in read] or [0])
-    rivals = [word for word in native if not word.slanted and word.style.size < 3 * usual]
+    rivals = [word for word in native if not word.slanted and word.style.size < WATERMARK_SIZE * usual]
     covered = centred_in(corners(read).clip(0).astype(np.int32), np.rint(corners(rivals)).astype(np.int32))
     return [word for word, hidden in zip(read, covered, strict=True) if not hidden]
 

@@ -13,7 +13,7 @@ from pagebeam.ocr import tesseract
 from pagebeam.ocr.faint import FEWEST_GLYPHS, deepened
 from pagebeam.ocr.junk import has_unmapped
 from pagebeam.ocr.marks import Image, ink_of, is_blank, patches
-from pagebeam.ocr.paper import descreened, is_grain, is_photograph, whiten
+from pagebeam.ocr.paper import Whitened, descreened, is_grain, is_photograph, whiten
 from pagebeam.ocr.placing import place, with_native_graphics
 from pagebeam.ocr.pose import find_pose, plain_pose
 from pagebeam.ocr.raster import draw, resolution
@@ -45,46 +45,53 @@ class Recognised(NamedTuple):
 
 def recognise(page: pypdfium2.PdfPage, content: PageContent, route: Route, options: Options) -> Recognised:
     """The page with the text that OCR finds. Raises OCR_UNAVAILABLE or OCR_FAILED before it changes `content`."""
-    always, max_pixels = options.ocr is OcrMode.ALWAYS, options.max_megapixels * 1e6
     # Sound native text is not drawn, so that OCR neither reads it again nor trips over a stamp.
-    with hidden([] if always or route.junk else texts_of(page)):
+    with hidden([] if options.ocr is OcrMode.ALWAYS or route.junk else texts_of(page)):
         scale = resolution(page, content, vector=route.page_type not in (PageType.SCANNED, PageType.MIXED))
-        raster = draw(page, content, route.regions, scale, max_pixels)
-    only_images = not (always or route.junk or route.regions) and route.page_type is not PageType.BROKEN_VECTOR
-    if only_images and is_photograph(raster.image):
+        raster = draw(page, content, route.regions, scale, options.max_megapixels * 1e6)
+    reading = _read(raster.image, content, route, options)
+    if reading is None:
         return _without_text(content, route, raster.image)
-    paper = whiten(descreened(raster.image))
-    marks = patches(ink_of(paper.image))
-    pose = find_pose(marks) or (plain_pose(marks, content.turn) if route.junk else None)
-    faint = None if pose and len(pose.glyphs) >= FEWEST_GLYPHS else deepened(paper.image)
-    if faint:
-        paper, pose = paper._replace(image=faint[0]), faint[1]
-    if pose is None or (only_images and is_grain(raster.image, paper.image, pose)):
-        return _without_text(content, route, raster.image)
-    tesseract.require(options.ocr_lang)
-    reading = read_image(paper, pose, options.ocr_lang, max_pixels)
-    dpi = round(POINTS_PER_INCH * np.hypot(*reading.sheets[0].from_raster[0, :2]) / raster.to_page[0, 0])
-    if not route.junk and reading.textless:
-        return _without_text(content, route, raster.image)
-    if faint and not route.junk and reading.confidence < SETTLED:
+    if reading.paper.faint and not route.junk and reading.confidence < SETTLED:
         return _without_text(replace(content, errors=[*content.errors, _UNREAD]), route, raster.image)
+    dpi = round(POINTS_PER_INCH * np.hypot(*reading.sheets[0].from_raster[0, :2]) / raster.to_page[0, 0])
     doubt = _doubt(reading, options.ocr_lang)
     if doubt and doubt.severity is Severity.ERROR:
         return Recognised(replace(content, errors=[*content.errors, doubt]), route.page_type, dpi)
     errors = [error for error in content.errors if not (route.junk and error.code is Code.GLYPH_UNMAPPED)]
-    if not always and route.junk and _agrees(reading, route.junk):
+    if options.ocr is OcrMode.ALWAYS:
+        native = []
+    elif route.junk and _agrees(reading, route.junk):
         for word in route.junk:
             word.confidence = 1.0
         scanned = route.page_type is PageType.SCANNED
         return Recognised(replace(content, errors=errors), PageType.SCANNED if scanned else PageType.TEXT, dpi)
-    junk = set(route.junk)
-    native = [w for w in content.words if w not in junk and not always and w.style.rendering_mode != INVISIBLE]
-    read = place(reading, paper.tints, raster.to_page, content, native)
+    else:
+        junk = set(route.junk)
+        native = [word for word in content.words if word not in junk and word.style.rendering_mode != INVISIBLE]
+    read = place(reading, raster.to_page, content, native)
     if route.regions:
         read = with_native_graphics(read, content)
     read.errors = [*errors, doubt] if doubt else errors
     mixed = route.page_type is PageType.MIXED or len(native) > STAMP_WORDS
     return Recognised(read, PageType.MIXED if mixed else PageType.SCANNED, dpi)
+
+
+def _read(image: Image, content: PageContent, route: Route, options: Options) -> Reading | None:
+    """The print on the drawn page, or None if it has none."""
+    # Where nothing has shown yet that there is text, a photograph is not worth a run of Tesseract.
+    expected = options.ocr is OcrMode.ALWAYS or route.regions or route.junk or route.page_type is PageType.BROKEN_VECTOR
+    if not expected and is_photograph(image):
+        return None
+    paper = whiten(descreened(image))
+    marks = patches(ink_of(paper.image))
+    pose = find_pose(marks) or (plain_pose(marks, content.turn) if route.junk else None)
+    if (pose is None or len(pose.glyphs) < FEWEST_GLYPHS) and (deep := deepened(paper.image)):
+        paper, pose = Whitened(deep[0], paper.tints, faint=True), deep[1]
+    if pose is None or (not expected and is_grain(image, paper.image, pose)):
+        return None
+    reading = read_image(paper, pose, options)
+    return None if reading.textless and not route.junk else reading
 
 
 def _without_text(content: PageContent, route: Route, image: Image) -> Recognised:

@@ -1,6 +1,6 @@
 """Have PDFium draw part of a page in grey, with some of its objects left out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -58,9 +58,8 @@ def _zoom(item: Any) -> float:
 
 
 @contextmanager
-def hidden(objects: Iterable[Any]) -> Iterator[None]:
+def hidden(objects: list[Any]) -> Iterator[None]:
     """Draw without these objects."""
-    objects = list(objects)
     for item in objects:
         raw.FPDFPageObj_SetIsActive(item, False)
     try:

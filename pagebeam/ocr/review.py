@@ -4,15 +4,16 @@ It skips page numbers, short cells and text beside pictures, and garbles columns
 phrases are cut out and set in rows on one small sheet, so that all of them cost one more run.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from pagebeam.ocr.graphics import Scene
-from pagebeam.ocr.hocr import ReadLine, ReadWord, boxes_of, confidence_of, words_of
+from pagebeam.ocr.hocr import ReadLine, ReadWord, boxes_of, confidence_of, parse_lines, words_of
 from pagebeam.ocr.marks import WHITE, Boxes, Image, centred_in, heights, owners, widths
 from pagebeam.ocr.pose import X_HEIGHT
+from pagebeam.ocr.tesseract import read_hocr
 
 SMALLEST_TEXT = 0.55 * X_HEIGHT
 PADDING = np.array([-5, -3, 5, 4])  # For dots and commas.
@@ -24,9 +25,7 @@ TALLEST_PHRASE = 3.2  # In heights of its marks. A drop capital or slanted text 
 MOST_WIDTH = 1500 * X_HEIGHT  # Of all the phrases that are read again: half a page.
 
 
-def review(
-    image: Image, lines: list[ReadLine], scene: Scene, read: Callable[[Image], list[ReadLine]]
-) -> list[ReadLine]:
+def review(image: Image, lines: list[ReadLine], scene: Scene, languages: str) -> list[ReadLine]:
     """The lines, with each phrase that reads better alone put beside its nearest line."""
     phrases = scene.phrases[heights(scene.phrases) >= SMALLEST_TEXT]
     phrases = np.clip(phrases + PADDING, 0, image.shape[::-1] * 2)
@@ -35,7 +34,7 @@ def review(
         return lines
     found: list[ReadLine] = []
     replaced: set[int] = set()
-    readings = _read_pieces(image, np.array([box for box, _ in suspects]), read)
+    readings = _read_pieces(image, np.array([box for box, _ in suspects]), languages)
     for (_, first), again in zip(suspects, readings, strict=True):
         if confidence_of(words_of(again)) >= BELIEVED and _worth(words_of(again)) > _worth(first):
             found += again
@@ -77,13 +76,13 @@ def _worth(words: list[ReadWord]) -> float:
     return sum(word.confidence * len(word.text) for word in words)
 
 
-def _read_pieces(image: Image, pieces: Boxes, read: Callable[[Image], list[ReadLine]]) -> list[list[ReadLine]]:
+def _read_pieces(image: Image, pieces: Boxes, languages: str) -> list[list[ReadLine]]:
     ends = np.cumsum(heights(pieces) + ROW_GAP)
     sheet = np.full((ends[-1] + ROW_GAP, widths(pieces).max() + 2 * ROW_GAP), WHITE, np.uint8)
     for (x0, top, x1, bottom), end in zip(pieces, ends, strict=True):
         sheet[end - (bottom - top) : end, ROW_GAP : ROW_GAP + x1 - x0] = image[top:bottom, x0:x1]
     found: list[list[ReadLine]] = [[] for _ in pieces]
-    for line in read(sheet):
+    for line in parse_lines(read_hocr(sheet, languages, rows=True)):
         row = min(int(np.searchsorted(ends, (line.words[0].top + line.words[0].bottom - ROW_GAP) / 2)), len(ends) - 1)
         dx, dy = float(pieces[row, 0] - ROW_GAP), float(pieces[row, 3] - ends[row])
         line.words = [

@@ -27,7 +27,7 @@ class Count(Struct):
 
 
 class Ranking:
-    """Keeps the few entries of lowest rank. Addresses sync ties, so the ledger's order does not matter."""
+    """Keeps the few entries of lowest rank. Addresses break ties, so the ledger's order does not matter."""
 
     def __init__(self, size: int) -> None:
         self._size = size
