@@ -13,7 +13,7 @@ from pagebeam.records.options import Options
 from pagebeam.sources.addresses import GCS_SCHEMES, S3_SCHEMES, scheme_of
 from pagebeam.sources.failures import failure
 from pagebeam.sources.storage import filesystem
-from pagebeam.sources.store import Reply, diagnosed, interrupted, retried
+from pagebeam.sources.store import Reply, diagnosed, interrupted, range_header, retried
 
 _TAG_KEYS = ("etag", "ETag", "generation", "blob_id", "sha")
 _TIME_KEYS = ("mtime", "last_modified", "LastModified", "modificationTime", "modify", "updated", "created")
@@ -86,13 +86,13 @@ class S3Store(FsspecStore):
 
     def _get(self, start: int, end: int) -> Reply:
         try:
-            found = self._fs.call_s3("get_object", Bucket=self._bucket, Key=self._key, Range=f"bytes={start}-{end - 1}")
+            found = self._fs.call_s3("get_object", Bucket=self._bucket, Key=self._key, **range_header(start, end))
         except OSError as error:
             if "InvalidRange" in str(error.__cause__):  # It is empty, or has shrunk.
                 return self._stat()
             raise
         data = sync(self._fs.loop, _read_body, found["Body"], timeout=self._options.request_timeout)
-        size = int(found["ContentRange"].rpartition("/")[2]) if "ContentRange" in found else len(data)
+        size = _whole_size(found.get("ContentRange"), data)
         return _checked(Reply(size, found["ETag"].strip('"')), start, end, data)
 
     def _files(self, prefix: str) -> Iterator[ListedFile]:
@@ -117,14 +117,12 @@ class GcsStore(FsspecStore):
         from gcsfs.retry import HttpError
 
         try:
-            headers, data = self._fs.call(
-                "GET", self._fs.url(self._path), headers={"Range": f"bytes={start}-{end - 1}"}
-            )
+            headers, data = self._fs.call("GET", self._fs.url(self._path), headers=range_header(start, end))
         except HttpError as error:
             if error.code == 416:  # It has shrunk.
                 return self._stat()
             raise
-        size = int(headers["Content-Range"].rpartition("/")[2]) if "Content-Range" in headers else len(data)
+        size = _whole_size(headers.get("Content-Range"), data)
         return _checked(Reply(size, headers.get("X-Goog-Generation") or self._stat().version), start, end, data)
 
     def _files(self, prefix: str) -> Iterator[ListedFile]:
@@ -141,7 +139,7 @@ class GcsStore(FsspecStore):
 def bucket_store(address: str, options: Options) -> FsspecStore:
     scheme = scheme_of(address)
     kind = S3Store if scheme in S3_SCHEMES else GcsStore if scheme in GCS_SCHEMES else FsspecStore
-    with _diagnosing(UsageError):
+    with _diagnosing():
         return kind(*filesystem(address, options), options)
 
 
@@ -154,6 +152,10 @@ def _checked(told: Reply, start: int, end: int, data: bytes) -> Reply:
     return Reply(told.size, told.version, start, BytesIO(data))
 
 
+def _whole_size(content_range: str | None, data: bytes) -> int:
+    return int(content_range.rpartition("/")[2]) if content_range else len(data)
+
+
 async def _read_body(body: Any) -> bytes:
     async with body:
         return bytes(await body.read())
@@ -162,10 +164,9 @@ async def _read_body(body: Any) -> bytes:
 def _any_version(info: dict[str, Any]) -> str | None:
     if tag := next((info[key] for key in _TAG_KEYS if info.get(key)), None):
         return str(tag).strip('"')
-    moment = next((info[key] for key in _TIME_KEYS if info.get(key)), None)
-    return (
-        None if moment is None else f"{info['size']}-{moment.timestamp() if isinstance(moment, datetime) else moment}"
-    )
+    if moment := next((info[key] for key in _TIME_KEYS if info.get(key)), None):
+        return f"{info['size']}-{moment.timestamp() if isinstance(moment, datetime) else moment}"
+    return None
 
 
 def _gcs_size(item: dict[str, Any]) -> int | None:
@@ -174,10 +175,10 @@ def _gcs_size(item: dict[str, Any]) -> int | None:
 
 
 @contextmanager
-def _diagnosing(*passed: type[Exception]) -> Iterator[None]:
+def _diagnosing() -> Iterator[None]:
     try:
         yield
-    except passed:
+    except UsageError:
         raise
     except Exception as error:
         unsigned = "Credentials" in type(error).__name__ or type(error).__name__ == "RefreshError"

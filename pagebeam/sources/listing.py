@@ -55,6 +55,7 @@ class Listing:
         return self._local() if is_local(self._address) else self._remote()
 
     def _local(self) -> Iterator[Source]:
+        """A file, or a walk from the deepest folder of the input that is no pattern."""
         base, parts = local_path(self._address), list[str]()
         while MAGIC.search(base) and not os.path.lexists(base):
             base, name = os.path.split(base)
@@ -72,6 +73,7 @@ class Listing:
                 self._note(local_address(os.path.join(base, folder[0])), error.strerror or "it cannot be listed")
 
     def _scan(self, base: str, folder: _Folder, glob: Glob, pending: list[_Folder]) -> Iterator[Source]:
+        """One folder's sources. Its subfolders are added to `pending`."""
         below, position, ancestors = folder
         path = os.path.join(base, below)
         status = os.stat(path)
@@ -87,7 +89,7 @@ class Listing:
 
     def _local_source(self, entry: os.DirEntry[str], below: str) -> Source:
         address, path = local_address(entry.path), below + entry.name
-        if address is not entry.path:
+        if address is not entry.path:  # Its name is not UTF-8.
             path = safe_path(path)
         try:
             status = entry.stat()
@@ -96,6 +98,7 @@ class Listing:
         return Source(address, status.st_size, local_version(status), path, self.root)
 
     def _remote(self) -> Iterator[Source]:
+        """The object of this name; or else those below the prefix; or else those that it matches as a glob."""
         found = False
         try:
             if named := self._named_object():

@@ -3,7 +3,6 @@
 import ipaddress
 import socket
 import time
-from collections.abc import Iterable
 
 from aiohttp.abc import ResolveResult
 from aiohttp.resolver import ThreadedResolver
@@ -47,16 +46,12 @@ async def check_redirect(origin: URL, target: URL, resolver: SteadyResolver, *, 
     """Raise REMOTE_REDIRECT_REFUSED unless a redirect from `origin` to `target` may be followed."""
     if target.scheme not in WEB_SCHEMES:
         raise failure(Code.REMOTE_REDIRECT_REFUSED, f"The server redirects to a {target.scheme}: address")
-    if target.raw_host == origin.raw_host or _all_public(await resolver.addresses(target, proxied=proxied)):
+    if target.raw_host == origin.raw_host or all(map(_is_public, await resolver.addresses(target, proxied=proxied))):
         return
     sources = await resolver.addresses(origin, proxied=proxied)
     if not sources or any(map(_is_public, sources)):
         message = f"A public host redirects to {target.raw_host}, which is a private, loopback or link-local address"
         raise failure(Code.REMOTE_REDIRECT_REFUSED, message)
-
-
-def _all_public(addresses: Iterable[str]) -> bool:
-    return all(map(_is_public, addresses))
 
 
 def _is_public(text: str) -> bool:

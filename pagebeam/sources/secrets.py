@@ -20,7 +20,7 @@ def resolved(value: Any) -> Any:
         return {key: resolved(item) for key, item in value.items()}
     if isinstance(value, list):
         return [resolved(item) for item in value]
-    return _VARIABLE.sub(_variable, value) if isinstance(value, str) else value
+    return _VARIABLE.sub(_environment_value, value) if isinstance(value, str) else value
 
 
 def refuse_literal_secrets(options: Options, addresses: Iterable[str]) -> None:
@@ -55,7 +55,7 @@ def _secret_settings(name: str, value: object) -> Iterator[tuple[str, str]]:
             yield name, value
 
 
-def _variable(match: re.Match[str]) -> str:
+def _environment_value(match: re.Match[str]) -> str:
     if match[1] not in os.environ:
         raise UsageError(f"The environment variable {match[1]}, which the options name, is not set")
     return os.environ[match[1]].strip()  # A secret that was read from a file ends with a newline.

@@ -63,6 +63,10 @@ def store_of(address: str, options: Options) -> Store:
         raise diagnosed(error) from None
 
 
+def range_header(start: int, end: int) -> dict[str, str]:
+    return {"Range": f"bytes={start}-{end - 1}"}
+
+
 def interrupted(message: str) -> Transient:
     return Transient(*failure(Code.REMOTE_FETCH_INTERRUPTED, message).args)
 

@@ -15,7 +15,7 @@ from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Seve
 from pagebeam.records.options import Options
 from pagebeam.sources.client import shared_client
 from pagebeam.sources.failures import check_download_size, failure
-from pagebeam.sources.store import Reply, diagnosed, interrupted, retried
+from pagebeam.sources.store import Reply, T, diagnosed, interrupted, range_header, retried
 
 IN_MEMORY_BYTES = 4 << 20
 HEAD_REFUSALS = (400, 403, 404, 405, 501)  # A signed URL is signed for GET, and some routers know no other method.
@@ -36,20 +36,20 @@ class WebStore:
         return self._run(self._head) or self.fetch(0, 1)
 
     def fetch(self, start: int, end: int) -> Reply:
-        reply = self._run(lambda: self._get_range(start, end)) or self._run(self._get_whole)
-        assert reply is not None
-        return reply
+        return self._run(lambda: self._get_range(start, end)) or self._run(self._get_whole)
 
-    def _run(self, request: Callable[[], Awaitable[Reply | None]]) -> Reply | None:
-        async def diagnosing() -> Reply | None:
+    def _run(self, request: Callable[[], Awaitable[T]]) -> T:
+        """Make a request on the event loop, and again while it fails for a passing reason."""
+
+        async def diagnosing() -> T:
             try:
                 return await request()
             except Exception as error:
                 raise diagnosed(error) from None
 
-        def attempt() -> Reply | None:
+        def attempt() -> T:
             try:
-                reply: Reply | None = sync(get_loop(), diagnosing)
+                reply: T = sync(get_loop(), diagnosing)
             except ExtractionError:
                 if self._target == self._address:
                     raise
@@ -72,7 +72,7 @@ class WebStore:
 
     async def _get_range(self, start: int, end: int) -> Reply | None:
         """None if the server sent a part that is of no use."""
-        headers = {"Range": f"bytes={start}-{end - 1}"}
+        headers = range_header(start, end)
         async with shared_client().request("GET", self._target, headers, self._options) as (response, deadline):
             if response.status == 416:
                 return None
