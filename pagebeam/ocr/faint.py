@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from pagebeam.ocr.marks import WHITE, Image, ink_of, paint, patches
-from pagebeam.ocr.paper import has_lines
+from pagebeam.ocr.paper import Whitened, has_lines
 from pagebeam.ocr.pose import GLANCE_HEIGHT, Pose, find_pose
 
 NEIGHBOURHOOD = 31  # Pixels. A mark is darker than the mean of so wide a square
@@ -13,7 +13,7 @@ FEWEST_GLYPHS = 16  # Fewer stand in runs by chance, in the paper's grain.
 INK_AND_PAPER = (5, 80)  # Percentiles of the grey levels in letters' boxes.
 
 
-def deepened(image: Image) -> tuple[Image, Pose] | None:
+def deepened(image: Image) -> tuple[Whitened, Pose] | None:
     """The image with most of its text black on white, and that text's pose. None if it has no lines of text."""
     smooth = cv2.GaussianBlur(image, (3, 3), 0)
     marked = cv2.adaptiveThreshold(
@@ -27,4 +27,4 @@ def deepened(image: Image) -> tuple[Image, Pose] | None:
     pose = find_pose(patches(ink_of(deep)))
     if pose is None or len(pose.glyphs) < FEWEST_GLYPHS or not has_lines(deep, GLANCE_HEIGHT / pose.x_height):
         return None
-    return deep, pose
+    return Whitened(deep, [], faint=True), pose

@@ -62,7 +62,7 @@ class Whitened(NamedTuple):
 
     image: Image
     tints: list[Tint]
-    faint: bool = False  # Its ink had to be made black.
+    faint: bool = False  # Its ink had to be picked out and made black, and so may be no print at all.
 
 
 def is_photograph(image: Image) -> bool:

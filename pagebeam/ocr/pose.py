@@ -78,9 +78,9 @@ def find_pose(marks: Boxes) -> Pose | None:
     return Pose(2 if feet < 1 / CLEAR_BASELINE else 0, skew, x_height, glyphs, feet > CLEAR_BASELINE)
 
 
-def plain_pose(marks: Boxes, turn: int) -> Pose | None:
+def plain_pose(marks: Boxes, turn: int) -> Pose:
     """The pose of marks that are known to be text in this turn, but are too few to stand in a run."""
-    return Pose(turn, 0.0, float(np.median(heights(marks))), marks, sure=True) if len(marks) else None
+    return Pose(turn, 0.0, float(np.median(heights(marks))), marks, sure=True)
 
 
 def facing_pages(image: Image, pose: Pose) -> list[tuple[Image, Pose]]:

@@ -12,8 +12,9 @@ from pagebeam.content.page import PageContent
 from pagebeam.ocr import tesseract
 from pagebeam.ocr.faint import FEWEST_GLYPHS, deepened
 from pagebeam.ocr.junk import has_unmapped
+from pagebeam.ocr.lettering import lettering
 from pagebeam.ocr.marks import Image, ink_of, is_blank, patches
-from pagebeam.ocr.paper import Whitened, descreened, is_grain, is_photograph, whiten
+from pagebeam.ocr.paper import descreened, is_grain, is_photograph, whiten
 from pagebeam.ocr.placing import place, with_native_graphics
 from pagebeam.ocr.pose import find_pose, plain_pose
 from pagebeam.ocr.raster import draw, resolution
@@ -49,7 +50,7 @@ def recognise(page: pypdfium2.PdfPage, content: PageContent, route: Route, optio
     with hidden([] if options.ocr is OcrMode.ALWAYS or route.junk else texts_of(page)):
         scale = resolution(page, content, vector=route.page_type not in (PageType.SCANNED, PageType.MIXED))
         raster = draw(page, content, route.regions, scale, options.max_megapixels * 1e6)
-    reading = _read(raster.image, content, route, options)
+    reading = _read_print(raster.image, content, route, options) or _read_lettering(raster.image, options)
     if reading is None:
         return _without_text(content, route, raster.image)
     if reading.paper.faint and not route.junk and reading.confidence < SETTLED:
@@ -77,7 +78,7 @@ def recognise(page: pypdfium2.PdfPage, content: PageContent, route: Route, optio
     return Recognised(read, PageType.MIXED if mixed else PageType.SCANNED, dpi)
 
 
-def _read(image: Image, content: PageContent, route: Route, options: Options) -> Reading | None:
+def _read_print(image: Image, content: PageContent, route: Route, options: Options) -> Reading | None:
     """The print on the drawn page, or None if it has none."""
     # Where nothing has shown yet that there is text, a photograph is not worth a run of Tesseract.
     expected = options.ocr is OcrMode.ALWAYS or route.regions or route.junk or route.page_type is PageType.BROKEN_VECTOR
@@ -85,13 +86,19 @@ def _read(image: Image, content: PageContent, route: Route, options: Options) ->
         return None
     paper = whiten(descreened(image))
     marks = patches(ink_of(paper.image))
-    pose = find_pose(marks) or (plain_pose(marks, content.turn) if route.junk else None)
+    pose = find_pose(marks) or (plain_pose(marks, content.turn) if route.junk and len(marks) else None)
     if (pose is None or len(pose.glyphs) < FEWEST_GLYPHS) and (deep := deepened(paper.image)):
-        paper, pose = Whitened(deep[0], paper.tints, faint=True), deep[1]
+        paper, pose = deep[0]._replace(tints=paper.tints), deep[1]
     if pose is None or (not expected and is_grain(image, paper.image, pose)):
         return None
     reading = read_image(paper, pose, options)
     return None if reading.textless and not route.junk else reading
+
+
+def _read_lettering(image: Image, options: Options) -> Reading | None:
+    found = lettering(image)
+    reading = read_image(*found, options) if found else None
+    return reading if reading and reading.words else None
 
 
 def _without_text(content: PageContent, route: Route, image: Image) -> Recognised:

@@ -83,11 +83,11 @@ def _with_rest(sheet: Sheet, options: Options) -> list[Sheet]:
     known = np.vstack([grown(settled, X_HEIGHT // 2), sheet.scene.pictures, sheet.scene.clutter])
     if not len(settled) or not (left := deepened(paint(sheet.image.copy(), known))):
         return [sheet]
-    image, pose = left
+    paper, pose = left
     words = boxes_of(words_of(sheet.lines))
     if not pose.turn and np.count_nonzero(~centred_in(pose.glyphs, words)) < FEWEST_GLYPHS:
         return [sheet]  # It was read, and its confidence says how well.
-    rest = _read_either_way(Whitened(image, []), pose, options)
+    rest = _read_either_way(paper, pose, options)
     if rest.confidence < GOOD_READING:
         return [replace(sheet, incomplete=True)]
     again = mapped(boxes_of(words_of(rest.lines)), np.linalg.inv(rest.from_raster).astype(float)).astype(np.int32)

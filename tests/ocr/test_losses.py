@@ -121,6 +121,16 @@ def test_the_caption_of_a_plate_is_read(tmp_path):
     assert text_of(page) == "The harbour at night"
 
 
+def test_a_title_on_a_photograph(tmp_path):
+    title = text(["Annual Report"], 80, 680, "Helvetica-Bold", 36, grey=1)
+    page, _ = read(tmp_path, scan(picture(photo(), (0, 0, *A4)), title, size=A4, dpi=150))
+    assert (text_of(page), page.errors) == ("Annual Report", [])
+
+
+def test_a_few_faint_words(tmp_path):
+    assert text_of(read(tmp_path, scan(text(["Paid in full"], grey=0.88)))[0]) == "Paid in full"
+
+
 def test_shaded_rows_in_a_jpeg_and_a_column_of_single_digits(tmp_path):
     names = ["North pier", "Island loop", "River mouth", "Old harbour", "South quay", "Long beach", "East dock"]
     rows = [["Route and stop", "Boats"], *([name, str(9 - at)] for at, name in enumerate(names))]
