@@ -39,12 +39,12 @@ def review(image: Image, lines: list[ReadLine], scene: Scene, languages: str) ->
         if confidence_of(words_of(again)) >= BELIEVED and _worth(words_of(again)) > _worth(first):
             found += again
             replaced.update(map(id, first))
-    kept = only(lines, [id(word) not in replaced for word in words_of(lines)])
+    kept = keeping(lines, [id(word) not in replaced for word in words_of(lines)])
     doubled = centred_in(boxes_of(words_of(found)), boxes_of(words_of(kept)))  # A cutting may catch a neighbour.
-    return _merged(kept, only(found, ~doubled))
+    return _merged(kept, keeping(found, ~doubled))
 
 
-def only(lines: list[ReadLine], wanted: Iterable[bool]) -> list[ReadLine]:
+def keeping(lines: list[ReadLine], wanted: Iterable[bool]) -> list[ReadLine]:
     """The lines with the words that are `wanted`, one flag for each."""
     flags = iter(wanted)
     thinned = [replace(line, words=[word for word in line.words if next(flags)]) for line in lines]

@@ -62,15 +62,8 @@ def route(content: PageContent, mode: OcrMode, handle: "PageHandle") -> Route:
     """Classify a page. Junk words lose their confidence, and `content.errors` says what is wrong or left unread."""
     junk, unmapped = find_junk(content.words)
     found = _classify(content, junk)
-    for word in junk:
-        word.confidence = JUNK_CONFIDENCE
-    if junk:
-        message = "The page's text is junk: its fonts have no Unicode map, or a wrong one"
-        hint = "OCR can read it, given the page's language in --ocr-lang."
-        content.errors.append(Diagnostic(Code.GLYPH_UNMAPPED, message, Severity.WARNING, None, hint))
-    elif unmapped:
-        message = f"Glyphs with no Unicode value: {unmapped}"
-        content.errors.append(Diagnostic(Code.GLYPH_UNMAPPED, message, Severity.INFO))
+    if junk or unmapped:
+        _note_junk(content, junk, unmapped)
     if mode is OcrMode.ALWAYS:
         return Route(found.page_type, found.page_type is not PageType.BLANK, [], junk)
     if not found.needs_ocr:
@@ -80,6 +73,18 @@ def route(content: PageContent, mode: OcrMode, handle: "PageHandle") -> Route:
             content.errors.append(Diagnostic(Code.OCR_SKIPPED, "The page needs OCR, which is off", Severity.WARNING))
         return Route(found.page_type)
     return _after_glance(found, handle.pdfium, content) if handle.pdfium else found
+
+
+def _note_junk(content: PageContent, junk: list[Word], unmapped: int) -> None:
+    for word in junk:
+        word.confidence = JUNK_CONFIDENCE
+    if junk:
+        message = "The page's text is junk: its fonts have no Unicode map, or a wrong one"
+        hint = "OCR can read it, given the page's language in --ocr-lang."
+        content.errors.append(Diagnostic(Code.GLYPH_UNMAPPED, message, Severity.WARNING, hint=hint))
+    else:
+        message = f"Glyphs with no Unicode value: {unmapped}"
+        content.errors.append(Diagnostic(Code.GLYPH_UNMAPPED, message, Severity.INFO))
 
 
 @cython.cfunc
@@ -96,7 +101,7 @@ def _after_glance(found: Route, page: "PdfPage", content: PageContent) -> Route:
 def _classify(content: PageContent, junk: list[Word]) -> Route:
     words: list[Word] = content.words
     area: float = content.width * content.height
-    images = _whole_images(content.images)
+    images = _whole_images(content.images) if content.images else []
     scans = [image for image in images if _area(image) >= SCAN_AREA * area]
     if junk:
         return Route(PageType.SCANNED if scans else PageType.BROKEN_VECTOR, True, [], junk)
@@ -115,16 +120,21 @@ def _classify(content: PageContent, junk: list[Word]) -> Route:
         return Route(PageType.SCANNED if scans else plain, True)
     if any(_is_backdrop(scan, body, content) for scan in scans):  # Then the images on it are not its layers.
         images, scans = _whole_images([image for image in content.images if _area(image) < SCAN_AREA * area]), []
+    if not (regions := _regions(images, body, content)):
+        return Route(plain)
+    return Route(PageType.SCANNED if scans and len(words) <= STAMP_WORDS else PageType.MIXED, True, regions)
+
+
+@cython.cfunc
+def _regions(images: list[Shape], body: list[Word], content: PageContent) -> list[Shape]:
+    """The images beside native text that are worth a glance."""
     smallest: float = SMALLEST_IMAGES if len(body) <= STAMP_WORDS and not _is_slide(content) else REGION_AREA
     regions = [image for image in images if _may_hold_text(image, smallest, content)]
     if len(regions) > MOST_REGIONS:
-        return Route(PageType.MIXED, True, [Shape(0, 0, content.width, content.height)])
-    regions = [image for image in regions if not _is_backdrop(image, body, content)]
+        return [Shape(0, 0, content.width, content.height)]
     if len(body) >= ARTICLE_WORDS:
-        regions = [image for image in regions if not _is_figure(image, words)]
-    if not regions:
-        return Route(plain)
-    return Route(PageType.SCANNED if scans and len(words) <= STAMP_WORDS else PageType.MIXED, True, regions)
+        regions = [image for image in regions if not _is_figure(image, content.words)]
+    return [image for image in regions if not _is_backdrop(image, body, content)]
 
 
 @cython.cfunc
@@ -134,9 +144,8 @@ def _area(box: Rect) -> float:
 
 def _whole_images(images: list[Shape]) -> list[Shape]:
     """Scanners and printer drivers cut an image into tiles or layers, which most draw one after another."""
-    if len(as_drawn := _join_tiles(images)) <= 1:
-        return as_drawn
-    return min(as_drawn, _join_tiles(sorted(images, key=lambda tile: (round(tile.top), tile.x0))), key=len)
+    in_rows = sorted(images, key=lambda tile: (round(tile.top), tile.x0))
+    return min(_join_tiles(images), _join_tiles(in_rows), key=len)
 
 
 @cython.cfunc
@@ -150,9 +159,8 @@ def _join_tiles(images: list[Shape]) -> list[Shape]:
             last = joined[-1]
             if max(box.x0 - last.x1, last.x0 - box.x1, box.top - last.bottom, last.top - box.bottom) > TILE_GAP:
                 break
-            both = Shape(
-                min(box.x0, last.x0), min(box.top, last.top), max(box.x1, last.x1), max(box.bottom, last.bottom)
-            )
+            x0, top = min(box.x0, last.x0), min(box.top, last.top)
+            both = Shape(x0, top, max(box.x1, last.x1), max(box.bottom, last.bottom))
             if _area(box) + _area(last) < TILE_COVER * _area(both):
                 break
             box = both
@@ -174,6 +182,7 @@ def _body_words(content: PageContent) -> list[Word]:
 
 @cython.cfunc
 def _may_hold_text(image: Shape, smallest: float, content: PageContent) -> cython.bint:
+    """Whether it is large; or in the body, and shaped like lines or at least the `smallest` share of the page."""
     width, height = image.x1 - image.x0, image.bottom - image.top
     if width * height >= REGION_AREA * content.width * content.height:
         return True
@@ -184,15 +193,15 @@ def _may_hold_text(image: Shape, smallest: float, content: PageContent) -> cytho
 
 @cython.cfunc
 def _is_backdrop(image: Shape, body: list[Word], content: PageContent) -> cython.bint:
+    """Whether the image is only the background of the native words."""
     cover: float = 0.0
     for word in body:
         if image.x0 < (word.x0 + word.x1) / 2 < image.x1 and image.top < (word.top + word.bottom) / 2 < image.bottom:
             cover += _area(word)
+    covered: cython.bint = cover > BACKDROP_COVER * _area(image)
     if _is_slide(content):
-        return cover > (
-            0 if _area(image) >= SCAN_AREA * content.width * content.height else BACKDROP_COVER * _area(image)
-        )
-    return cover > BACKDROP_COVER * _area(image) and len(body) > STAMP_WORDS  # A watermark is large, but short.
+        return covered or (cover > 0 and _area(image) >= SCAN_AREA * content.width * content.height)
+    return covered and len(body) > STAMP_WORDS  # A watermark is large, but short.
 
 
 @cython.cfunc

@@ -17,7 +17,7 @@ from pagebeam.ocr.marks import WHITE, Image, centred_in, grown, paint
 from pagebeam.ocr.mending import mend
 from pagebeam.ocr.paper import Whitened, has_lines
 from pagebeam.ocr.pose import GLANCE_HEIGHT, X_HEIGHT, Matrix, Pose, facing_pages, mapped, straighten
-from pagebeam.ocr.review import only, review
+from pagebeam.ocr.review import keeping, review
 from pagebeam.records.options import Options
 
 GOOD_READING = 0.8  # Mean confidence. Clean print gives 0.9 or more, and text upside down under 0.6.
@@ -93,7 +93,7 @@ def _with_rest(sheet: Sheet, options: Options) -> list[Sheet]:
     again = mapped(boxes_of(words_of(rest.lines)), np.linalg.inv(rest.from_raster).astype(float)).astype(np.int32)
     rest.from_raster = rest.from_raster @ sheet.from_raster
     rest.pose = rest.pose._replace(turn=(rest.pose.turn + sheet.pose.turn) % 4)
-    return [replace(sheet, lines=only(sheet.lines, ~centred_in(words, again))), rest]
+    return [replace(sheet, lines=keeping(sheet.lines, ~centred_in(words, again))), rest]
 
 
 def _is_settled(line: ReadLine, image: Image) -> bool:
