@@ -20,6 +20,7 @@ from pagebeam.layout.order import build_flows, cut_order, drawn_order
 from pagebeam.layout.paragraphs import split_paragraphs
 from pagebeam.layout.rows import build_rows, reads_leftwards
 from pagebeam.layout.tags import Tags
+from pagebeam.layout.underscores import spell_underscores
 from pagebeam.layout.watermarks import split_watermarks
 from pagebeam.records.page import Block, BlockKind, Span, Table
 from pagebeam.tables.find import find_tables
@@ -51,6 +52,7 @@ class Layout(Struct):
 
 def lay_out(content: PageContent, page_index: int) -> Layout:
     """Put each word in one span, each span in one block, and the blocks in reading order."""
+    spell_underscores(content)
     watermarks, lines = split_watermarks(build_lines(content.words), content)
     mirrored: cython.bint = reads_leftwards(lines)
     grids, loose = find_tables(content, lines)

@@ -161,3 +161,11 @@ def test_a_drop_cap_starts_its_paragraph(sheet, letter, rest, start, drawn_last)
 def test_a_shrunk_space_parts_letters_but_not_a_comma_from_its_letter(sheet):
     sheet.draw("BT /F 10 Tf 100 500 Td [(use) -135 (the) -135 (letter) -135 (,)] TJ ET")
     assert sheet.blocks() == ["use the letter,"]
+
+
+@pytest.mark.parametrize(("height", "text"), [(0, "set _tide_gauge now"), (-1.6, "set tide gauge now")])
+def test_a_short_rule_on_the_baseline_is_an_underscore(sheet, height, text):
+    sheet.draw("BT /F 10 Tf 100 500 Td [(set) -700 (tide) -400 (gauge now)] TJ ET")
+    for x in (116.8, 137.5):
+        sheet.draw(f"{x} {500 + height} 3 0.4 re f")
+    assert sheet.blocks() == [text]
