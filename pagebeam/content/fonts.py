@@ -10,8 +10,10 @@ from pagebeam.content.characters import is_dingbats
 from pagebeam.records.page import ConfidenceSource
 
 if TYPE_CHECKING:
+    from pagebeam.content.glyphs import Glyph
     from pagebeam.content.items import Style
 else:
+    from cython.cimports.pagebeam.content.glyphs import Glyph
     from cython.cimports.pagebeam.content.items import Style
 
 # Bits of a font descriptor's /Flags.
@@ -20,6 +22,8 @@ ITALIC = 1 << 6
 SMALL_CAPS = 1 << 17
 FORCE_BOLD = 1 << 18
 STROKED_MODES = (2, 6)  # Filling and then stroking a glyph thickens it: bold without a bold font.
+SAME_WIDTH = 1.05  # Bitmaps are a whole number of dots wide.
+FEWEST_LETTERS = 8  # A few letters are equally wide in any font.
 
 _SUBSET = re.compile(r"^(?:[A-Z]{6}\+)+")
 # Beside whole words: foundries' abbreviations, and the names of TeX's Computer Modern families.
@@ -62,6 +66,17 @@ def guessed(style: Style) -> Style:
     twin.bold, twin.italic, twin.mono, twin.smallcaps = style.bold, style.italic, style.mono, style.smallcaps
     twin.color, twin.rendering_mode = style.color, style.rendering_mode
     return twin
+
+
+def find_typewriters(glyphs: list[Glyph]) -> None:
+    """Marks as monospaced each nameless font, such as TeX's bitmaps, whose letters are all equally wide."""
+    widths: dict[Style, dict[int, float]] = {}
+    for glyph in glyphs:
+        if not glyph.pen.style.font and ord("a") <= glyph.code <= ord("z"):
+            widths.setdefault(glyph.pen.style, {})[glyph.code] = glyph.advance
+    style: Style
+    for style, letters in widths.items():
+        style.mono = len(letters) >= FEWEST_LETTERS and max(letters.values()) < SAME_WIDTH * min(letters.values())
 
 
 @lru_cache(maxsize=1024)

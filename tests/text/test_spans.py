@@ -126,3 +126,20 @@ def test_json_leaves_out_a_span_s_defaults(sheet):
     sheet.text("plain")
     (span,) = sheet.read().spans
     assert list(msgspec.to_builtins(span)) == ["text", "bbox", "font", "size"]
+
+
+@pytest.mark.parametrize(("narrow", "kind"), [(0.5, "code"), (0.3, "paragraph")])
+def test_a_nameless_font_is_a_typewriter_s_if_its_letters_are_equally_wide(sheet, narrow, kind):
+    letters = "abcdefghijklmnopqrstuvwxyz"
+    widths = [narrow if letter in "filt" else 0.5 for letter in letters]
+    font = Dictionary(Type=Name.Font, Subtype=Name.Type3, FontBBox=[0, 0, 1, 1], FontMatrix=[1, 0, 0, 1, 0, 0])
+    font.FirstChar, font.LastChar, font.Widths = ord("a"), ord("z"), widths
+    font.Encoding = Dictionary(Differences=[ord("a"), *(Name(f"/{letter}") for letter in letters)])
+    font.CharProcs = {
+        f"/{letter}": sheet.pdf.make_stream(f"{width} 0 0 0 0.25 0.5 d1 0 0 0.25 0.5 re f".encode())
+        for letter, width in zip(letters, widths, strict=True)
+    }
+    sheet.add("Font", "T", font)
+    sheet.text("To fill the tank, give this command at the keyboard and wait until the lamp goes out:", y=530)
+    sheet.draw("BT /T 10 Tf 100 500 Td [(fill) -500 (tank) -500 (from) -500 (pumps)] TJ ET")
+    assert [(block.kind, block.text) for block in sheet.read().blocks][1:] == [(kind, "fill tank from pumps")]
