@@ -108,7 +108,17 @@ def growth(work):
     yield "A table of 10,000 cells against 100,000", f"{more / less:.1f} times the CPU", "about 10"
 
 
-GROUPS = {group.__name__: group for group in (library, job, small, long, cold, growth)}
+def awkward(work):
+    def seconds_a_page(pdf):
+        began, pages = time.perf_counter(), len(list(pagebeam.extract(pdf, ocr="never"))) - 2
+        return (time.perf_counter() - began) / max(pages, 1)
+
+    seconds, pdf = max((best(seconds_a_page, pdf), pdf) for pdf in (CORPUS / "awkward").rglob("*.pdf"))
+    ratio = best(warm_cpu, "ndjson", [pdf] * 5) / best(warm_cpu, "floor", [pdf] * 5)
+    yield "The slowest page of the awkward set", f"{seconds:.2f} s, {ratio:.1f} times PDFium's bare text", ""
+
+
+GROUPS = {group.__name__: group for group in (library, job, small, long, cold, growth, awkward)}
 
 if __name__ == "__main__":
     print("| Work | Measured | Target |\n|---|---|---|")
