@@ -44,7 +44,8 @@ def plan(job: Job, transaction: Transaction) -> tuple[list[Task], Tally]:
         for shard in ledger.list_shards(store, ledger.read_head(store)):
             yield (part := read_entries(store, shard, own_files=True))
             taken.update(name_key(entry.path) for entry in part.entries)
-            elsewhere.update(((e.path, e.size), e.root) for e in part.entries if e.root not in named and e.size)
+            others = (entry for entry in part.entries if entry.root not in named and entry.size)
+            elsewhere.update(((entry.path, entry.size), entry.root) for entry in others)
 
     prunable = {listed.root for listed in ended if job.prune and listed.whole}
     tasks, tally = compare(Rules(transaction.options), sources, shards(), prunable)

@@ -17,6 +17,7 @@ from pagebeam.sources.source import Source
 from pagebeam.transforms.commit import CommitDocuments
 from pagebeam.transforms.extract import FinishDocuments, StartDocuments
 
+# What a slice starts from, as the tagged outputs of one step.
 FED = {"begun": Started, "sources": Source, "tasks": Task, "tallies": Tally}
 
 

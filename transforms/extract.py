@@ -55,8 +55,8 @@ class ExtractPdfs(beam.PTransform):
         )
 
 
-class _Stage(beam.PTransform):
-    """Part of extraction. `observe` is called with each result, in the process that gets it from a child."""
+class _PoolStage(beam.PTransform):
+    """A stage of extraction. `observe` is called with each result, in the process that gets it from a child."""
 
     def __init__(self, options: Options, spool: str | None, observe: Observer | None = None) -> None:
         super().__init__()
@@ -69,7 +69,7 @@ class _Stage(beam.PTransform):
         return _Spread() | beam.ParDo(in_pool).with_output_types(gives)
 
 
-class StartDocuments(_Stage):
+class StartDocuments(_PoolStage):
     """Opens each of some distinct sources, and reads it at once if it is small."""
 
     def expand(self, sources: beam.PCollection) -> beam.PCollection:
@@ -81,7 +81,7 @@ class StartDocuments(_Stage):
         )
 
 
-class FinishDocuments(_Stage):
+class FinishDocuments(_PoolStage):
     """Reads the windows that are left, then the pages that need OCR, and gathers each document's pieces."""
 
     def expand(self, started: beam.PCollection) -> beam.PCollection:

@@ -12,9 +12,10 @@ from pagebeam.records.diagnostics import UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import checked_address
 from pagebeam.transforms.commit import CommitDocuments, Publish, ReadHead
-from pagebeam.transforms.extract import BATCH_FILES, FinishDocuments
+from pagebeam.transforms.extract import FinishDocuments
 from pagebeam.transforms.placement import guard_secrets
 from pagebeam.transforms.plan import PlanTasks
+from pagebeam.transforms.read import BATCH_SOURCES
 
 EXTRACTION_ONLY = ("pages", "ocr", "ocr_lang", "attachment_data")  # The ledger would record what was never done.
 
@@ -43,7 +44,7 @@ class WriteFrames(beam.PTransform):
         guard_secrets(documents.pipeline, options, self._output)
         transaction, pipeline = Transaction.first(self._output, options), documents.pipeline
         documents |= beam.WindowInto(beam.window.GlobalWindows())
-        sources = documents | "Sources" >> beam.Map(lambda each: each.source) | beam.BatchElements(BATCH_FILES)
+        sources = documents | "Sources" >> beam.Map(lambda each: each.source) | beam.BatchElements(BATCH_SOURCES)
         head = pipeline | ReadHead(transaction) | "Recover" >> Publish(transaction)
         tasks, tallies = (sources, pipeline | "PruneNothing" >> beam.Create([]), head) | PlanTasks(transaction)
         return (tasks, documents, tallies) | CommitDocuments(transaction)

@@ -9,5 +9,5 @@ A run goes through these modules in order:
     writing    takes the `decisions` on each extracted document, and has `shards` stage the files as patches
     commits    makes those patches the next commit, and moves them into place
 
-`ledger` reads an output, and every access goes through a `store`.
+`ledger` reads an output, `compaction` merges its small shards, and every access goes through a `store`.
 """
