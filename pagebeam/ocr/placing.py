@@ -10,7 +10,7 @@ from pagebeam.content.page import PageContent
 from pagebeam.content.scripts import is_unspaced
 from pagebeam.content.turning import DESCENT
 from pagebeam.ocr.hocr import ReadLine, ReadWord, boxes_of
-from pagebeam.ocr.marks import Boxes, centred_in, heights, widths
+from pagebeam.ocr.marks import Boxes, centred_in
 from pagebeam.ocr.pose import Matrix, mapped
 from pagebeam.ocr.raster import corners, to_displayed
 from pagebeam.ocr.render import displayed_size
@@ -36,7 +36,7 @@ def place(reading: Reading, to_page: Matrix, page: PageContent, native: list[Wor
     for sheet in reading.sheets:
         from_sheet = from_raster @ np.linalg.inv(sheet.from_raster)
         read += _words(sheet, from_sheet, sheet.pose.turn - content.turn)
-        content.rules += _shapes(_centre_lines(sheet.scene.rules), from_sheet)
+        content.rules += _shapes(sheet.scene.rules, from_sheet)
         content.images += _shapes(sheet.scene.pictures, from_sheet)
     content.words = _in_order(native, _uncovered(read, native))
     for tint in reading.paper.tints:
@@ -108,13 +108,5 @@ def _in_order(native: list[Word], read: list[Word]) -> list[Word]:
     return words
 
 
-def _centre_lines(rules: Boxes) -> Matrix:
-    """A scanned rule wavers, and its box is far thicker than it is."""
-    lines, flat = rules.astype(np.float64), widths(rules) > heights(rules)
-    lines[flat, 1::2] = lines[flat, 1::2].mean(axis=1, keepdims=True) + np.array([-1, 1])
-    lines[~flat, ::2] = lines[~flat, ::2].mean(axis=1, keepdims=True) + np.array([-1, 1])
-    return lines
-
-
-def _shapes(boxes: Boxes | Matrix, matrix: Matrix, color: int = 0) -> list[Shape]:
+def _shapes(boxes: Boxes, matrix: Matrix, color: int = 0) -> list[Shape]:
     return [Shape(x0, top, x1, bottom, color) for x0, top, x1, bottom in mapped(boxes, matrix).tolist()]
