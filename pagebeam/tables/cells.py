@@ -28,11 +28,12 @@ else:
 
 # A table is walled if walls run along this share of its gutters, and twice this share of one.
 WALLED = cython.declare(cython.double, 0.2)
+SPARSEST = cython.declare(cython.int, 100)  # Cells for each phrase. More would let a grid outgrow its page's text.
 SHORTEST_WALL = cython.declare(cython.double, 0.8)  # Ems. A shorter one is part of a glyph or a tick.
 
 
-def read_grid(region: Region) -> Grid:
-    """The grid of a region that has two strips or more."""
+def read_grid(region: Region) -> Grid | None:
+    """The grid of a region that has two strips or more, unless its text is only scattered."""
     strips: list[Strip] = region.strips
     left, right = extent(strips)
     walls: list[Rule] = between(region.walls, left, right)
@@ -41,6 +42,8 @@ def read_grid(region: Region) -> Grid:
     tie_strips(strips)
     depth: cython.int = header_depth(strips, region.rules)
     columns: list[Column] = find_columns(strips, depth, lanes)
+    if len(strips) * len(columns) > SPARSEST * sum([len(strip.phrases) for strip in strips]):
+        return None
     length: float = sum([wall.end - wall.start for wall in walls])
     walled = length > WALLED * (region.bottom - region.top) * max(2, len(columns) - 1)
 

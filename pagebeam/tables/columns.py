@@ -114,12 +114,10 @@ def _place(strip: Strip, columns: list[Column]) -> cython.bint:
 
     One that lies in a gutter gets `last` before `first`.
     """
-    index, spans = 0, False
-    phrase: Phrase
+    spans = False
     for phrase in strip.phrases:
-        while index < len(columns) and columns[index].x1 <= phrase.x0:
-            index += 1
-        phrase.first, phrase.last = index, index - 1
+        phrase.first = first_column(columns, phrase.x0)
+        phrase.last = phrase.first - 1
         while phrase.last + 1 < len(columns) and columns[phrase.last + 1].x0 < phrase.x1:
             phrase.last += 1
         spans = spans or phrase.last > phrase.first

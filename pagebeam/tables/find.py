@@ -64,7 +64,7 @@ def _try(region: Region | None, walls: list[Rule], sheet: Sheet, content: PageCo
     if len(region.strips) < 2 or (len(region.walls) < 3 and is_plainly_text(region, sheet)):
         return
     grid = read_grid(region)
-    if not objection(grid, region, sheet, content):
+    if grid is not None and not objection(grid, region, sheet, content):
         grids.append(grid)
         for phrase in inside:
             phrase.taken = True

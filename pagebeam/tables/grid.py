@@ -8,11 +8,11 @@ import cython
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Rect, Word
-    from pagebeam.tables.phrases import Phrase, joined
+    from pagebeam.tables.phrases import LONGEST, Phrase, joined
     from pagebeam.tables.strips import Strip
 else:
     from cython.cimports.pagebeam.content.items import Rect, Word
-    from cython.cimports.pagebeam.tables.phrases import Phrase, joined
+    from cython.cimports.pagebeam.tables.phrases import LONGEST, Phrase, joined
     from cython.cimports.pagebeam.tables.strips import Strip
 
 _DRAWING_ORDER = attrgetter("line.order")
@@ -105,11 +105,17 @@ def add_phrase(cell: GridCell, phrase: Phrase) -> None:
     if phrase.line.turn:
         phrases.append(phrase)
         phrases.sort(key=_DRAWING_ORDER)
-    elif phrases and phrases[-1].x0 <= phrase.x0 and abs(phrases[-1].baseline - phrase.baseline) <= phrase.size / 2:
+    elif phrases and _goes_on(phrases[-1], phrase):
         phrases[-1] = joined(phrases[-1], phrase)
     else:
         phrases.append(phrase)
     cell.lead = phrases[0]
+
+
+@cython.cfunc
+def _goes_on(line: Phrase, phrase: Phrase) -> cython.bint:
+    is_level = abs(line.baseline - phrase.baseline) <= phrase.size / 2
+    return is_level and line.x0 <= phrase.x0 and len(line.words) < LONGEST
 
 
 def first_column(columns: list[Column], x: float) -> cython.int:

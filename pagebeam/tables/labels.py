@@ -63,12 +63,14 @@ class _Stack:
     tops: list[float]
     lowest: list[GridCell | None]
     free: list[int]
+    open: set[GridCell]  # The labels that have nothing under them yet.
 
     def __init__(self, count: cython.int, top: float) -> None:
         self.cells = []
         self.tops = [top]
         self.lowest = [None] * count
         self.free = [0] * count
+        self.open = set()
 
     @cython.cfunc
     def close(self, ruled: list[bool], at: float) -> None:
@@ -77,8 +79,10 @@ class _Stack:
         level: cython.int = max([self.free[col] + (self.lowest[col] is None) for col in cols] or [0])
         for col in cols:
             cell: GridCell | None = self.lowest[col]
-            if cell is not None and self._is_open(cell) and False not in ruled[cell.col : cell.col + cell.colspan]:
-                cell.rowspan = level - cell.row
+            if cell is not None and cell in self.open:
+                self.open.remove(cell)
+                if False not in ruled[cell.col : cell.col + cell.colspan]:
+                    cell.rowspan = level - cell.row
             self.lowest[col], self.free[col] = None, level
         self._start_row(level, at)
 
@@ -88,26 +92,19 @@ class _Stack:
         first, end = phrase.first, phrase.last + 1
         free: cython.int = max(self.free[first:end])
         above = {cell for cell in self.lowest[first:end] if cell is not None}
-        cell: GridCell | None = above.pop() if len(above) == 1 else None
-        if (
-            cell is not None
-            and self._is_open(cell)
-            and self._has_room(cell, first, end)
-            and _continues(cell, phrase, beside)
-        ):
+        cell: GridCell | None = next(iter(above)) if len(above) == 1 and above <= self.open else None
+        if cell is not None and self._has_room(cell, first, end) and _continues(cell, phrase, beside):
             first, end = min(first, cell.col), max(end, cell.col + cell.colspan)
         else:
             cell = make_cell(free, first)
             self.cells.append(cell)
+            self.open -= above
+            self.open.add(cell)
             self._start_row(free, phrase.top)
         cell.col, cell.colspan = first, end - first
         add_phrase(cell, phrase)
         for col in range(first, end):
             self.lowest[col], self.free[col] = cell, cell.row + 1
-
-    @cython.cfunc
-    def _is_open(self, cell: GridCell) -> cython.bint:
-        return self.lowest[cell.col : cell.col + cell.colspan].count(cell) == cell.colspan
 
     @cython.cfunc
     def _has_room(self, cell: GridCell, first: cython.int, end: cython.int) -> cython.bint:

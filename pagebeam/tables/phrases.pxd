@@ -3,6 +3,7 @@ cimport cython
 from pagebeam.content.items cimport Line, Rect, Word
 
 cdef double ASCENT, DESCENT
+cdef int LONGEST
 
 @cython.final
 cdef class Phrase(Rect):

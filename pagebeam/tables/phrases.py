@@ -14,6 +14,7 @@ else:
 ASCENT = cython.declare(cython.double, 0.75)
 DESCENT = cython.declare(cython.double, 0.2)
 WORDY = cython.declare(cython.double, 14.0)  # Ems. The narrowest columns of prose are about this wide.
+LONGEST = cython.declare(cython.int, 500)  # Words. Joining copies them, so a phrase this long is joined to no more.
 UNIT_LETTERS = cython.declare(cython.int, 2)  # As in "24 ml" or "$1.1M".
 LEADER_DOTS = cython.declare(cython.int, 4)  # Fewer are an ellipsis.
 

@@ -11,13 +11,13 @@ if TYPE_CHECKING:
     from pagebeam.content.items import Rect
     from pagebeam.layout.markers import is_caption as opens_caption
     from pagebeam.layout.text import line_text
-    from pagebeam.tables.phrases import ASCENT, DESCENT, Phrase, cut, is_currency, joined
+    from pagebeam.tables.phrases import ASCENT, DESCENT, LONGEST, Phrase, cut, is_currency, joined
     from pagebeam.tables.rules import Rule, passing, position
 else:
     from cython.cimports.pagebeam.content.items import Rect
     from cython.cimports.pagebeam.layout.markers import is_caption as opens_caption
     from cython.cimports.pagebeam.layout.text import line_text
-    from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, Phrase, cut, is_currency, joined
+    from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, LONGEST, Phrase, cut, is_currency, joined
     from cython.cimports.pagebeam.tables.rules import Rule, passing, position
 
 # In ems.
@@ -130,7 +130,7 @@ def _belongs(left: Phrase, right: Phrase, trailing: cython.bint) -> cython.bint:
     """Whether two phrases are one cell's text. Signs are `trailing` in a strip that ends with one."""
     gap = right.x0 - left.x1
     if right.leader:
-        return True
+        return len(left.words) < LONGEST
     if right.figure and len(right.opening) > 1:
         return left.prefix
     if left.figure and right.single and right.opening in _SUFFIXES:

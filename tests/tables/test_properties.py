@@ -113,3 +113,15 @@ def test_a_hebrew_table_starts_on_the_right():
 @pytest.mark.parametrize("seed", [16, 518, 770, 787])
 def test_a_label_never_widens_over_its_neighbour(seed):
     test_cells_tile_their_table_and_no_word_is_lost.hypothesis.inner_test(random.Random(seed))
+
+
+def test_a_cell_of_thousands_of_phrases():
+    content, cells = grid_page(4, 2, False)
+    more = [word("ab", 175 + 30 * at, 103, 8 + at) for at in range(3000)]
+    content.words[3].x1 = content.words[5].x1 = more[-1].x1  # The cells above it leave no gutters.
+    content.words += more
+    content.width = right = more[-1].x1 + 5
+    content.rules += [Shape(50, y, right, y + 0.5) for y in range(50, 107, 14)]
+    content.rules += [Shape(x, 50, x + 0.5, 106) for x in (50, 110, right)]
+    cells[3][1] += " ab" * len(more)
+    assert [texts(found) for found in lay_out(content, 0).tables] == [cells]
