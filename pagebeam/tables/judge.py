@@ -27,6 +27,7 @@ else:
 # Points from an edge, within which a wall is a double line or a cell's padding.
 EDGE = cython.declare(cython.double, 9.0)
 INDENT = cython.declare(cython.double, 3.0)  # Ems by which the labels of rows may be indented.
+ENTRY = cython.declare(cython.int, 4)  # Phrases in an entry of the contents: number, title, author and page.
 EVEN = cython.declare(cython.double, 0.15)  # Ems by which the spaces of a justified line may differ.
 # Ems. Rows of text seldom have labels this long, but columns of text have such lines.
 LONG_LABEL = cython.declare(cython.double, 11.0)
@@ -90,7 +91,7 @@ def objection(grid: Grid, region: Region, sheet: Sheet, content: PageContent) ->
         is_ragged = survey.aligned < 0.6 and (survey.density < 0.8 or not survey.is_headed)
         reason = "diagram" if is_ragged or not (survey.full or survey.is_headed) else ""
     else:
-        reason = _other_text(survey, grid, content) or _too_little(survey, grid, region)
+        reason = _other_text(survey, region, content) or _too_little(survey, grid, region)
         if (
             reason
             and survey.is_orderly
@@ -103,7 +104,7 @@ def objection(grid: Grid, region: Region, sheet: Sheet, content: PageContent) ->
 
 def is_plainly_text(region: Region, sheet: Sheet) -> bool:
     """Whether a region without walls is so plainly something else that it is not worth reading as a grid."""
-    return (_is_prose(region) or _is_formula(region)) and not has_caption(region, sheet)
+    return (_is_contents(region) or _is_prose(region) or _is_formula(region)) and not has_caption(region, sheet)
 
 
 @cython.cfunc
@@ -127,11 +128,11 @@ def _is_formula(region: Region) -> cython.bint:
 
 
 @cython.cfunc
-def _other_text(survey: _Survey, grid: Grid, content: PageContent) -> str:
+def _other_text(survey: _Survey, region: Region, content: PageContent) -> str:
     """What else is set in columns."""
     if survey.aligned < 0.75 or survey.stacked > 0.2:
         return "ragged"
-    if _is_contents(grid, survey.filled):
+    if _is_contents(region):
         return "contents"
     texts = typed = 0
     phrase: Phrase
@@ -154,7 +155,9 @@ def _too_little(survey: _Survey, grid: Grid, region: Region) -> str:
     if survey.density < 0.5:
         return "sparse"
     if survey.figures > 0.6:
-        is_enough = full >= 3 or (full >= 2 and survey.cols >= 3 and grid.header_rows) or (full and region.framed)
+        if region.framed and full and (survey.is_headed or full * 2 >= survey.rows):
+            return ""
+        is_enough = full >= 3 or (full >= 2 and survey.cols >= 3 and grid.header_rows)
         return "" if is_enough else "small"
     if _has_long_labels(region.strips) or not _is_drawn_by_row(filled):
         return "columns of text"
@@ -232,39 +235,23 @@ def _alignment(filled: list[GridCell], grid: Grid) -> float:
 
 
 @cython.cfunc
-def _is_contents(grid: Grid, filled: list[GridCell]) -> cython.bint:
-    """Whether rows are titles followed by page numbers, which never fall."""
-    last = len(grid.xs) - 2
-    if last > 3:
-        return False
+def _is_contents(region: Region) -> cython.bint:
+    """Whether rows end in page numbers that follow leaders, as in an index, or follow titles and seldom fall."""
+    rows = pages = latest = 0
     leaders: cython.int = 0
-    titles: cython.int = 0
-    ends: list[str] = []
-    for cell in filled:
-        phrase: Phrase = cell.phrases[-1]
-        leaders += phrase.led
-        titles += 0 < cell.col < last and not cell.lead.figure
-        if cell.col == last:
-            ends.append(phrase.closing)
-    pages = [int(text) for text in ends if _is_page(text)]
-    if (
-        leaders * 2 > len(grid.ys)
-        and not (grid.ruled and grid.header_rows)
-        and len(pages) * 2 > len(ends)
-        and len(pages) >= sum([text[0].isdigit() for text in ends[1:]])
-    ):
-        return True
-    if last > 1 and titles * 2 < len(ends):
-        return False
-    if len(pages) < 0.7 * len(ends):
-        return False
-    falls = sum([pages[at] < pages[at - 1] for at in range(1, len(pages))])
-    return falls * 10 < len(pages) and not (grid.ruled and grid.header_rows and len(ends[0]) > 4)
-
-
-@cython.cfunc
-def _is_page(text: str) -> cython.bint:
-    return len(text) < 5 and text.isdecimal()
+    falls: cython.int = 0
+    for strip in region.strips:
+        if not strip.is_row or not strip.phrases[-1].closing.strip("ivx"):  # Front matter counts neither way.
+            continue
+        rows += 1
+        title, end = strip.phrases[-2], strip.phrases[-1]
+        if end.figure and len(end.closing) < 5 and end.closing.isdecimal():
+            if title.led or (not title.figure and len(strip.phrases) <= ENTRY):
+                page: cython.int = int(end.closing)
+                pages, leaders, falls, latest = pages + 1, leaders + title.led, falls + (page < latest), page
+        elif region.framed and rows == 1 and len(end.closing) > len("Page"):  # A ruled table's header.
+            return False
+    return leaders * 3 > rows or (pages >= 0.7 * rows and falls * 10 < pages)
 
 
 @cython.cfunc

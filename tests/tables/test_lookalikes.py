@@ -35,6 +35,16 @@ def index():
     return [Table(entries, rowHeights=12)]
 
 
+def index_in_columns():
+    entries = [[f"{title} {'. ' * 4}", f"{90 - 11 * at}"] for at, title in enumerate(sorted(TITLES))]
+    return [Table([[*left, *right, *left] for left, right in zip(entries, entries[::-1], strict=True)], rowHeights=12)]
+
+
+def contents_under_a_running_header():
+    entries = [[title, "", 3 + 4 * at] for at, title in enumerate(TITLES)]
+    return [Table([["Contents", "Harbour handbook", "2"], *entries], [150, 150, 60])]
+
+
 LOOKALIKES = {
     "bar chart": lambda: chart(VerticalBarChart),
     "line chart": lambda: chart(HorizontalLineChart),
@@ -42,7 +52,9 @@ LOOKALIKES = {
         Table([["Note"], [paragraph()]], style=[("GRID", *ALL, 1, black), ("BACKGROUND", (0, 0), (0, 0), lightgrey)])
     ],
     "contents": lambda: [Table([[f"1.{at + 1}", title, 3 + 4 * at] for at, title in enumerate(TITLES)], [30, 300, 30])],
+    "contents under a running header": contents_under_a_running_header,
     "index": index,
+    "index in columns": index_in_columns,
     "list": lambda: [Table([[f"({letter})", title] for letter, title in zip("abcdefg", TITLES, strict=True)])],
     "listing": listing,
     "formulas": lambda: [Table([[f"h{at}(t)", "=", f"a{at} cos(wt) + b{at}", f"({at})"] for at in range(1, 5)])],
