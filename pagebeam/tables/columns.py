@@ -19,6 +19,7 @@ else:
     from cython.cimports.pagebeam.tables.strips import Strip
 
 FLUSH = cython.declare(cython.double, 0.2)  # Ems by which the edges or centres of aligned text may differ.
+SENTENCE_SPACE = cython.declare(cython.double, 0.95)  # Ems. Typesetters leave at least an em between columns.
 # A phrase that covers less than this share of a second column does not span it.
 GRAZE = cython.declare(cython.double, 0.3)
 # White space parts a walled column only if it runs through this share of its strips.
@@ -143,7 +144,7 @@ def _are_cells(pieces: list[Phrase], columns: list[Column], first: cython.int) -
     for at in range(len(pieces)):
         piece = pieces[at]
         word: Word = piece.words[0]
-        if at and not word.spaced:
+        if at and (not word.spaced or _runs_on(pieces[at - 1], piece)):
             return False
         aligned += misalignment(piece, columns[first + at]) < FLUSH * piece.size
         figures += piece.figure
@@ -151,18 +152,24 @@ def _are_cells(pieces: list[Phrase], columns: list[Column], first: cython.int) -
 
 
 @cython.cfunc
+def _runs_on(left: Phrase, right: Phrase) -> cython.bint:
+    """Whether a gap is no more than a space in a line of prose, and so says nothing of columns."""
+    return left.wordy and not right.figure and right.x0 - left.x1 < SENTENCE_SPACE * right.size
+
+
+@cython.cfunc
 def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int, walled: cython.bint) -> None:
     """Gathers each column's evidence from the phrases in it, and those across its gutter."""
     for index in range(len(strips)):
         phrases: list[Phrase] = strips[index].phrases
-        before = -2
+        before: Phrase | None = None
         for phrase in phrases:
             if phrase.first == phrase.last:
-                if before == phrase.first - 1:
-                    column = columns[before]
+                if before is not None and before.first == phrase.first - 1 and not _runs_on(before, phrase):
+                    column = columns[before.first]
                     column.parted += 1
-                before = phrase.first
-                column = columns[before]
+                before = phrase
+                column = columns[phrase.first]
                 column.headed = column.headed or index < max(depth, 1)
                 if index >= depth:
                     column.count += 1
@@ -171,7 +178,7 @@ def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int
                 column = columns[at]
                 if index == depth - 1:
                     column.under_one_head = True
-                elif index >= depth and (len(phrases) > 1 or walled):
+                elif index >= depth and (len(phrases) > 1 or walled or phrase.first > 0):  # It is no section's title.
                     column.bridged += 1
 
 

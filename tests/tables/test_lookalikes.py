@@ -67,3 +67,17 @@ def test_is_no_table(pages_of, name):
     [page] = pages_of([paragraph(), *LOOKALIKES[name](), paragraph()])
     assert len(page.blocks) > 2
     assert page.tables == []
+
+
+def test_options_with_wide_spaces_after_their_sentences(tables_of):
+    sentence = "Read the gauge on the north pier at noon."
+
+    def draw(canvas):
+        for row, option in enumerate(["-D date", "-f", "-k kind", "-l"]):
+            y = 700 - 30 * row
+            canvas.drawString(60, y, option)
+            canvas.drawString(120, y, sentence)
+            canvas.drawString(129 + canvas.stringWidth(sentence), y, "This holds until the next tide, and")
+            canvas.drawString(120, y - 12, "is then written to the log that the harbour office keeps of every vessel.")
+
+    assert tables_of(draw) == []
