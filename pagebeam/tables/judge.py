@@ -43,7 +43,7 @@ class _Survey:
     cols: cython.int
     filled: list[GridCell]
     density: float  # The share of the grid that is filled.
-    figures: float  # Of the body's cells beyond the first column.
+    figures: float  # Of the body's cells beyond the first column, dashes apart.
     stacked: float  # With one figure above another, which no table's cell has.
     aligned: float
     full: cython.int  # Rows with a label and a value.
@@ -65,7 +65,8 @@ class _Survey:
             if cell.col == 0:
                 labelled = cell.row
             elif cell.row >= grid.header_rows:
-                values, figures = values + 1, figures + cell.lead.figure
+                if not cell.lead.blank:
+                    values, figures = values + 1, figures + cell.lead.figure
                 self.full += labelled == cell.row
                 labelled = -1
         self.density = area / (self.rows * self.cols)

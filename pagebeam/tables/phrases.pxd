@@ -11,7 +11,7 @@ cdef class Phrase(Rect):
     cdef readonly Line line
     cdef readonly str opening, closing
     cdef readonly double size, baseline, middle, centre, width
-    cdef readonly bint single, bold, wordy, leader, led, figure, period, amount, prefix
+    cdef readonly bint single, bold, wordy, leader, led, figure, blank, period, amount, prefix
     cdef public bint prose, taken
     cdef public int first, last
 

@@ -42,6 +42,7 @@ class Phrase(Rect):
     leader: bool  # It is only leader dots.
     led: bool  # Leader dots follow it.
     figure: bool  # It is a number with its signs and unit, or stands in for one.
+    blank: bool  # A figure that only stands in for a number, as a dash does.
     period: bool  # A figure that may label a column: a year or a date.
     amount: bool  # Any other figure.
     prefix: bool  # It is only what may stand before a number, such as "$" or "$ (".
@@ -78,8 +79,8 @@ def make_phrase(words: list[Word], line: Line) -> Phrase:
     phrase.figure = phrase.period = phrase.prefix = phrase.prose = phrase.taken = False
     phrase.first = phrase.last = 0
     _read_number(phrase)
-    if not phrase.figure and len(phrase.closing) <= 4 and (phrase.single or is_currency(phrase.opening[0])):
-        phrase.figure = (phrase.closing[1:] if is_currency(phrase.closing[0]) else phrase.closing) in _PLACEHOLDERS
+    phrase.blank = not phrase.figure and _is_placeholder(phrase)
+    phrase.figure = phrase.figure or phrase.blank
     phrase.amount = phrase.figure and not phrase.period
     phrase.wordy = not phrase.figure and phrase.width > WORDY * phrase.size
     return phrase
@@ -91,6 +92,14 @@ def _is_dots(text: str) -> cython.bint:
         if char != ".":
             return False
     return True
+
+
+@cython.cfunc
+def _is_placeholder(phrase: Phrase) -> cython.bint:
+    text = phrase.closing
+    if len(text) > 4 or not (phrase.single or is_currency(phrase.opening[0])):
+        return False
+    return (text[1:] if is_currency(text[0]) else text) in _PLACEHOLDERS
 
 
 @cython.cfunc

@@ -56,6 +56,7 @@ LOOKALIKES = {
     "index": index,
     "index in columns": index_in_columns,
     "list": lambda: [Table([[f"({letter})", title] for letter, title in zip("abcdefg", TITLES, strict=True)])],
+    "list of dashes": lambda: [Table([["Input:", "-"], ["Output:", "name"], ["Return:", "-"]])],
     "listing": listing,
     "formulas": lambda: [Table([[f"h{at}(t)", "=", f"a{at} cos(wt) + b{at}", f"({at})"] for at in range(1, 5)])],
     "two columns": lambda: [HRFlowable(), BalancedColumns([paragraph(PROSE * 2) for _ in range(4)]), HRFlowable()],
