@@ -83,8 +83,7 @@ def objection(grid: Grid, region: Region, sheet: Sheet, content: PageContent) ->
     if rows < 2:
         return "one row"
     if len(grid.xs) == 2:
-        is_list = len(region.walls) >= 2 and 4 <= rows < len(region.rules) and len(region.strips) < 1.5 * rows
-        return "" if is_list else "one column"
+        return "" if _is_boxed_list(grid, region) else "one column"
     survey = _Survey(grid)
     if survey.density < 0.5 and not survey.is_headed and survey.full * 2 < rows:
         return "sparse"
@@ -126,6 +125,14 @@ def _is_formula(region: Region) -> cython.bint:
             formulas += not phrase.figure and _is_math(phrase.words)
             count += strip.is_row or region.framed
     return formulas * 6 > count
+
+
+@cython.cfunc
+def _is_boxed_list(grid: Grid, region: Region) -> cython.bint:
+    """Whether a single column has four short rows or more, each between two rules as wide as itself."""
+    rows = len(grid.ys) - 1
+    boxed = [y for y in grid.ys if is_crossed(region.rules, y - 1, y + 1, grid.x0, grid.x1)]
+    return len(region.walls) >= 2 and 4 <= rows < len(boxed) and len(region.strips) < 1.5 * rows
 
 
 @cython.cfunc

@@ -70,6 +70,16 @@ def test_is_no_table(pages_of, name):
     assert page.tables == []
 
 
+def test_a_legend_in_the_frame_of_a_plot(tables_of):
+    def draw(canvas):
+        canvas.rect(100, 500, 200, 150)
+        for row, name in enumerate(["Float", "Radar", "Staff", "Cell", "Buoy"]):
+            canvas.line(92, 515 + 28 * row, 100, 515 + 28 * row)
+            canvas.drawString(240, 525 + 28 * row, name)
+
+    assert tables_of(draw) == []
+
+
 def test_options_with_wide_spaces_after_their_sentences(tables_of):
     sentence = "Read the gauge on the north pier at noon."
 

@@ -3,6 +3,7 @@
 import pytest
 from reportlab.lib.colors import black
 from reportlab.lib.pagesizes import A4
+from reportlab.platypus import Table
 
 from tests.tables.typeset import ALL, STYLES, merged, paragraph, table, texts
 
@@ -89,6 +90,17 @@ def test_a_sentence_parts_two_tables(tables_of, style):
     between = paragraph("The same gauges were read again in the following winter, with the results given below:")
     found = tables_of([table(GAUGES, style, RIGHT, colWidths=110), between, table(GAUGES, style, RIGHT, colWidths=110)])
     assert [texts(one) for one in found] == [GAUGES, GAUGES]
+
+
+def test_one_column_of_boxes(tables_of):
+    rows = [row[:1] for row in GAUGES]
+    assert [texts(found) for found in tables_of([paragraph(), table(rows, "grid")])] == [rows]
+
+
+def test_a_caption_makes_a_table_of_a_list(tables_of):
+    rows = [["Float", "North pier"], ["Radar", "Outer wall"], ["Staff", "Lock gate"]]
+    assert tables_of([paragraph(), Table(rows)]) == []
+    assert [texts(found) for found in tables_of([paragraph("Table 1: Gauges"), Table(rows, hAlign="LEFT")])] == [rows]
 
 
 def test_a_table_on_its_side(tables_of):
