@@ -61,9 +61,10 @@ class Cancelled(Exception):
     """Nobody wants the call's result any more."""
 
 
-def surroundings() -> tuple[str, dict[bytes, bytes]]:
+def surroundings() -> tuple[int, int, dict[bytes, bytes]]:
     """What a child inherits at its start, and so must not outlive."""
-    return os.getcwd(), dict(os.environb)
+    folder = os.stat(".")  # One that has been deleted has no path.
+    return folder.st_dev, folder.st_ino, dict(os.environb)
 
 
 class Child:

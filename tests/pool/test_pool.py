@@ -62,6 +62,8 @@ def test_children_follow_the_environment_and_the_working_folder(pool, monkeypatc
     assert pool.call(os.getenv, "HARBOUR") == "north"
     monkeypatch.chdir(tmp_path)
     assert pool.call(os.getcwd) == str(tmp_path)
+    tmp_path.rmdir()
+    assert pool.call(os.getenv, "HARBOUR") == "north"
 
 
 def test_many_threads_share_a_child_for_each_core(pool):
