@@ -123,7 +123,7 @@ def _may_head(part: Part) -> cython.bint:
     for char in part.text:
         if char.isalpha():
             letters += 1
-    if last.turn or last.contents_entry or letters < 2 or letters * 3 < len(part.text):
+    if last.turn or last.contents_entry or letters < 2 or letters * 3 < len(part.text) - len(section_number(part.text)):
         return False
     return not (is_aside(part.text) or (part.rows[0].marked and BULLET.match(part.text)) or has_page_label(part.text))
 

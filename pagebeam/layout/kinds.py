@@ -27,6 +27,7 @@ _FORMULA_WORDS = cython.declare(cython.int, 2)  # The most plain words in a form
 _NOTE_SIZE = cython.declare(float, 0.95)  # Footnotes are smaller than this share of the body's size,
 _NOTE_ZONE = cython.declare(float, 0.4)  # and start below this share of the page's height.
 _CODE_SYMBOLS = cython.declare(float, 1 / 30)  # On a typewritten page, prose has a smaller share of symbols.
+_TITLE_SIZE = cython.declare(float, 12.5)  # Points. Listings are smaller, unless all the text is as large.
 _MAX_INDENT = cython.declare(float, 120)
 _PROSE_LENGTH = 80  # Characters. Anything shorter may be a footer.
 _LOWEST_PARTS = 16  # So many are enough to show that a note has text under it.
@@ -54,7 +55,10 @@ def name_parts(parts: list[Part], body: Body, page_height: float) -> list[Part]:
 
 @cython.cfunc
 def _is_code(part: Part, body: Body) -> cython.bint:
-    row: Row
+    row: Row = part.rows[0]
+    is_large = row.size > body.tolerance * body.size and (row.bold or row.size > _TITLE_SIZE)
+    if is_large and len(part.rows) <= 2:  # A title.
+        return False
     for row in part.rows:
         if row.turn or not (row.mono or (part.rows[0].mono and row.text.isdigit())):
             return False

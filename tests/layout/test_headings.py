@@ -1,6 +1,6 @@
 import pytest
 
-from tests.layout.sheets import BODY, BOLD, HEIGHT, ITALIC, prose
+from tests.layout.sheets import BODY, BOLD, HEIGHT, ITALIC, MONO, prose
 
 
 def section(sheets, title, y, **looks):
@@ -18,6 +18,8 @@ def section(sheets, title, y, **looks):
         ("Reading the gauge", {"color": "blue"}),
         ("READING THE GAUGE", {}),
         ("2.3 Reading the gauge", {}),
+        ("7.1.3.2 MD2", {"font": BOLD}),
+        ("read_gauge(pier)", {"font": "Courier-Bold", "size": 12}),
         ("Reading the Gauge", {"x": 300, "align": "centre"}),
     ],
 )
@@ -41,6 +43,7 @@ def test_an_underline_makes_a_heading(sheets):
         ("Abbildung 2. Der Pegel", BOLD),
         ("Source: Harbour office", BOLD),
         ("(in millions)", BOLD),
+        ("read_gauge(pier)", MONO),
         ("Reading the gauge . . . . . . . . . . . 12", BOLD),
     ],
 )
