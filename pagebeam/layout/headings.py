@@ -10,7 +10,7 @@ import cython
 
 from pagebeam.content.page import PageContent
 from pagebeam.layout.imprints import has_page_label
-from pagebeam.layout.markers import BULLET, DIVISION
+from pagebeam.layout.markers import BULLET
 from pagebeam.records.page import BlockKind
 
 if TYPE_CHECKING:
@@ -76,8 +76,6 @@ def name_headings(parts: list[Part], body: Body, content: PageContent) -> bool:
             else:
                 part.kind, title = _HEADING, part
                 styles.add(part.rows[0].style)
-                if index and _is_chapter_label(parts[index - 1], part, body):
-                    parts[index - 1].kind = _HEADING
 
     styles.discard(body.style)
     doubt = False
@@ -104,16 +102,6 @@ def likeliest_heading(parts: list[Part], body: Body) -> int | None:
         if (part.score > _DOUBT or part.rows[0].style is not body.style) and _may_head(part):
             best, most = index, part.score
     return best
-
-
-@cython.cfunc
-def _is_chapter_label(part: Part, title: Part, body: Body) -> cython.bint:
-    """Whether it says no more than "Chapter 7", or is a large 7, and stands over the title."""
-    if part.kind is not _PARAGRAPH or len(part.rows[0].words) > 2 or part.top > title.top or x_overlap(part, title) < 0:
-        return False
-    if len(part.text) <= 2 and part.text.isdigit():
-        return part.rows[0].size > _DISPLAY * body.size
-    return DIVISION.fullmatch(part.text.rstrip(".:")) is not None
 
 
 @cython.cfunc

@@ -30,3 +30,4 @@ class Hints(Struct, array_like=True, gc=False):
     has_body: bool = False  # It has more than those.
     headings: dict[int, Looks] = {}  # By block.
     likeliest_heading: int | None = None  # On a page without headings, the block that came nearest.
+    labels: list[int] = []  # The headings, such as "Chapter 7", that rank with the one after them.

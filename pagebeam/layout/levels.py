@@ -50,7 +50,7 @@ class HeadingLevels:
             block.kind, block.level = _HEADING, 1
         for index in sorted(hints.headings | bookmarked) if bookmarked else hints.headings:
             block, looks = page.blocks[index], hints.headings.get(index)
-            if block.kind not in _MAY_HEAD:
+            if block.kind not in _MAY_HEAD or index in hints.labels:
                 continue
             number = section_number(block.text)
             level = block.level if looks else None
@@ -67,6 +67,9 @@ class HeadingLevels:
                 while self._open and self._open[-1][1] >= level:
                     self._open.pop()
                 self._open.append((looks, level))
+        for index in reversed(hints.labels):
+            if page.blocks[index].kind is _HEADING:
+                page.blocks[index].level = page.blocks[index + 1].level or 1
 
     def _bookmarked(self, page: Page, hints: Hints) -> dict[int, int]:
         """The outline's depth for each block that it names."""
@@ -101,7 +104,9 @@ class HeadingLevels:
         """A new style ranks under the open headings, and the styles soon to recur, that are more prominent."""
         if looks in self._of_style:
             return self._of_style[looks]
-        coming = Counter([other for _, hints in self._coming for other in hints.headings.values()])
+        coming = Counter(
+            other for _, hints in self._coming for index, other in hints.headings.items() if index not in hints.labels
+        )
         above = {other: level for other, level in self._open if other > looks}
         unseen = [
             other for other, count in coming.items() if count > 1 and other > looks and other not in self._of_style

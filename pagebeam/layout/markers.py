@@ -36,12 +36,12 @@ _SECTION = re.compile(
     rf"((?:{_SECTION_START})(?:\.\d{{1,2}})*)(?:(?:\.|-| [-–—])?\s+|[、．]\s*|\.(?=[一-鿿]))"
     r"(?=[^\W\d_]|[\"“‘'(\\]|\d\w)"
 )
-_DIVISION_WORDS = word_set(
+DIVISION_WORDS = word_set(
     """chapter part section appendix annex annexe article item kapitel teil anhang chapitre partie capítulo capitulo
     capitolo artículo articulo artikel hoofdstuk rozdział bab chương глава раздел статья"""
 )
 DIVISION = re.compile(
-    rf"(?i:{'|'.join(sorted(_DIVISION_WORDS))})\s+(?:\d+[A-Z]?|[IVXLC]+|[A-Z])\b"
+    rf"(?i:{'|'.join(sorted(DIVISION_WORDS))})\s+(?:\d+[A-Z]?|[IVXLC]+|[A-Z])\b"
     rf"|[第제]\s*(?:\d+|{_HAN_NUMBER})\s*[章节節部条장절]"
 )
 
@@ -84,7 +84,7 @@ def is_caption(text: str) -> bool:
 
 def opens_division(text: str) -> bool:
     """Whether the text opens with a label such as "Chapter 3"."""
-    return (text[0] in "第제" or _label_word(text) in _DIVISION_WORDS) and DIVISION.match(text) is not None
+    return (text[0] in "第제" or _label_word(text) in DIVISION_WORDS) and DIVISION.match(text) is not None
 
 
 @cython.cfunc

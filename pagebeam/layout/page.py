@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from pagebeam.content.page import PageContent
 from pagebeam.layout.body import find_body
+from pagebeam.layout.chapters import name_chapter_labels
 from pagebeam.layout.edges import find_edges
 from pagebeam.layout.figures import find_figures
 from pagebeam.layout.headings import likeliest_heading, name_headings
@@ -69,6 +70,8 @@ def lay_out(content: PageContent, page_index: int) -> Layout:
     for part in parts + numbering:
         if part.kind is _HEADING:
             layout.hints.headings[len(layout.blocks)] = _looks(part)
+        if part.is_label:
+            layout.hints.labels.append(len(layout.blocks))
         if mirrored:
             mirror(part)
         block = _table_block(part.grid, layout, display, page_index) if part.grid else _block(part, layout, display)
@@ -97,6 +100,7 @@ def _parts(
     parts = name_parts(split_paragraphs(ordered, body), body, content.height)
     if name_headings(parts, body, content) and not tables:
         tags.name_headings(parts)
+    name_chapter_labels(parts, body)
     name_lists(parts)
     return [*headers, *parts, *footers]
 

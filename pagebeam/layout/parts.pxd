@@ -15,7 +15,7 @@ cdef class Part(Rect):
     cdef public str text
     cdef public int first, last, level
     cdef public double score
-    cdef public bint doubtful
+    cdef public bint doubtful, is_label
 
 cdef class Body:
     cdef public Style style

@@ -57,6 +57,7 @@ class Part(Rect):
         level: int
         score: float  # How much it is like a heading.
         doubtful: bool  # Other pages may overrule its kind.
+        is_label: bool  # It is a heading such as "Chapter 7" over the title that follows.
 
 
 @cython.no_gc

@@ -79,11 +79,19 @@ def test_authors_under_a_title_are_not_headings(sheets):
     assert sheets.headings() == [(1, "Tides of the North Channel"), (2, "1 Introduction")]
 
 
-@pytest.mark.parametrize(("label", "size"), [("Chapter 7.", 10), ("7", 24)])
-def test_a_chapter_label_over_its_title_is_a_heading(sheets, label, size):
-    sheets.line(label, 150, size=size)
+@pytest.mark.parametrize(("label", "size"), [("Chapter 7.", 10), ("Kapitel 7", 14), ("7", 24), ("CHAPTER\nSEVEN", 12)])
+def test_a_chapter_label_ranks_with_its_title(sheets, label, size):
+    for number, line in enumerate(label.splitlines()):
+        sheets.line(line, 130 + 30 * number, size=size)
     section(sheets, "Radars", 190, font=BOLD, size=16)
-    assert [text for _, text in sheets.headings()] == [label, "Radars"]
+    assert sheets.headings() == [(1, text) for text in [*label.splitlines(), "Radars"]]
+
+
+@pytest.mark.parametrize(("title", "size"), [("7.1 Radars", 17), ("Radars", 12)])
+def test_a_chapter_without_a_title_ranks_over_its_first_section(sheets, title, size):
+    sheets.line("Chapter 7", 150, font=BOLD, size=18)
+    section(sheets, title, 190, font=BOLD, size=size)
+    assert sheets.headings() == [(1, "Chapter 7"), (2, title)]
 
 
 def test_a_title_of_two_lines_is_one_heading(sheets):
