@@ -124,7 +124,10 @@ def _continues(part: Part, rows: list[Row], index: cython.Py_ssize_t, body: Body
         return False
     if row.text[0].islower() and not ends_sentence(above.text) and row.mono == above.mono:
         return extra < (_TALL_LINE if wrapped else _EXTRA_LEADING) * em
-    if extra > _EXTRA_LEADING * em or _changes_looks(above, row, wrapped) or above.contents_entry:
+    if extra > _EXTRA_LEADING * em or above.contents_entry:
+        return False
+    in_sentence = wrapped and above.style is body.style and not (row.bold or row.mono or ends_sentence(above.text))
+    if not in_sentence and _changes_looks(above, row, wrapped):
         return False
     if (row.bold and part.rows[0].bold) or em > body.tolerance * body.size:  # Titles are broken by hand.
         return not (section_number(row.text) and section_number(part.rows[0].text))

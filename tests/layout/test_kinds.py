@@ -106,3 +106,11 @@ def test_each_contents_line_is_a_block(sheets):
     for number, entry in enumerate(entries):
         sheets.line(entry, 200 + 12 * number)
     assert sheets.texts() == entries
+
+
+def test_a_sentence_runs_on_into_a_line_in_another_font(sheets):
+    full = "The tide moves the ferry under the north pier and the light shows the channel, as is told in"
+    sheets.line(full, 200)
+    sheets.line("Tides of the North Channel.", 212, font=ITALIC)
+    sheets.body(300)
+    assert sheets.texts()[0] == f"{full} Tides of the North Channel."
