@@ -24,6 +24,7 @@ MIN_PART = 4  # Two parts as long as this, which also stand alone nearby, make a
 _SCRIPTS = {1: str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"), -1: str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")}
 _ENDS_IN_NUMBER = re.compile(r"[\d⁰¹²³⁴-⁹][.,]?$")
 _NUMERIC = re.compile(r"[-+−]?\d|[-+−]$")
+_REST_OF_ADDRESS = re.compile(r"(?!www\.)[\w~%#?-]+(?:/|[.=]\w)")  # Neither a word nor another address.
 _FIRST_WORD = re.compile(r"[\w-]*")
 # Words that start or end English compounds, and are seldom the syllable of a longer word.
 _COMPOUND_HEADS = word_set(
@@ -116,11 +117,21 @@ def join_lines(texts: list[str]) -> str:
 def _runs_on(last: str, text: str) -> cython.bint:
     if last[-1] in "—–" and len(last) > 1:
         return last[-2].isalnum() and text[0].isalnum()
+    if last[-1] == "_":  # A name from a program.
+        return len(last) > 1 and last[-2].isalnum() and text[0].isalnum()
+    if last[-1] in "/.=" and not (last[-1] == "." and text[0].isupper()) and _is_cut_address(last, text):
+        return True
     if ord("가") <= ord(last[-1]) <= ord("힣") and _KOREAN_ENDING.match(text):
         return True
     ends: cython.bint = is_unspaced(ord(last[-1]))
     starts: cython.bint = is_unspaced(ord(text[0]))
     return (ends and (starts or not text[0].isalpha())) or (starts and not last[-1].isalpha())
+
+
+@cython.cfunc
+def _is_cut_address(last: str, text: str) -> cython.bint:
+    head: str = last.rpartition(" ")[2]
+    return ("://" in head or "www." in head) and _REST_OF_ADDRESS.match(text) is not None
 
 
 @cython.cfunc
