@@ -32,10 +32,13 @@ _TEX_EXTENSION = (
     "".join(map(chr, range(0x24))) + "&'()*+0123456789:;<=>?@ABCDEHIPQRSTXYZ[\\bcdefghijklmnopqrstuvz{|}",
     "()[]⌊⌋⌈⌉{}⟨⟩|‖/\\()()[]⌊⌋⌈⌉{}⟨⟩/\\()[]⌈⌉{}⟨⟩⎛⎞⎡⎤⎣⎦⎢⎥⎧⎫⎩⎭⎨⎬⎪|⎝⎠⎜⎟⟨⟩∮∮∑∏∫⋃⋂∑∏∫⋃⋂^^^~~~[]⌊⌋⌈⌉{}√√√√√||⏟⏟⏟⏟",
 )
-# Where TeX's two text encodings keep their ligatures. Its bitmap fonts have neither a name nor a character map.
-_TEX_LIGATURES: _Table = dict(
-    zip(b"\x0b\x0c\x0d\x0e\x0f\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "fl", "ffi", "ffl"] * 2, strict=True)
-)
+# Where TeX's two text encodings keep their ligatures, quotes and dashes. Its bitmap fonts have neither a name nor a
+# character map, and its fonts for mathematics have Greek letters here, so these count only inside words.
+_TEX_TEXT: _Table = {
+    **dict(zip(b"\x0b\x0c\x0d\x0e\x0f\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "fl", "ffi", "ffl"] * 2, strict=True)),
+    **_table("\x10\x11\x15\x16", "“”–—"),
+}
+_TEX_BULLET = "\x88"
 _DINGBAT_FONT = re.compile(r"(?i)w[ie][nb]g?dings")
 _TEX_EXTENSION_FONT = re.compile(r"(?i)cmex|mathextension|[tp]xex$")
 _ASCII_LETTERS = re.compile(r"[a-zA-Z]{2}")
@@ -93,8 +96,11 @@ def clean_text(text: str, font: str, unmapped: bool) -> str:
 
     `unmapped` says that the characters are only the font's own codes.
     """
-    if unmapped and not font and _ASCII_LETTERS.search(text):
-        text = text.translate(_TEX_LIGATURES)
+    if unmapped and not font:
+        if text == _TEX_BULLET:
+            return "•"
+        if _ASCII_LETTERS.search(text):
+            text = text.translate(_TEX_TEXT)
     text = text.translate(_for_font(font, unmapped) or (_BULLETS if len(text) == 1 else {}))
     return unicodedata.normalize("NFC", _SPLIT_AM.sub(_joined_am, text.translate(_common())))
 

@@ -3,6 +3,7 @@
 import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
+from pagebeam.content.characters import clean_text
 from pagebeam.layout.text import join_lines
 
 
@@ -174,3 +175,8 @@ def test_a_short_rule_on_the_baseline_is_an_underscore(sheet, height, text):
     for x in (116.8, 137.5):
         sheet.draw(f"{x} {500 + height} 3 0.4 re f")
     assert sheet.blocks() == [text]
+
+
+@pytest.mark.parametrize(("codes", "text"), [("\x10de\x1cne\x11", "“define”"), ("\x88", "•"), ("\x11", "\ufffd")])
+def test_the_codes_of_tex_s_nameless_fonts(codes, text):
+    assert clean_text(codes, "", True) == text
