@@ -37,7 +37,9 @@ def header_cells(strips: list[Strip], columns: list[Column], region: Region) -> 
         fenced = fences(strips[at].middle, columns, region.walls)
         if at < len(under):
             is_apart = strips[at + 1].baseline - strips[at].baseline > APART * strips[at].size
-            _spread(strips[at].phrases, columns, under[at], fenced, is_apart, grouped, parents)
+            is_wrapped = not (is_apart or under[at]) and any(under[at + 1 : at + 2])
+            placed = grouped | _wrapped(strips[at], strips[at + 1]) if is_wrapped else grouped
+            _spread(strips[at].phrases, columns, under[at], fenced, is_apart, placed, parents)
         elif True in fenced:
             _spread(strips[at].phrases, columns, [], fenced, False, grouped, parents)
         for label in strips[at].phrases:
@@ -129,6 +131,13 @@ def _continues(cell: GridCell, phrase: Phrase, beside: list[Phrase]) -> cython.b
         return False
     offset = min(abs(phrase.centre - above.centre), 4 * abs(phrase.x1 - above.x1))
     return phrase.last - phrase.first + 1 >= cell.colspan or offset < phrase.size
+
+
+@cython.cfunc
+def _wrapped(strip: Strip, below: Strip) -> set[Phrase]:
+    """The labels across several columns that go on in the strip below. The rule under that shows how far they reach."""
+    extents = {(phrase.first, phrase.last) for phrase in below.phrases if phrase.first < phrase.last}
+    return {label for label in strip.phrases if (label.first, label.last) in extents}
 
 
 @cython.cfunc

@@ -103,3 +103,25 @@ def test_a_footnote_mark_does_not_change_an_amount(tables_of):
     assert [texts(found) for found in tables_of(draw)] == [
         [["Freight", "1,234¹"], ["Moorings", "905"], ["Pilots", "77"]]
     ]
+
+
+def draw_amounts(canvas, labels):
+    """Labels for four columns at height 700, and three rows below them."""
+    for edge, label in zip(EDGES, labels, strict=True):
+        canvas.drawRightString(edge, 700, label)
+    canvas.line(48, 696, 545, 696)
+    for index, name in enumerate(["Freight", "Moorings", "Pilots"]):
+        canvas.drawString(50, 684 - 14 * index, name)
+        for edge in EDGES:
+            canvas.drawRightString(edge, 684 - 14 * index, f"{edge * 317 + index:,}.00")
+
+
+def test_a_group_label_of_two_lines_ends_with_its_rule(tables_of):
+    def draw(canvas):
+        canvas.drawCentredString(410, 729, "Amounts that are")
+        canvas.drawCentredString(410, 718, "not yet set off")
+        canvas.line(345, 714, 475, 714)
+        draw_amounts(canvas, ["Gross", "Pledged", "Held", "Net"])
+
+    [found] = tables_of(draw)
+    assert merged(found)["Amounts that are not yet set off"] == (1, 2)
