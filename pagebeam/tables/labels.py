@@ -208,6 +208,9 @@ def _spread(
         if label in grouped or (label.first == 0 and not is_walled):
             continue
         rule = _rule_under(label, rules)
+        if len(phrases) == 1 and not is_walled and _is_title(label, rule, columns):
+            label.first, label.last = 0, len(columns) - 1
+            continue
         low = phrases[index - 1].last + 1 if index else min(label.first, 0 if is_walled else 1)
         high = phrases[index + 1].first if index + 1 < len(phrases) else len(columns)
         parent: Phrase | None = parents[label.first]
@@ -234,6 +237,14 @@ def _rule_under(label: Phrase, rules: list[Rule]) -> Rule | None:
         if rule.start < label.centre < rule.end:
             return rule
     return None
+
+
+@cython.cfunc
+def _is_title(label: Phrase, rule: Rule | None, columns: list[Column]) -> cython.bint:
+    """Whether a label is centred on a rule that runs under all columns."""
+    if rule is None or not (_is_over(columns[0], rule) and _is_over(columns[-1], rule)):
+        return False
+    return abs((rule.start + rule.end) / 2 - label.centre) < label.size / 2
 
 
 @cython.cfunc

@@ -125,3 +125,15 @@ def test_a_group_label_of_two_lines_ends_with_its_rule(tables_of):
 
     [found] = tables_of(draw)
     assert merged(found)["Amounts that are not yet set off"] == (1, 2)
+
+
+def test_a_title_in_the_frame_spans_every_column(tables_of):
+    def draw(canvas):
+        canvas.line(48, 728, 545, 728)
+        canvas.drawCentredString(296.5, 717, "Harbour dues")
+        canvas.line(48, 712, 545, 712)
+        canvas.drawString(50, 700, "Source")
+        draw_amounts(canvas, ["Gross", "Pledged", "Held", "Net"])
+        canvas.line(48, 650, 545, 650)
+
+    assert [merged(found) for found in tables_of(draw)] == [{"Harbour dues": (1, 5)}]
