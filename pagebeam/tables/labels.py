@@ -23,6 +23,7 @@ else:
     from cython.cimports.pagebeam.tables.strips import Strip
 
 LONGEST_REPEAT = cython.declare(cython.int, 12)  # Columns under one group label.
+FLUSH = cython.declare(cython.double, 0.1)  # Ems by which right-aligned labels may miss their columns' edges.
 APART = cython.declare(cython.double, 1.5)  # Ems between baselines. Lines of one label are closer.
 
 
@@ -201,8 +202,9 @@ def _spread(
     grouped: set[Phrase],
     parents: list[Phrase | None],
 ) -> None:
-    """Widens labels over the columns that their walls, the rule under them, or their centring show."""
+    """Widens labels over the columns that their walls, the rule under them, or their alignment show."""
     is_walled = True in fenced
+    is_flush = len(rules) > 0 and _are_flush_right(_beyond_stub(phrases), columns)
     for index in range(len(phrases)):
         label = phrases[index]
         if label in grouped or (label.first == 0 and not is_walled):
@@ -227,8 +229,15 @@ def _spread(
         is_boxed = rule is not None or (is_walled and (is_group or columns[min(first + 1, end - 1)].wall >= 0))
         if opens and closes and is_boxed:
             label.first, label.last = first, end - 1
+        elif rule is not None and is_flush:
+            label.first = first
         elif is_group:
             _centre(label, first, end, columns)
+
+
+@cython.cfunc
+def _are_flush_right(labels: list[Phrase], columns: list[Column]) -> cython.bint:
+    return len(labels) > 1 and all(abs(label.x1 - columns[label.last].x1) < FLUSH * label.size for label in labels)
 
 
 @cython.cfunc

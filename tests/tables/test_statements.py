@@ -137,3 +137,14 @@ def test_a_title_in_the_frame_spans_every_column(tables_of):
         canvas.line(48, 650, 545, 650)
 
     assert [merged(found) for found in tables_of(draw)] == [{"Harbour dues": (1, 5)}]
+
+
+def test_group_labels_that_are_flush_right(tables_of):
+    def draw(canvas):
+        canvas.line(48, 728, 545, 728)
+        canvas.drawRightString(EDGES[1], 717, "Inner quay")
+        canvas.drawRightString(EDGES[3], 717, "Outer quay")
+        canvas.line(48, 712, 545, 712)
+        draw_amounts(canvas, ["Gross", "Pledged", "Held", "Net"])
+
+    assert [merged(found) for found in tables_of(draw)] == [{"Inner quay": (1, 2), "Outer quay": (1, 2)}]
