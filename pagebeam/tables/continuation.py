@@ -6,6 +6,7 @@ from pagebeam.records.frames import Page
 from pagebeam.records.page import Block, BlockKind, Cell, SpanFlag, Table
 
 FOOT = 0.4  # A table that runs on ends within this share of the page's height from its foot.
+SHARED = 0.75  # Two tables that share more of their rows' labels are two editions of one table.
 
 _MARGINAL = {BlockKind.HEADER, BlockKind.FOOTER, BlockKind.FOOTNOTE, BlockKind.WATERMARK}
 _CONTINUED = re.compile(
@@ -20,6 +21,8 @@ def link_tables(previous: Page, page: Page) -> None:
         return
     head, tail = _first_table(previous, previous.blocks[::-1]), _first_table(page, page.blocks)
     if head is None or tail is None or _width(head) != _width(tail) or head.bbox[1] > FOOT * previous.height:
+        return
+    if _is_twin(head, tail):
         return
     if _labels(tail) != _labels(head):
         if _stands_out(tail, page):
@@ -45,6 +48,13 @@ def _width(table: Table) -> int:
 def _labels(table: Table) -> list[str]:
     """The texts of the header's last row. Those above it may be a title, which is not repeated."""
     return [cell.text for row in table.rows[: table.header_rows][-1:] for cell in row.cells if cell.text]
+
+
+def _is_twin(head: Table, tail: Table) -> bool:
+    """Whether two tables have much the same rows and end alike, as one statement has for two dates."""
+    first, second = ([row.cells[0].text for row in table.rows if row.cells] for table in (head, tail))
+    ends_alike = first[-1] == second[-1] and first.count(first[-1]) == 1
+    return ends_alike and len(set(first) & set(second)) > SHARED * len(set(second))
 
 
 def _stands_out(table: Table, page: Page) -> bool:

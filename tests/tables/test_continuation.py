@@ -38,6 +38,12 @@ def test_a_caption_may_say_that_it_goes_on(tables_of):
     assert flags(found) == [(False, True), (True, False)]
 
 
+def test_one_statement_for_two_dates(tables_of):
+    rows = [HEADER, *calls(33), ["Total", "190.2", ""]]
+    found = tables_of([table(rows, "grid"), PageBreak(), table([*rows[:9], *rows[10:]], "grid")])
+    assert flags(found) == [(False, False), (False, False)]
+
+
 @pytest.mark.parametrize(
     "second",
     [
