@@ -246,7 +246,7 @@ def _holds_labels(strips: list[Strip], header: Strip) -> cython.bint:
 @cython.cfunc
 def _holds_title(strips: list[Strip]) -> cython.bint:
     """Whether a heading in larger type stands above the last strip."""
-    return True in [strip.size > LARGER * strips[-1].size for strip in strips]
+    return True in [not strip.is_row and strip.size > LARGER * strips[-1].size for strip in strips]
 
 
 @cython.cfunc
