@@ -11,7 +11,7 @@ import pypdfium2
 from pagebeam.content.items import Shape
 from pagebeam.content.page import PageContent
 from pagebeam.content.turning import turn_boxes
-from pagebeam.ocr.render import POINTS_PER_INCH, displayed_size, hidden, images_of, render, texts_of
+from pagebeam.ocr.render import POINTS_PER_INCH, hidden, images_of, render, texts_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -59,27 +59,29 @@ class Glimpse(NamedTuple):
 def shows_letters(page: pypdfium2.PdfPage, content: PageContent) -> bool:
     """Whether anything on the page but its native text may be even one word."""
     with hidden(texts_of(page)):
-        fine = _glimpse(page, content, Shape(0, 0, *displayed_size(content)))
+        fine = _glimpse(page, content, Shape(0, 0, content.width, content.height))
     tries = (fine, SWING), (fine, FAINT_SWING), (fine.thinned(THINNING), SWING)
     return any(find_lines(way, swing)[0] for glimpse, swing in tries for way in (glimpse, glimpse.sideways()))
 
 
 def with_text(page: pypdfium2.PdfPage, content: PageContent, regions: list[Shape]) -> list[Shape]:
     """Those of the regions that are not photographs, charts or ornaments."""
-    boxes = [Shape(region.x0, region.top, region.x1, region.bottom) for region in regions]
-    turn_boxes(boxes, content.turn, content.width, content.height)
     images, whole = images_of(page, content), content.width * content.height
-    on_background = _area(content.images[0]) >= LAYER * whole > max(map(_area, regions))
-    background = [images.pop()[0]] if on_background else []
-    pictures = [item for item, area in images if area >= LARGE * whole and _is_picture(item, area, whole)]
-    if len(pictures) == len(images):
+    # `content` leaves out images that cannot be seen, and then which box is whose is not known.
+    boxes = content.images if len(content.images) == len(images) else regions[:1] * len(images)
+    needless = [
+        item
+        for (item, area), box in zip(images, boxes, strict=True)
+        if not _lies_in(box, regions) or (area >= LARGE * whole and _is_picture(item, area, whole))
+    ]
+    if len(needless) == len(images):
         return []
-    with hidden(background + pictures + texts_of(page)):
-        return [region for region, box in zip(regions, boxes, strict=True) if _is_text(_glimpse(page, content, box))]
+    with hidden(needless + texts_of(page)):
+        return [region for region in regions if _is_text(_glimpse(page, content, region))]
 
 
-def _area(box: Shape) -> float:
-    return (box.x1 - box.x0) * (box.bottom - box.top)
+def _lies_in(box: Shape, regions: list[Shape]) -> bool:
+    return any(r.x0 <= box.x0 and r.top <= box.top and box.x1 <= r.x1 and box.bottom <= r.bottom for r in regions)
 
 
 def _is_picture(item: pypdfium2.PdfImage, area: float, page_area: float) -> bool:
@@ -118,7 +120,9 @@ def has_ground(levels: list[int]) -> bool:
     return max([sum(levels[low : low + GROUND_LEVELS]) for low in range(0, 200, 8)]) >= GROUND_SHARE * sum(levels)
 
 
-def _glimpse(page: pypdfium2.PdfPage, content: PageContent, box: Shape) -> Glimpse:
+def _glimpse(page: pypdfium2.PdfPage, content: PageContent, region: Shape) -> Glimpse:
+    box = Shape(region.x0, region.top, region.x1, region.bottom)
+    turn_boxes([box], content.turn, content.width, content.height)
     scale = min(DPI / POINTS_PER_INCH, LONGEST_SIDE / max(box.x1 - box.x0, box.bottom - box.top))
     area = round(box.x0 * scale), round(box.top * scale), round(box.x1 * scale), round(box.bottom * scale)
     bitmap = render(page, content, area, scale)

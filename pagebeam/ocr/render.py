@@ -34,14 +34,17 @@ def texts_of(page: pypdfium2.PdfPage) -> list[Any]:
 
 
 def images_of(page: pypdfium2.PdfPage, content: PageContent) -> list[tuple[pypdfium2.PdfImage, float]]:
-    """Each image, from the last drawn to the first, and its area in square points."""
+    """Each image in drawing order, and its area in square points."""
     unit = max(content.width, content.height) / max(page.get_size())  # PDFium does not apply /UserUnit.
-    found = _objects(page, raw.FPDF_PAGEOBJ_IMAGE)
+    found = reversed(list(_objects(page, raw.FPDF_PAGEOBJ_IMAGE)))
     return [(pypdfium2.PdfImage(item, page), unit**2 * zoom * _zoom(item)) for item, zoom in found]
 
 
 def _objects(page: pypdfium2.PdfPage, kind: int) -> Iterator[tuple[Any, float]]:
-    """The objects of one kind, and how the forms round each scale areas. pypdfium2's own walk is ten times slower."""
+    """The objects of one kind, last drawn first, and how the forms round each scale areas.
+
+    pypdfium2's own walk is ten times slower.
+    """
     pending = [(raw.FPDFPage_GetObject(page.raw, index), 1.0) for index in range(raw.FPDFPage_CountObjects(page.raw))]
     while pending:
         item, zoom = pending.pop()
