@@ -8,6 +8,7 @@ from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE
 
 from pagebeam.content.bidi import order_visually
 from pagebeam.content.fonts import find_typewriters
+from pagebeam.content.turning import DESCENT
 from pagebeam.records.page import ConfidenceSource
 
 if TYPE_CHECKING:
@@ -26,7 +27,6 @@ MAX_TRACKED_SPACE = cython.declare(cython.double, 1.6)
 MIN_PITCH = cython.declare(cython.double, 0.4)  # From one character of vertical writing to the next.
 MAX_PITCH = cython.declare(cython.double, 1.15)  # Lines of horizontal writing lie further apart.
 IDEOGRAPH_TOP = cython.declare(cython.double, 0.88)  # Above the baseline.
-DESCENT = cython.declare(cython.double, 0.2)
 MIN_HYPHEN = cython.declare(cython.double, 0.1)  # A soft hyphen that is narrower is not shown.
 
 MIN_TRACKED_PAIRS = cython.declare(cython.int, 3)
@@ -44,7 +44,10 @@ _ACCENTS: dict[int, int] = {
 
 
 def unshape(glyphs: list[Glyph]) -> list[Glyph]:
-    """The glyphs with one code for all spaces, accents after their letters, and each line in its pen's direction."""
+    """The glyphs with one code for all spaces, accents after their letters, and each line in its pen's direction.
+
+    One pass finds out which of the steps a page needs. Most need none.
+    """
     marked: cython.bint = False
     reordered: cython.bint = False
     ideographs: cython.bint = False

@@ -7,6 +7,7 @@ import cython
 from pagebeam.content.characters import clean_text, order_vowels
 from pagebeam.content.overprints import may_overlap, merge_overprints
 from pagebeam.content.shaping import absorb_tracking, unshape
+from pagebeam.content.turning import DESCENT
 from pagebeam.records.page import ConfidenceSource
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ else:
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 
 # In ems.
-ASCENT = cython.declare(cython.double, 0.8)
+ASCENT = cython.declare(cython.double, 1 - DESCENT)
 SPACE = cython.declare(cython.double, 0.15)  # A thin space is a sixth; kerning stays below.
 SHRUNK_SPACE = cython.declare(cython.double, 0.13)  # Between letters: TeX shrinks a space of a fifth to 0.133.
 CJK_SPACE = cython.declare(cython.double, 0.7)  # Justification spreads ideographs by less.

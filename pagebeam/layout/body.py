@@ -18,7 +18,8 @@ _BODY_LENGTH = cython.declare(float, 200)  # if it has more characters than a ti
 _LARGEST_USUAL = cython.declare(float, 12.5)  # Points. Up to this size, half as many will do.
 _TITLE_LENGTH = cython.declare(float, 120)  # So little of a bold style, or of the largest, is never the body,
 _LABEL_LENGTH = cython.declare(float, 30)  # nor is so little of any large one.
-_LINE_WEIGHT = cython.declare(float, 10.0)  # In characters.
+_LINE_WEIGHT = cython.declare(float, 10.0)  # In characters: the say of one line, wherever it is,
+_LINES_WEIGHT = cython.declare(float, 200.0)  # and of all together.
 _INVISIBLE = 3  # The rendering mode of an OCR layer over a scan.
 _CODE_WEIGHT = cython.declare(float, 0.1)  # Code is the body only on a page with little else.
 _OCR = ConfidenceSource.OCR
@@ -78,10 +79,8 @@ class _Weights:
 def find_body(rows: list[Row], lines: list[Line]) -> Body:
     """The page's body text, from its rows. All its lines, with those of tables, have a small say."""
     weights = _Weights()
-    line: Line
-    row: Row
     for line in lines:
-        weights.add(line.style, min(_LINE_WEIGHT, _BODY_LENGTH / len(lines)))
+        weights.add(line.style, min(_LINE_WEIGHT, _LINES_WEIGHT / len(lines)))
     for row in rows:
         weights.add(row.style, len(row.text) * (_CODE_WEIGHT if row.mono else 1.0))
     style = weights.body_style()

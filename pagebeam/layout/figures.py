@@ -89,7 +89,7 @@ def _clusters(content: PageContent, em: float) -> list[_Cluster]:
             _gather(clusters, shape, 0, 0.1 * em)
     joined: list[_Cluster] = []
     cluster: _Cluster
-    for cluster in sorted(clusters, key=_area_of, reverse=True):
+    for cluster in sorted(clusters, key=_area, reverse=True):
         _gather(joined, cluster, cluster.weight, _TOUCH * em)
     return joined
 
@@ -104,17 +104,13 @@ def _gather(clusters: list[_Cluster], shape: Rect, weight: cython.int, reach: fl
             return
     if weight:
         if len(clusters) == _MAX_CLUSTERS:
-            clusters.remove(min(clusters, key=_area_of))
+            clusters.remove(min(clusters, key=_area))
         clusters.append(_Cluster(shape, weight))
 
 
-@cython.cfunc
+@cython.ccall
 def _area(box: Rect) -> float:
     return (box.x1 - box.x0) * (box.bottom - box.top)
-
-
-def _area_of(box: Rect) -> float:
-    return _area(box)
 
 
 @cython.cfunc
@@ -126,8 +122,6 @@ def _shared_area(a: Rect, b: Rect) -> float:
 def _holds_text(region: Rect, rows: list[Row], tables: list[Part], body: Body) -> cython.bint:
     covered: float = 0
     body_rows: cython.int = 0
-    table: Part
-    row: Row
     for table in tables:
         covered += _shared_area(region, table)
     for row in rows:

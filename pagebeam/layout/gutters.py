@@ -11,15 +11,15 @@ else:
     from cython.cimports.pagebeam.content.items import Line, Rect, Word
 
 # In ems.
-TOUCHING = cython.declare(cython.double, 0.15)  # Runs this close are parts of one word.
-OVERPRINT = cython.declare(cython.double, 0.5)  # Runs that overlap by more are separate texts.
-SPACE = cython.declare(cython.double, 0.7)  # A gutter is wider than this.
-WIDE_SPACE = cython.declare(cython.double, 1.35)  # A quad after a heading, or two typewriter spaces.
-STRETCHED_SPACE = cython.declare(cython.double, 3.0)  # Justification in a narrow column goes this far.
-MARKER_GAP = cython.declare(cython.double, 3.6)  # A half-inch tab after a bullet.
-NEIGHBOURHOOD = cython.declare(cython.double, 3.2)  # How far up and down a gutter is followed.
-ALIGNED = cython.declare(cython.double, 0.03)
-MAX_ROWS = cython.declare(cython.int, 6)
+_TOUCHING = cython.declare(float, 0.15)  # Runs this close are parts of one word.
+_OVERPRINT = cython.declare(float, 0.5)  # Runs that overlap by more are separate texts.
+_SPACE = cython.declare(float, 0.7)  # A gutter is wider than this.
+_WIDE_SPACE = cython.declare(float, 1.35)  # A quad after a heading, or two typewriter spaces.
+_STRETCHED_SPACE = cython.declare(float, 3.0)  # Justification in a narrow column goes this far.
+_MARKER_GAP = cython.declare(float, 3.6)  # A half-inch tab after a bullet.
+_NEIGHBOURHOOD = cython.declare(float, 3.2)  # How far up and down a gutter is followed.
+_ALIGNED = cython.declare(float, 0.03)
+_MAX_ROWS = cython.declare(cython.int, 6)
 
 _MARKER = re.compile(r"[^\w\s$€£¥%(]|o|\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]|\[\d{1,3}\]|\d{1,2}(?:\.\d{1,2})+\.")
 _PROSE = re.compile(r"\W*[^\W\d]")
@@ -55,21 +55,21 @@ def _joins(rows: list[list[Line]], at: cython.Py_ssize_t, left: Line, right: Lin
     first: Word = right.words[0]
     size: float = max(left.style.size, right.style.size)
     gap: float = (right.x0 - left.x1) / size
-    if gap < -OVERPRINT or gap > MARKER_GAP:
+    if gap < -_OVERPRINT or gap > _MARKER_GAP:
         return False
-    if gap <= SPACE:
+    if gap <= _SPACE:
         if first.order != last.order + 1:
-            first.spaced = gap > TOUCHING
+            first.spaced = gap > _TOUCHING
         return True
     if opening and len(left.words) == 1 and _is_marker(last.text, first.text):
         return True
-    if gap > STRETCHED_SPACE:
+    if gap > _STRETCHED_SPACE:
         return False
     above: cython.int = _gutter_support(rows, at, -1, left, right)
     below: cython.int = _gutter_support(rows, at, 1, left, right)
     if max(above, 0) + max(below, 0) >= 2:
         return False
-    if gap <= WIDE_SPACE:
+    if gap <= _WIDE_SPACE:
         return abs(first.order - last.order) == 1 or above < 0 or below < 0
     # Justification stretches all of a line's spaces alike, so its runs are single words.
     return (above < 0 or below < 0) and len(left.words) <= 2 and len(right.words) <= 2
@@ -94,21 +94,21 @@ def _gutter_support(
     x0: float = left.x1
     x1: float = right.x0
     support: cython.int = 0
-    for _ in range(MAX_ROWS):
+    for _ in range(_MAX_ROWS):
         at += step
         if not 0 <= at < len(rows):
             break
         row: list[Line] = rows[at]
-        if abs(row[0].baseline - left.baseline) > NEIGHBOURHOOD * size:
+        if abs(row[0].baseline - left.baseline) > _NEIGHBOURHOOD * size:
             break
         index: cython.Py_ssize_t = first_from(row, (x0 + x1) / 2)
         before: float = row[index - 1].x1 if index else -1e9
         after: float = row[index].x0 if index < len(row) else 1e9
         x0, x1 = max(x0, before), min(x1, after)
-        if x1 - x0 < SPACE * size:
+        if x1 - x0 < _SPACE * size:
             return support or -1
-        if after - before < 2 * MARKER_GAP * size:
+        if after - before < 2 * _MARKER_GAP * size:
             support += 1
-        if min(abs(after - right.x0), abs(before - left.x1)) < ALIGNED * size:
+        if min(abs(after - right.x0), abs(before - left.x1)) < _ALIGNED * size:
             support += 1
     return support

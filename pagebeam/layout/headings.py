@@ -63,10 +63,10 @@ def name_headings(parts: list[Part], body: Body, content: PageContent) -> bool:
         if len(part.text) > _MAX_LENGTH:
             title = None
         elif part.kind is _PARAGRAPH and len(part.rows) <= _MAX_ROWS:
-            looks = _looks(part, body)
+            looks = _points_for_looks(part, body)
             if looks <= 0 and len(part.text) > _USUAL_LENGTH:
                 continue
-            part.score = looks + _wording(part) + _setting(parts, index, body, title)
+            part.score = looks + _points_for_words(part) + _points_for_setting(parts, index, body, title)
             if part.top > (1 - _MARGIN) * height or (part.bottom < _MARGIN * height and looks < _THRESHOLD):
                 part.score -= 0.75
             if part.score < _NEAR_MISS or not _may_head(part):
@@ -117,7 +117,7 @@ def _may_head(part: Part) -> cython.bint:
 
 
 @cython.cfunc
-def _looks(part: Part, body: Body) -> float:
+def _points_for_looks(part: Part, body: Body) -> float:
     row: Row = part.rows[0]
     last: Row = part.rows[-1]
     end: Word = last.words[-1]
@@ -147,7 +147,7 @@ def _is_uniform(row: Row, end: Style) -> cython.bint:
     second: Word = row.words[min(1, len(row.words) - 1)]
     if end.font != second.style.font or end.color != second.style.color:
         return False
-    return row.style.font == end.font or section_number(row.text) != ""
+    return row.style.font == end.font
 
 
 @cython.cfunc
@@ -160,12 +160,12 @@ def _is_underlined(row: Row, rules: list[Shape]) -> cython.bint:
 
 
 @cython.cfunc
-def _wording(part: Part) -> float:
+def _points_for_words(part: Part) -> float:
     text = part.text
     row: Row = part.rows[0]
     score: float = -max(0, len(text) - _USUAL_LENGTH) / 40
-    if number := section_number(text):
-        score += 1.5 if "." in number else 0.5 if row.bold or (row.marked and text[0].isdigit()) else 1.25
+    if section_number(text):
+        score += 0.5 if row.marked and text[0].isdigit() else 1.25  # "3." may open a list's item.
     elif len(row.words) < 16 and opens_division(text):
         score += 1.0
     if text[0].islower():
@@ -187,7 +187,7 @@ def _wording(part: Part) -> float:
 
 
 @cython.cfunc
-def _setting(parts: list[Part], index: cython.Py_ssize_t, body: Body, title: Part | None) -> float:
+def _points_for_setting(parts: list[Part], index: cython.Py_ssize_t, body: Body, title: Part | None) -> float:
     """A heading has space above it, and something to head."""
     part: Part = parts[index]
     row: Row = part.rows[0]
@@ -263,9 +263,8 @@ def _is_byline(part: Part, title: Part, after: Part) -> cython.bint:
         return True
     short = after.kind is _PARAGRAPH and len(after.text) < _BYLINE_LENGTH
     over_line = short and _is_centred_on(part, after)
-    return (over_line or (_is_centred_on(part, title) and not row.bold and (smaller or short))) and _may_be_byline(
-        part, title
-    )
+    under_title = _is_centred_on(part, title) and not row.bold and (smaller or short)
+    return (over_line or under_title) and _may_be_byline(part, title)
 
 
 @cython.cfunc

@@ -36,7 +36,6 @@ _LOWEST_PARTS = 16  # So many are enough to show that a note has text under it.
 def name_parts(parts: list[Part], body: Body, page_height: float) -> list[Part]:
     """Give the paragraphs their kinds, headings and lists apart, and move footnotes to the end."""
     named: list[Part] = []
-    part: Part
     for part in parts:
         if part.kind is _PARAGRAPH:
             if is_caption(part.text):
@@ -62,7 +61,7 @@ def _is_code(part: Part, body: Body) -> cython.bint:
     for row in part.rows:
         if row.turn or not (row.mono or (part.rows[0].mono and row.text.isdigit())):
             return False
-    if not body.style.mono or _is_numbered(part.rows[0]):
+    if not body.style.mono:
         return True
     symbols: cython.Py_ssize_t = 0
     for char in part.text:
@@ -102,7 +101,6 @@ def _is_numbered(row: Row) -> cython.bint:
 @cython.cfunc
 def _typed(words: list[Word], margin: float) -> str:
     pieces: list[str] = []
-    word: Word
     for word in words:
         pitch: float = max((word.x1 - word.x0) / len(word.text), 0.4 * word.style.size, 0.1)
         least: float = word.spaced and len(pieces) > 0
@@ -180,7 +178,6 @@ def _formula_text(part: Part) -> str:
 def _with_notes_last(parts: list[Part], body: Body, page_height: float) -> list[Part]:
     """Footnotes are small, have no larger text under them, and the first in a column opens with a mark."""
     small = _NOTE_SIZE * body.size
-    part: Part
     openers = {part for part in parts if part.top > _NOTE_ZONE * page_height and _opens_note(part, small)}
     if not openers:
         return parts

@@ -16,19 +16,21 @@ from pagebeam.layout.strays import adopt_strays
 if TYPE_CHECKING:
     from pagebeam.content.items import Line, Style, Word
     from pagebeam.layout.gutters import line_end
+    from pagebeam.layout.parts import x_overlap, y_overlap
 else:
     from cython.cimports.pagebeam.content.items import Line, Style, Word
     from cython.cimports.pagebeam.layout.gutters import line_end
+    from cython.cimports.pagebeam.layout.parts import x_overlap, y_overlap
 
 # In ems.
-WORD_GAP = cython.declare(cython.double, 0.7)  # Up to here a gap is a space, even in a typewriter font.
-BACKSTEP = cython.declare(cython.double, 0.3)  # How far a word may start before the last, as stacked scripts do.
-SCRIPT_REACH = cython.declare(cython.double, 0.62)  # Baselines further apart are different lines.
-SAME_ROW = cython.declare(cython.double, 0.3)
-SUPERSCRIPT_RISE = cython.declare(cython.double, 0.18)
-FULL_SIZE_RISE = cython.declare(cython.double, 0.25)  # Typewriters and plain writers only raise a note's mark.
-SUBSCRIPT_DROP = cython.declare(cython.double, 0.08)
-SCRIPT_SIZE = cython.declare(cython.double, 0.9)  # A script is smaller than this share of its line's size.
+_WORD_GAP = cython.declare(float, 0.7)  # Up to here a gap is a space, even in a typewriter font.
+_BACKSTEP = cython.declare(float, 0.3)  # How far a word may start before the last, as stacked scripts do.
+_SCRIPT_REACH = cython.declare(float, 0.62)  # Baselines further apart are different lines.
+_SAME_ROW = cython.declare(float, 0.3)
+_SUPERSCRIPT_RISE = cython.declare(float, 0.18)
+_FULL_SIZE_RISE = cython.declare(float, 0.25)  # Typewriters and plain writers only raise a note's mark.
+_SUBSCRIPT_DROP = cython.declare(float, 0.08)
+_SCRIPT_SIZE = cython.declare(float, 0.9)  # A script is smaller than this share of its line's size.
 
 _BASELINE = attrgetter("baseline")
 _LEFT = attrgetter("x0")
@@ -83,16 +85,12 @@ def _slanted_lines(words: list[Word]) -> list[Line]:
     groups: list[list[Word]] = []
     last: Word | None = None
     for word in words:
-        if last is None or word.order != last.order + 1 or _distance(last, word) > WORD_GAP * word.style.size:
+        reach = _WORD_GAP * word.style.size
+        if last is None or word.order != last.order + 1 or min(x_overlap(last, word), y_overlap(last, word)) < -reach:
             groups.append([])
         groups[-1].append(word)
         last = word
     return [_line(group) for group in groups]
-
-
-@cython.cfunc
-def _distance(one: Word, other: Word) -> float:
-    return max(one.x0 - other.x1, other.x0 - one.x1, one.top - other.bottom, other.top - one.bottom)
 
 
 @cython.cfunc
@@ -108,11 +106,11 @@ def _runs(words: list[Word]) -> list[Line]:
         while end < count:
             word: Word = words[end]
             size: float = max(main.style.size, word.style.size)
-            if word.x0 - right > WORD_GAP * size or word.x0 < last.x0 - BACKSTEP * size:
+            if word.x0 - right > _WORD_GAP * size or word.x0 < last.x0 - _BACKSTEP * size:
                 break
-            if abs(word.baseline - main.baseline) > SCRIPT_REACH * size:
+            if abs(word.baseline - main.baseline) > _SCRIPT_REACH * size:
                 break
-            if word.style.size >= SCRIPT_SIZE * main.style.size:
+            if word.style.size >= _SCRIPT_SIZE * main.style.size:
                 main = word
             last = word
             right = max(right, word.x1)
@@ -141,7 +139,7 @@ def _rows(runs: list[Line]) -> list[list[Line]]:
 
 @cython.cfunc
 def _is_level(first: Line, run: Line) -> cython.bint:
-    return run.baseline - first.baseline <= SAME_ROW * min(run.style.size, first.style.size)
+    return run.baseline - first.baseline <= _SAME_ROW * min(run.style.size, first.style.size)
 
 
 @cython.cfunc
@@ -183,11 +181,11 @@ def _main_word(words: list[Word]) -> Word:
 
 @cython.cfunc
 def _script(word: Word, size: float, baseline: float) -> cython.int:
-    if word.style.size >= SCRIPT_SIZE * size:
+    if word.style.size >= _SCRIPT_SIZE * size:
         return 0
-    if baseline - word.baseline > SUPERSCRIPT_RISE * size:
+    if baseline - word.baseline > _SUPERSCRIPT_RISE * size:
         return 1
-    return -1 if word.baseline - baseline > SUBSCRIPT_DROP * size else 0
+    return -1 if word.baseline - baseline > _SUBSCRIPT_DROP * size else 0
 
 
 @cython.cfunc
@@ -195,5 +193,5 @@ def _mark_scripts(line: Line) -> None:
     word: Word
     for word in line.words:
         word.script = _script(word, line.style.size, line.baseline)
-        if not word.spaced and line.baseline - word.baseline > FULL_SIZE_RISE * line.style.size:
+        if not word.spaced and line.baseline - word.baseline > _FULL_SIZE_RISE * line.style.size:
             word.script = 1

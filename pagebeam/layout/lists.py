@@ -37,7 +37,6 @@ def add_drawn_bullets(rows: list[Row], content: PageContent) -> None:
                 dots.append(dot)
     if len(dots) > _MAX_DOTS:
         return
-    row: Row
     for row in rows:
         for dot in dots:
             start = -dot.x1 if row.mirrored else dot.x0
@@ -51,7 +50,6 @@ def add_drawn_bullets(rows: list[Row], content: PageContent) -> None:
 def name_lists(parts: list[Part]) -> None:
     """Mark list items. Each is one level deeper than the last item whose mark is further left."""
     open_items: list[Part] = []
-    part: Part
     for part in parts:
         em: float = part.rows[0].size if part.rows else 0.0
         if part.kind is _PARAGRAPH and part.rows[0].marked:

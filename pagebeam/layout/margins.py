@@ -74,10 +74,10 @@ class _Margin:
 
     @cython.cfunc
     def peel(self, rows: list[Row], tables: list[Part]) -> list[Part]:
+        """The running text at this edge, from top to bottom."""
         limit: float = _MARGIN * self.height
         beyond = 2 * self.height  # The depth of the first thing that cannot be running text.
         near: list[Row] = []
-        table: Part
         row: Row
         for table in tables:
             beyond = min(beyond, self._depth(table))
@@ -133,11 +133,10 @@ class _Margin:
         )
         points += -2.0 if self.gap < _CLEARANCE else -0.5 if self.gap < 1.4 else 1.0 if self.gap < 2.5 else 1.5
         points += 0.0 if self.at_top else 0.5  # What ends a page cannot be a heading.
-        row: Row
         for row in strip:
             if not self.numbered and self._has_page_number(row):
                 self.numbered = True
-                if y_overlap(strip[0], strip[-1]) > 0 or has_page_label(row.text):
+                if y_overlap(strip[0], strip[-1]) > 0:  # The strip is one line.
                     return points + 4.0
                 points += 1.5
         if blank > 0.5 and self.at_top and not self.content.images:  # It is the page's text, and only a footer follows.
@@ -151,18 +150,13 @@ class _Margin:
 
     @cython.cfunc
     def _is_prominent(self, strip: list[Row]) -> cython.bint:
-        prominent = False
-        row: Row
-        for row in strip:
-            prominent = prominent or row.bold or row.size > self.body.tolerance * self.body.size
-        return prominent
+        return bool([row for row in strip if row.bold or row.size > self.body.tolerance * self.body.size])
 
     @cython.cfunc
     def _points_for_looks(self, strip: list[Row]) -> float:
         body = self.body
         size: float = 0
         plain = spread = False
-        row: Row
         for row in strip:
             size = max(size, row.size)
             plain = plain or row.style is body.style
@@ -176,7 +170,8 @@ class _Margin:
         if is_imprint(text):
             return 1.5
         if signs_of_prose := int(ends_sentence(text)) + int(text[0].islower()) + int(len(text) > _PROSE_LENGTH):
-            return -2.0 * signs_of_prose - (2.0 if _is_sentence(text) else 0.0)
+            is_sentence = ends_sentence(text) and text.count(" ") >= _SENTENCE_WORDS
+            return -2.0 * (signs_of_prose + is_sentence)
         return 1.0 if text[-1].isdigit() or (text[0].isdigit() and not self.at_top) else 0.0
 
     @cython.cfunc
@@ -203,17 +198,13 @@ class _Margin:
 
     @cython.cfunc
     def _is_content(self, row: Row) -> cython.bint:
+        """Whether its form shows that it belongs to the body, wherever it stands."""
         text = row.text
         if is_page_number(text):
             return False
-        if (
-            is_caption(text)
-            or is_aside(text)
-            or (opens_division(text) and DIVISION.fullmatch(text))
-            or is_table_talk(text)
-        ):
+        if is_caption(text) or is_aside(text) or is_table_talk(text) or has_leader(text):
             return True
-        if has_leader(text):
+        if opens_division(text) and DIVISION.fullmatch(text):
             return True
         if row.mono and not self.body.style.mono:  # Code, whose lines may have numbers.
             return not has_page_label(text)
@@ -221,11 +212,6 @@ class _Margin:
         note = not self.at_top and (scripted or (NOTE.match(text) is not None and not text.isupper()))
         item = row.marked and not (self.at_top and self._is_ruled_off())
         return (note or item) and not self._has_page_number(row)
-
-
-@cython.cfunc
-def _is_sentence(text: str) -> cython.bint:
-    return ends_sentence(text) and text.count(" ") >= _SENTENCE_WORDS
 
 
 @cython.cfunc
@@ -244,7 +230,6 @@ def _side_stamps(rows: list[Row], width: float) -> list[Part]:
     right: float = -width
     outer: list[Row] = []
     numbers: cython.Py_ssize_t = 0
-    row: Row
     for row in rows:
         middle = abs(row.x0 + row.x1) / 2
         at_side = min(middle, width - middle) < _SIDE_MARGIN * width

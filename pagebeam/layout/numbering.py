@@ -73,7 +73,6 @@ def _numbers_lines(count: list[Line], lines: list[Line]) -> cython.bint:
     """Whether many stand by blank lines or in mid-sentence, which the numbers of a list's entries do not."""
     if len(count) < _FEWEST_NUMBERS or _value(count[-1]) - _value(count[0]) < _FEWEST_LINES:
         return False
-    number: Line
     taken = set(count)
     openings = sorted([line.baseline for line in lines if line not in taken and not _runs_on(line)])
     entries: cython.Py_ssize_t = 0

@@ -50,7 +50,6 @@ def drawn_order(parts: list[Part]) -> list[Part] | None:
     """The parts as they are drawn, unless geometry objects: something is drawn after what is under or right of it."""
     if len(parts) > _MAX_CHECKED:
         return None
-    part: Part
     ordered: list[Part] = sorted([part for part in parts if part.first >= 0], key=_FIRST)
     index: cython.Py_ssize_t
     for index in range(len(ordered)):
@@ -138,7 +137,6 @@ def _are_side_heads(heads: list[Part], main: list[Part]) -> cython.bint:
     """Whether these are narrow and short, and most start level with a part of the main text."""
     if len(heads) + len(main) > _MAX_CHECKED:
         return False
-    head: Part
     widest: float = max([part.x1 - part.x0 for part in main])
     level: cython.Py_ssize_t = 0
     for head in heads:

@@ -19,7 +19,7 @@ from pagebeam.layout.margins import split_margins
 from pagebeam.layout.numbering import split_line_numbers
 from pagebeam.layout.order import build_flows, cut_order, drawn_order
 from pagebeam.layout.paragraphs import split_paragraphs
-from pagebeam.layout.rows import build_rows, reads_leftwards
+from pagebeam.layout.rows import build_rows, is_right_to_left
 from pagebeam.layout.tags import Tags
 from pagebeam.layout.underscores import spell_underscores
 from pagebeam.layout.watermarks import split_watermarks
@@ -29,12 +29,12 @@ from pagebeam.tables.grid import Grid
 from pagebeam.tables.records import table_record, table_text
 
 if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Rect, Word
+    from pagebeam.content.items import Line, Word
     from pagebeam.layout.parts import Body, Part, Row, mirror, part_at
     from pagebeam.layout.spans import Display, add_spans, page_box
     from pagebeam.layout.text import line_text
 else:
-    from cython.cimports.pagebeam.content.items import Line, Rect, Word
+    from cython.cimports.pagebeam.content.items import Line, Word
     from cython.cimports.pagebeam.layout.parts import Body, Part, Row, mirror, part_at
     from cython.cimports.pagebeam.layout.spans import Display, add_spans, page_box
     from cython.cimports.pagebeam.layout.text import line_text
@@ -55,7 +55,7 @@ def lay_out(content: PageContent, page_index: int) -> Layout:
     """Put each word in one span, each span in one block, and the blocks in reading order."""
     spell_underscores(content)
     watermarks, lines = split_watermarks(build_lines(content.words), content)
-    mirrored: cython.bint = reads_leftwards(lines)
+    mirrored: cython.bint = is_right_to_left(lines)
     grids, loose = find_tables(content, lines)
     numbering, loose = split_line_numbers(loose, mirrored)
     rows, trusted = build_rows(loose, mirrored)
@@ -88,6 +88,7 @@ def lay_out(content: PageContent, page_index: int) -> Layout:
 def _parts(
     content: PageContent, rows: list[Row], tables: list[Part], body: Body, trusted: bool, mirrored: bool
 ) -> list[Part]:
+    """The page's parts, named and in reading order. `trusted` says that the drawing order may be a reader's."""
     headers, rows, footers = split_margins(rows, tables, body, content)
     figures, rows = find_figures(content, rows, tables, body, mirrored)
     flows = build_flows(rows) + tables + figures
@@ -107,7 +108,7 @@ def _parts(
 
 @cython.cfunc
 def _table_part(grid: Grid, mirrored: cython.bint) -> Part:
-    part = part_at(Rect(grid.x0, grid.top, grid.x1, grid.bottom), _TABLE, grid.order)
+    part = part_at(grid, _TABLE, grid.order)
     part.grid = grid
     if mirrored:
         mirror(part)
@@ -142,7 +143,7 @@ def _table_block(grid: Grid, layout: Layout, display: Display, page_index: int) 
 
 @cython.cfunc
 def _set_confidences(layout: Layout, words: list[Word]) -> None:
-    word: Word
+    """Give each block its lowest span's confidence, if any word is in doubt."""
     for word in words:
         if word.confidence < 1.0:
             confidences = [span.confidence for span in layout.spans]

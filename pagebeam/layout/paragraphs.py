@@ -36,7 +36,6 @@ def split_paragraphs(flows: list[Part], body: Body) -> list[Part]:
     """The paragraphs of the flows, with the tables and figures in their places."""
     parts: list[Part] = []
     rows: list[Row] = []
-    flow: Part
     for flow in flows:
         if flow.kind is not _PARAGRAPH:
             parts += _split(rows, body)
@@ -51,7 +50,6 @@ def split_paragraphs(flows: list[Part], body: Body) -> list[Part]:
 def _split(rows: list[Row], body: Body) -> list[Part]:
     parts: list[Part] = []
     row: Row
-    part: Part
     index: cython.Py_ssize_t
     for index in range(len(rows)):
         row = rows[index]

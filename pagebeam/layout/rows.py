@@ -10,12 +10,14 @@ import cython
 from pagebeam.layout.markers import CLAUSE, LONE_MARK
 
 if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Style, Word
+    from pagebeam.content.items import Line, Word
+    from pagebeam.content.scripts import is_rtl
     from pagebeam.layout.markers import has_leader, is_item
     from pagebeam.layout.parts import Row, grow, row_of, x_overlap, y_overlap
     from pagebeam.layout.text import line_text
 else:
-    from cython.cimports.pagebeam.content.items import Line, Style, Word
+    from cython.cimports.pagebeam.content.items import Line, Word
+    from cython.cimports.pagebeam.content.scripts import is_rtl
     from cython.cimports.pagebeam.layout.markers import has_leader, is_item
     from cython.cimports.pagebeam.layout.parts import Row, grow, row_of, x_overlap, y_overlap
     from cython.cimports.pagebeam.layout.text import line_text
@@ -36,16 +38,14 @@ _NEARBY = cython.declare(cython.Py_ssize_t, 8)  # How many rows of about its hei
 _GUTTER_ROWS = 3  # Fewer wide gaps in line may be chance.
 
 
-def reads_leftwards(lines: list[Line]) -> bool:
+def is_right_to_left(lines: list[Line]) -> bool:
     """Whether most lines are in a right-to-left script, judged by a letter from the middle of each."""
     balance: cython.Py_ssize_t = 0
-    line: Line
     for line in lines:
         word: Word = line.words[len(line.words) // 2]
         for char in word.text:
             if char.isalpha():
-                leftwards = "\u0590" <= char <= "\u08ff" or "\ufb1d" <= char <= "\ufefc"
-                balance += len(line.words) if leftwards else -len(line.words)
+                balance += len(line.words) if is_rtl(ord(char)) else -len(line.words)
                 break
     return balance > 0
 
@@ -189,6 +189,7 @@ def _absorb(row: Row, piece: Row) -> None:
 
 @cython.cfunc
 def _describe(row: Row) -> None:
+    """Work out a finished row's text, and what it looks and reads like."""
     if row.stacked and not row.mirrored:
         row.words.sort(key=attrgetter("order"))
     total: float = 0
@@ -221,16 +222,13 @@ def _is_number_or_sign(word: Word) -> cython.bint:
 
 @cython.cfunc
 def _opens_with_dingbat(row: Row) -> cython.bint:
-    """Whether a pictogram stands before its first word. Fonts of those map them to letters, or to nothing."""
+    """Whether a pictogram stands before its first word."""
     first: Word = row.words[0]
     if len(first.text) > 1 or len(row.words) == 1:
         return False
     second: Word = row.words[1]
-    style: Style = first.style
-    if style.font == second.style.font or -x_overlap(first, second) < _BULLET_GAP * row.size or row.mono:
+    if first.style.font == second.style.font or -x_overlap(first, second) < _BULLET_GAP * row.size or row.mono:
         return False
-    if "ding" in style.font.lower():
-        return True
     return category(first.text) in ("So", "Co", "Cc") and first.text not in "©®°№\ufffd"
 
 

@@ -18,8 +18,8 @@ else:
     from cython.cimports.pagebeam.content.items import Rect, Style, Word
     from cython.cimports.pagebeam.layout.text import line_text
 
-MAX_GAP = cython.declare(cython.double, 3.0)  # In ems. A span's box should not reach over more blank paper.
-DOUBTFUL = cython.declare(cython.double, 0.8)  # A word of less confidence gets a span apart from the sure ones.
+_MAX_GAP = cython.declare(float, 3.0)  # In ems. A span's box should not reach over more blank paper.
+_DOUBTFUL = cython.declare(float, 0.8)  # A word of less confidence gets a span apart from the sure ones.
 
 # JSON leaves out a string or a float only if it is the very object that is its default.
 _DEFAULTS = Span("", (0, 0, 0, 0), "", 0)
@@ -78,7 +78,7 @@ def _continues(last: Word, word: Word) -> cython.bint:
     if word.style is not last.style or word.script != last.script or word.turn != last.turn:
         return False
     gap: float = max(word.x0 - last.x1, last.x0 - word.x1, word.top - last.bottom, last.top - word.bottom)
-    return gap < MAX_GAP * word.style.size and (word.confidence < DOUBTFUL) == (last.confidence < DOUBTFUL)
+    return gap < _MAX_GAP * word.style.size and (word.confidence < _DOUBTFUL) == (last.confidence < _DOUBTFUL)
 
 
 @cython.cfunc

@@ -14,15 +14,15 @@ else:
     from cython.cimports.pagebeam.layout.parts import grow
 
 # In ems of the line.
-MAX_SIZE = cython.declare(cython.double, 0.9)
-MAX_RISE = cython.declare(cython.double, 0.6)
-MAX_DROP = cython.declare(cython.double, 0.4)
-MAX_GAP = cython.declare(cython.double, 0.4)
-MAX_WIDTH = cython.declare(cython.double, 4.0)
-TOUCHING = cython.declare(cython.double, 0.15)
+_MAX_SIZE = cython.declare(float, 0.9)
+_MAX_RISE = cython.declare(float, 0.6)
+_MAX_DROP = cython.declare(float, 0.4)
+_MAX_GAP = cython.declare(float, 0.4)
+_MAX_WIDTH = cython.declare(float, 4.0)
+_TOUCHING = cython.declare(float, 0.15)
 
-NEARBY_ROWS = cython.declare(cython.int, 2)  # Another column's row may lie between.
-MAX_WORDS = cython.declare(cython.int, 4)
+_NEARBY_ROWS = cython.declare(cython.int, 2)  # Another column's row may lie between.
+_MAX_WORDS = cython.declare(cython.int, 4)
 
 
 def adopt_strays(rows: list[list[Line]]) -> list[list[Line]]:
@@ -32,7 +32,7 @@ def adopt_strays(rows: list[list[Line]]) -> list[list[Line]]:
     for at in range(len(rows)):
         row: list[Line] = rows[at]
         for run in row:
-            if len(run.words) <= MAX_WORDS and _adopt_nearby(rows, at, run):
+            if len(run.words) <= _MAX_WORDS and _adopt_nearby(rows, at, run):
                 found = True
     if found:
         rows = [kept for row in rows if (kept := [run for run in row if run.words])]
@@ -43,7 +43,7 @@ def adopt_strays(rows: list[list[Line]]) -> list[list[Line]]:
 def _adopt_nearby(rows: list[list[Line]], at: cython.Py_ssize_t, stray: Line) -> cython.bint:
     other: cython.Py_ssize_t
     index: cython.Py_ssize_t
-    for other in range(max(0, at - NEARBY_ROWS), min(len(rows), at + NEARBY_ROWS + 1)):
+    for other in range(max(0, at - _NEARBY_ROWS), min(len(rows), at + _NEARBY_ROWS + 1)):
         row: list[Line] = rows[other]
         if other == at or abs(row[0].baseline - stray.baseline) > stray.style.size:
             continue
@@ -56,22 +56,22 @@ def _adopt_nearby(rows: list[list[Line]], at: cython.Py_ssize_t, stray: Line) ->
 @cython.cfunc
 def _adopt(run: Line, stray: Line) -> cython.bint:
     size: float = run.style.size
-    if stray.style.size >= MAX_SIZE * size or stray.x1 - stray.x0 > MAX_WIDTH * size or not run.words:
+    if stray.style.size >= _MAX_SIZE * size or stray.x1 - stray.x0 > _MAX_WIDTH * size or not run.words:
         return False
-    if not -MAX_DROP * size < run.baseline - stray.baseline < MAX_RISE * size:
+    if not -_MAX_DROP * size < run.baseline - stray.baseline < _MAX_RISE * size:
         return False
-    if max(stray.x0 - run.x1, run.x0 - stray.x1) > MAX_GAP * size:
+    if max(stray.x0 - run.x1, run.x0 - stray.x1) > _MAX_GAP * size:
         return False
     words: list[Word] = run.words
     index: cython.Py_ssize_t = first_from(words, stray.x0)
     before: float = stray.x0 - words[index - 1].x1 if index else size
     after: float = words[index].x0 - stray.x1 if index < len(words) else size
-    if min(before, after) < -TOUCHING * size:
+    if min(before, after) < -_TOUCHING * size:
         return False
     first: Word = stray.words[0]
-    first.spaced = before > TOUCHING * size
+    first.spaced = before > _TOUCHING * size
     if index < len(words):
-        words[index].spaced = after > TOUCHING * size
+        words[index].spaced = after > _TOUCHING * size
     for first in stray.words:
         first.order = words[max(index - 1, 0)].order
     words[index:index] = stray.words

@@ -17,9 +17,9 @@ else:
     from cython.cimports.pagebeam.content.items import Word
     from cython.cimports.pagebeam.content.scripts import is_rtl, is_unspaced
 
-EVIDENCE_LINES = 20  # How many lines before and after a hyphen are searched for another spelling of its word.
-LONGEST_WORD = 60
-MIN_PART = 4  # Two parts as long as this, which also stand alone nearby, make a compound.
+_EVIDENCE_LINES = 20  # How many lines before and after a hyphen are searched for another spelling of its word.
+_LONGEST_WORD = 60
+_MIN_PART = 4  # Two parts as long as this, which also stand alone nearby, make a compound.
 
 _SCRIPTS = {1: str.maketrans("0123456789+-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"), -1: str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")}
 _ENDS_IN_NUMBER = re.compile(r"[\d⁰¹²³⁴-⁹][.,]?$")
@@ -105,7 +105,9 @@ def join_lines(texts: list[str]) -> str:
         if not text:
             continue
         if len(last) > 1 and last[-1] in "-‐" and last[-2].isalnum():
-            parts[-1] = last[:-1] + _hyphen(last, text, texts[max(0, index - EVIDENCE_LINES) : index + EVIDENCE_LINES])
+            parts[-1] = last[:-1] + _hyphen(
+                last, text, texts[max(0, index - _EVIDENCE_LINES) : index + _EVIDENCE_LINES]
+            )
         elif last and not _runs_on(last, text):
             parts.append(" ")
         parts.append(text)
@@ -138,7 +140,7 @@ def _is_cut_address(last: str, text: str) -> cython.bint:
 def _hyphen(last: str, text: str, around: list[str]) -> str:
     """What a hyphen at the end of `last` becomes: nothing if the typesetter put it there, and else itself."""
     hyphen: str = last[-1]
-    head: str = _FIRST_WORD.findall(last[-2:-LONGEST_WORD:-1].partition(" ")[0])[0][::-1]
+    head: str = _FIRST_WORD.findall(last[-2:-_LONGEST_WORD:-1].partition(" ")[0])[0][::-1]
     tail: str = _FIRST_WORD.findall(text.partition(" ")[0])[0]
     if tail in _CONJUNCTIONS:
         return hyphen + " "
@@ -155,6 +157,6 @@ def _hyphen(last: str, text: str, around: list[str]) -> str:
         return hyphen
     if (head.isupper() and tail.islower()) or ("-" in head and "-" in tail):  # FAA-approved, out-of-the-box
         return hyphen
-    if min(len(stem), len(ending)) >= MIN_PART and f" {stem} " in nearby and nearby.count(f" {ending} ") > 1:
+    if min(len(stem), len(ending)) >= _MIN_PART and f" {stem} " in nearby and nearby.count(f" {ending} ") > 1:
         return hyphen
     return hyphen if stem in _COMPOUND_HEADS and len(ending) > 4 else ""

@@ -42,7 +42,6 @@ def split_watermarks(lines: list[Line], content: PageContent) -> tuple[list[Line
 def _lies_across(mark: Line, lines: list[Line], content: PageContent) -> cython.bint:
     if mark.slanted and mark.x0 < content.width / 2 < mark.x1 and mark.top < content.height / 2 < mark.bottom:
         return True
-    line: Line
     for line in lines:
         if (
             2 * line.style.size < mark.style.size
