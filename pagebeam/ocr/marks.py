@@ -59,7 +59,7 @@ def darker(image: Image, level: float) -> Image:
 def patches(mask: Image) -> Boxes:
     """The box of each connected part of a mask. Tracing outlines is four times as fast as labelling pixels."""
     outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    outer = np.flatnonzero(family[0, :, 3] < 0) if outlines else ()  # The others are holes.
+    outer = np.flatnonzero(family[0, :, 3] < 0).tolist() if outlines else ()  # The others are holes.
     boxes = np.array([cv2.boundingRect(outlines[index]) for index in outer], np.int32).reshape(-1, 4)
     boxes[:, 2:] += boxes[:, :2]
     return boxes
