@@ -74,7 +74,6 @@ class _Column:
         self.valid, self.values, self.offsets = _Buffer(), _Buffer(), _Buffer()
         self.offsets.put_offset(0)
 
-    @cython.final
     @cython.cfunc
     @cython.inline
     def add(self, value: Any) -> None:
