@@ -53,7 +53,7 @@ def _code(text: str) -> str:
 
 @cython.cfunc
 def _list_item(block: Block, open_items: list[tuple[int, int, str]]) -> str:
-    """`open_items` are those that it may nest in or follow: the level and number of each, and the indent of its text."""
+    """`open_items` are those that it may nest in or follow: each one's level, number and text's indent."""
     level, text = block.level or 1, block.text
     previous = 0
     while open_items and open_items[-1][0] >= level:

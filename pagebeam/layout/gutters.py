@@ -1,7 +1,7 @@
 """Tells a gap that parts columns or cells from a wide space in justified prose, or after a bullet."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cython
 
@@ -34,7 +34,7 @@ def line_end(rows: list[list[Line]], at: cython.Py_ssize_t, start: cython.Py_ssi
     return end
 
 
-def first_from(boxes: list[Rect], x: float) -> cython.Py_ssize_t:
+def first_from(boxes: list[Any], x: float) -> cython.Py_ssize_t:
     """The index of the first box that starts after x. `bisect` would make a float of each box that it tries."""
     low: cython.Py_ssize_t = 0
     high: cython.Py_ssize_t = len(boxes)

@@ -144,10 +144,8 @@ def _table_block(grid: Grid, layout: Layout, display: Display, page_index: int) 
 @cython.cfunc
 def _set_confidences(layout: Layout, words: list[Word]) -> None:
     """Give each block its lowest span's confidence, if any word is in doubt."""
-    for word in words:
-        if word.confidence < 1.0:
-            confidences = [span.confidence for span in layout.spans]
-            for block in layout.blocks:
-                if (lowest := min([confidences[index] for index in block.spans], default=1.0)) < 1:
-                    block.confidence = lowest
-            return
+    if [word for word in words if word.confidence < 1]:
+        doubts = {index: span.confidence for index, span in enumerate(layout.spans) if span.confidence < 1}
+        for block in layout.blocks:
+            if not doubts.keys().isdisjoint(block.spans):
+                block.confidence = min([doubts.get(index, 1.0) for index in block.spans])

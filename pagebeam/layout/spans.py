@@ -24,7 +24,7 @@ _DOUBTFUL = cython.declare(float, 0.8)  # A word of less confidence gets a span 
 # JSON leaves out a string or a float only if it is the very object that is its default.
 _DEFAULTS = Span("", (0, 0, 0, 0), "", 0)
 _BLACK = cython.declare(str, _DEFAULTS.color)
-_SURE = cython.declare(object, _DEFAULTS.confidence)
+_SURE = _DEFAULTS.confidence
 
 # Each combination of flags, at the index that `_span` works out.
 _FLAGS = cython.declare(list[tuple[SpanFlag, ...]])

@@ -4,8 +4,6 @@ import re
 from typing import TYPE_CHECKING
 
 import cython
-from cython.cimports.cpython.bytes import PyBytes_FromStringAndSize
-from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 
 from pagebeam.content.bidi import logical_text
 from pagebeam.layout.markers import word_set
@@ -56,30 +54,25 @@ def line_text(words: list[Word]) -> str:
 
 @cython.cfunc
 def _joined(words: list[Word]) -> str:
-    """The words' texts with their spaces. `str.join` takes twice as long over so many short pieces."""
     if len(words) == 1:
         return words[0].text
-    length: cython.Py_ssize_t = 0
+    spaced: cython.bint = True
     for word in words:
-        length += 1 + len(word.text)
-    room: bytes = PyBytes_FromStringAndSize(cython.NULL, length * cython.sizeof(cython.uint))
-    codes = cython.cast(cython.p_uint, cython.cast(cython.p_char, room))
-    length = 0
-    text: str = ""
-    last: Word = words[0]
+        spaced = spaced and word.spaced
+    if spaced:
+        return " ".join([word.text for word in words])
+    parts: list[str] = []
+    last: Word | None = None
     for word in words:
-        if length and word.spaced:
-            codes[length] = ord(" ")
-            length += 1
-        if length and not word.spaced and (word.script or last.script):
-            text = _beside_script(text, last, word, last is words[0])
-        else:
-            text = word.text
-        for char in text:
-            codes[length] = ord(char)
-            length += 1
+        text: str = word.text
+        if last is not None:
+            if word.spaced:
+                parts.append(" ")
+            elif word.script or last.script:
+                text = _beside_script(parts[-1], last, word, len(parts) == 1)
+        parts.append(text)
         last = word
-    return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, codes, length)
+    return "".join(parts)
 
 
 @cython.cfunc

@@ -24,33 +24,40 @@ _TOUCHING = cython.declare(float, 0.2)
 def spell_underscores(content: PageContent) -> None:
     """Make each short rule that lies on a word's baseline, and touches it, an underscore of that word."""
     rules: list[Shape] = content.rules
-    short = [rule for rule in rules if 2 * (rule.bottom - rule.top) < rule.x1 - rule.x0 < _LONGEST]
+    short: list[Shape] = [rule for rule in rules if 2 * (rule.bottom - rule.top) < rule.x1 - rule.x0 < _LONGEST]
     if not short or len(short) > _MAX_RULES:
         return
-    leading = [rule for rule in short if not _append(rule, content.words)]
-    for rule in reversed(leading):
-        _prepend(rule, content.words)
-
-
-@cython.cfunc
-def _append(rule: Shape, words: list[Word]) -> cython.bint:
-    index: cython.Py_ssize_t
-    for index in range(len(words)):
-        word: Word = words[index]
-        if _is_underscore(rule, word, rule.x0 - word.x1) and word.text[-1] != "√":  # Its baseline is at its bar.
-            word.text, word.x1 = f"{word.text}_", rule.x1
-            if index + 1 < len(words) and _is_underscore(rule, words[index + 1], words[index + 1].x0 - rule.x1):
-                words[index + 1].spaced = False
-            return True
-    return False
-
-
-@cython.cfunc
-def _prepend(rule: Shape, words: list[Word]) -> None:
+    by_level: dict[int, list[Shape]] = {}
+    for rule in short:
+        for level in (int(rule.bottom), int(rule.bottom) + 1):
+            by_level.setdefault(level, []).append(rule)
+    words: list[Word] = content.words
+    taken: Shape | None = None
     for word in words:
+        if level_rules := by_level.get(int(word.baseline + 0.5)):
+            _prepend(word, level_rules, taken)
+            taken = _append(word, level_rules)
+
+
+@cython.cfunc
+def _prepend(word: Word, rules: list[Shape], taken: Shape | None) -> None:
+    """A rule that the word before has `taken` joins the two."""
+    for rule in reversed(rules):
         if _is_underscore(rule, word, word.x0 - rule.x1):
+            if rule is taken:
+                word.spaced = False
+                return
             word.text, word.x0 = f"_{word.text}", rule.x0
-            return
+
+
+@cython.cfunc
+def _append(word: Word, rules: list[Shape]) -> Shape | None:
+    """Returns the last rule that the word took."""
+    taken: Shape | None = None
+    for rule in rules:
+        if _is_underscore(rule, word, rule.x0 - word.x1) and word.text[-1] != "√":  # Its baseline is at its bar.
+            word.text, word.x1, taken = f"{word.text}_", rule.x1, rule
+    return taken
 
 
 @cython.cfunc
