@@ -12,7 +12,7 @@ from pagebeam.tables.frames import lattice_region, stack_region
 from pagebeam.tables.growth import aligned_regions
 from pagebeam.tables.judge import is_plainly_text, objection
 from pagebeam.tables.prose import page_phrases
-from pagebeam.tables.ruling import lattices, page_rules, rails
+from pagebeam.tables.ruling import find_lattices, find_rails, page_rules
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Line, Word
@@ -39,14 +39,14 @@ def find_tables(content: PageContent, lines: list[Line]) -> tuple[list[Grid], li
     sheet = Sheet(phrases, rules, walls)
     grids: list[Grid] = []
     region: Region
-    for region in lattices(rules, walls) if walls else ():
+    for region in find_lattices(rules, walls) if walls else ():
         _try(lattice_region(region, sheet), region.walls, sheet, content, grids)
-    level: list[Rule] = rails(rules)
-    used = [False] * len(level)
+    rails: list[Rule] = find_rails(rules)
+    used = [False] * len(rails)
     # From the left, so that a table is tried before the rules that only pass under some of its columns.
-    for _, index in sorted([(level[at].start // MARGINS, at) for at in range(len(level) - 1)]):
+    for _, index in sorted([(rails[at].start // MARGINS, at) for at in range(len(rails) - 1)]):
         if not used[index]:
-            _try(stack_region(index, level, used, sheet), walls, sheet, content, grids)
+            _try(stack_region(index, rails, used, sheet), walls, sheet, content, grids)
     for region in aligned_regions(sheet):
         _try(region, walls, sheet, content, grids)
     return grids, _left_over(phrases) if grids else lines
@@ -54,6 +54,7 @@ def find_tables(content: PageContent, lines: list[Line]) -> tuple[list[Grid], li
 
 @cython.cfunc
 def _try(region: Region | None, walls: list[Rule], sheet: Sheet, content: PageContent, grids: list[Grid]) -> None:
+    """Reads a region, and adds it to `grids` if it is a table."""
     if region is None:
         return
     inside: list[Phrase] = sheet.within(region.x0, region.top, region.x1, region.bottom)
@@ -61,7 +62,7 @@ def _try(region: Region | None, walls: list[Rule], sheet: Sheet, content: PageCo
     region.rules = passing(sheet.rules, region.top - SNAP, region.bottom + SNAP, region.x0, region.x1)
     if not region.is_cut:
         region.strips = make_strips(inside, region.walls)
-    if len(region.strips) < 2 or (len(region.walls) < 3 and is_plainly_text(region, sheet)):
+    if len(region.strips) < 2 or is_plainly_text(region, sheet):
         return
     grid = read_grid(region)
     if grid is not None and not objection(grid, region, sheet, content):

@@ -25,12 +25,20 @@ else:
     from cython.cimports.pagebeam.tables.strips import Strip, count_figures, count_rows, fullest
 
 # Points from an edge, within which a wall is a double line or a cell's padding.
-EDGE = cython.declare(cython.double, 9.0)
-INDENT = cython.declare(cython.double, 3.0)  # Ems by which the labels of rows may be indented.
+EDGE = cython.declare(cython.double, 9.0)  # Points from an edge, within which a wall is a double line or padding.
+OVERLAP = cython.declare(cython.double, 3.0)  # Points by which a picture in a cell may pass its edges.
 ENTRY = cython.declare(cython.int, 4)  # Phrases in an entry of the contents: number, title, author and page.
-EVEN = cython.declare(cython.double, 0.15)  # Ems by which the spaces of a justified line may differ.
-# Ems. Rows of text seldom have labels this long, but columns of text have such lines.
-LONG_LABEL = cython.declare(cython.double, 11.0)
+# In ems.
+INDENT = cython.declare(cython.double, 3.0)  # By which the labels of rows may be out of line.
+HANG = cython.declare(cython.double, 1.0)  # By which numbers may, whose signs hang.
+FLUSH = cython.declare(cython.double, 0.4)  # By which other cells may.
+EVEN = cython.declare(cython.double, 0.15)  # By which the spaces of a justified line may differ.
+LONG_LABEL = cython.declare(cython.double, 11.0)  # Rows seldom have labels this long, but columns of text have lines.
+SYMBOL = cython.declare(cython.double, 1.5)  # A narrower cell holds a letter or a sign, as those of a matrix do.
+# Shares of a grid's cells.
+MOST = cython.declare(cython.double, 0.75)  # Enough to say what kind they are.
+NUMERIC = cython.declare(cython.double, 0.6)  # With more figures than this, little else needs showing.
+SPARSE = cython.declare(cython.double, 0.5)  # With fewer filled, they are likelier a drawing's labels.
 
 
 @cython.final
@@ -85,30 +93,29 @@ def objection(grid: Grid, region: Region, sheet: Sheet, content: PageContent) ->
     if len(grid.xs) == 2:
         return "" if _is_boxed_list(grid, region) else "one column"
     survey = _Survey(grid)
-    if survey.density < 0.5 and not survey.is_headed and survey.full * 2 < rows:
+    if survey.density < SPARSE and not survey.is_headed and survey.full * 2 < rows:
         return "sparse"
     if grid.walled and region.framed and len(region.rules) > 2:
         is_ragged = survey.aligned < 0.6 and (survey.density < 0.8 or not survey.is_headed)
         reason = "diagram" if is_ragged or not (survey.full or survey.is_headed) else ""
     else:
         reason = _other_text(survey, region, content) or _too_little(survey, grid, region)
-        if (
-            reason
-            and survey.is_orderly
-            and (region.framed or _is_drawn_by_row(survey.filled))
-            and has_caption(region, sheet)
-        ):
+        may_be_table = survey.is_orderly and (region.framed or _is_drawn_by_row(survey.filled))
+        if reason and may_be_table and has_caption(region, sheet):
             reason = ""
     return reason or ("chart" if _is_chart(survey, grid, region, content) else "")
 
 
 def is_plainly_text(region: Region, sheet: Sheet) -> bool:
-    """Whether a region without walls is so plainly something else that it is not worth reading as a grid."""
+    """Whether a region is so plainly something else that it is not worth reading as a grid."""
+    if len(region.walls) > 2:  # More than a frame has.
+        return False
     return (_is_contents(region) or _is_prose(region) or _is_formula(region)) and not has_caption(region, sheet)
 
 
 @cython.cfunc
 def _is_prose(region: Region) -> cython.bint:
+    """Whether a region without rules has long lines down its left, and few numbers beside them."""
     figures: cython.int = 0
     for strip in region.strips:
         figures += count_figures(strip)
@@ -138,19 +145,23 @@ def _is_boxed_list(grid: Grid, region: Region) -> cython.bint:
 @cython.cfunc
 def _other_text(survey: _Survey, region: Region, content: PageContent) -> str:
     """What else is set in columns."""
-    if survey.aligned < 0.75 or survey.stacked > 0.2:
+    if survey.aligned < MOST:
         return "ragged"
     if _is_contents(region):
         return "contents"
+    return "code" if _is_code(survey, content) else ""
+
+
+@cython.cfunc
+def _is_code(survey: _Survey, content: PageContent) -> cython.bint:
+    """Whether the cells are in a typewriter font, and are not the numbers of a page that is all in one."""
     texts = typed = 0
     phrase: Phrase
     for cell in survey.filled:
         for phrase in cell.phrases:
             if cell.col or not phrase.figure:  # A listing's line numbers are in any font.
                 texts, typed = texts + 1, typed + phrase.line.style.mono
-    if typed > 0.75 * texts and not (survey.figures > 0.4 and _is_typewritten(content.words)):
-        return "code"
-    return ""
+    return typed > MOST * texts and not (survey.figures > 0.4 and _is_typewritten(content.words))
 
 
 @cython.cfunc
@@ -160,9 +171,9 @@ def _too_little(survey: _Survey, grid: Grid, region: Region) -> str:
     is_bold = survey.is_headed and filled[0].lead.bold and filled[1].lead.bold and not filled[-1].lead.bold
     if region.framed and (full >= 2 or survey.is_headed) and (is_bold or len(region.rules) >= 3):
         return ""
-    if survey.density < 0.5:
+    if survey.density < SPARSE:
         return "sparse"
-    if survey.figures > 0.6:
+    if survey.figures > NUMERIC:
         if region.framed and full and (survey.is_headed or full * 2 >= survey.rows):
             return ""
         is_enough = full >= 3 or (full >= 2 and survey.cols >= 3 and grid.header_rows)
@@ -171,7 +182,7 @@ def _too_little(survey: _Survey, grid: Grid, region: Region) -> str:
         return "columns of text"
     if not region.framed and _is_justified(region.strips):
         return "justified"
-    if not region.framed and sum([cell.lead.width < 1.5 * cell.lead.size for cell in filled]) > 0.75 * len(filled):
+    if not region.framed and sum([cell.lead.width < SYMBOL * cell.lead.size for cell in filled]) > MOST * len(filled):
         return "symbols"
     is_underlined = survey.is_headed and is_crossed(
         region.rules, grid.top, grid.ys[grid.header_rows] + 1, grid.x0, grid.x1
@@ -183,8 +194,9 @@ def _too_little(survey: _Survey, grid: Grid, region: Region) -> str:
 
 @cython.cfunc
 def _is_chart(survey: _Survey, grid: Grid, region: Region, content: PageContent) -> cython.bint:
+    """Whether stray walls, curves or pictures lie across the cells. A regular grid is given more benefit of doubt."""
     stray = _stray_share(grid, region)
-    if survey.density > 0.75 and survey.aligned > 0.85 and survey.rows > 2 and survey.stacked < 0.1:
+    if survey.density > MOST and survey.aligned > 0.85 and survey.stacked < 0.1:
         return stray > 0.4
     return stray > 0.2 or _drawn_share(grid, content.curves) + _drawn_share(grid, content.images) > 0.1
 
@@ -197,7 +209,7 @@ def _stray_share(grid: Grid, region: Region) -> float:
     for wall in between(region.walls, grid.x0 + EDGE, grid.x1 - EDGE):
         length = min(wall.end, grid.bottom) - max(wall.start, grid.top)
         total += length
-        if _is_tidy(wall.at - EDGE, wall.at + EDGE, grid.xs):
+        if _is_between(wall.at - EDGE, wall.at + EDGE, grid.xs):
             stray += length
     return stray / total
 
@@ -212,13 +224,14 @@ def _drawn_share(grid: Grid, shapes: list[Shape]) -> float:
         height = min(shape.bottom, grid.bottom) - max(shape.top, grid.top)
         if width <= 0 or height <= 0 or width * height >= 0.9 * area:
             continue
-        if not (_is_tidy(shape.x0 + 3, shape.x1 - 3, grid.xs) and _is_tidy(shape.top + 3, shape.bottom - 3, grid.ys)):
+        is_in_column = _is_between(shape.x0 + OVERLAP, shape.x1 - OVERLAP, grid.xs)
+        if not (is_in_column and _is_between(shape.top + OVERLAP, shape.bottom - OVERLAP, grid.ys)):
             covered += width * height / area
     return covered
 
 
 @cython.cfunc
-def _is_tidy(start: float, end: float, edges: list[float]) -> cython.bint:
+def _is_between(start: float, end: float, edges: list[float]) -> cython.bint:
     """Whether an extent lies between two neighbouring edges."""
     return bisect_left(edges, start) >= bisect_left(edges, end)
 
@@ -235,7 +248,7 @@ def _alignment(filled: list[GridCell], grid: Grid) -> float:
         upper: GridCell | None = above[cell.col]
         above[cell.col] = cell
         if upper is not None:
-            ems = INDENT if cell.col == 0 else 1.0 if cell.lead.figure else 0.4  # Labels are indented, and signs hang.
+            ems = INDENT if cell.col == 0 else HANG if cell.lead.figure else FLUSH
             fits: cython.bint = misalignment(cell.lead, upper.lead) < ems * cell.lead.size
             pairs += fits or upper.row >= grid.header_rows
             aligned += fits

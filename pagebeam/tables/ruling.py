@@ -142,8 +142,8 @@ def _keep(rules: list[Rule], rule: Rule, at: float) -> None:
         rules.append(rule)
 
 
-def rails(rules: list[Rule]) -> list[Rule]:
-    """The long horizontal rules, joined across the small breaks that some tables leave between columns."""
+def find_rails(rules: list[Rule]) -> list[Rule]:
+    """Rails are the long horizontal rules, joined across the small breaks that some tables leave between columns."""
     whole: list[Rule] = []
     for rule in rules:
         if whole and whole[-1].at == rule.at and 0 < rule.start - whole[-1].end < BREAK:
@@ -153,7 +153,7 @@ def rails(rules: list[Rule]) -> list[Rule]:
     return [rail for rail in whole if rail.end - rail.start >= SHORTEST_RAIL]
 
 
-def lattices(rules: list[Rule], walls: list[Rule]) -> list[Region]:
+def find_lattices(rules: list[Rule], walls: list[Rule]) -> list[Region]:
     """The groups of rules that touch one another, smallest first, so that a nested table comes before its host."""
     count = len(rules)
     parents = list(range(count + len(walls)))

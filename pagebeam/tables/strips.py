@@ -8,13 +8,13 @@ import cython
 from pagebeam.layout.markers import BULLET, LONE_MARK
 
 if TYPE_CHECKING:
-    from pagebeam.content.items import Rect
+    from pagebeam.content.items import Rect, Word
     from pagebeam.layout.markers import is_caption as opens_caption
     from pagebeam.layout.text import line_text
     from pagebeam.tables.phrases import ASCENT, DESCENT, LONGEST, Phrase, cut, is_currency, joined
     from pagebeam.tables.rules import Rule, passing, position
 else:
-    from cython.cimports.pagebeam.content.items import Rect
+    from cython.cimports.pagebeam.content.items import Rect, Word
     from cython.cimports.pagebeam.layout.markers import is_caption as opens_caption
     from cython.cimports.pagebeam.layout.text import line_text
     from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, LONGEST, Phrase, cut, is_currency, joined
@@ -152,7 +152,10 @@ def is_marker(phrase: Phrase) -> cython.bint:
 def is_caption(strip: Strip) -> cython.bint:
     """Whether a strip opens with the number of a table or a figure."""
     lead = strip.lead
-    return not (lead.figure or lead.opening[0].islower()) and opens_caption(line_text(lead.words[:CAPTION_WORDS]))
+    words: list[Word] = lead.words
+    if lead.figure or lead.opening[0].islower() or (len(words) > 1 and words[1].text[0].islower()):
+        return False  # Most strips end here, before their words are joined.
+    return opens_caption(line_text(words[:CAPTION_WORDS]))
 
 
 def is_heading(strip: Strip, x0: float, x1: float) -> cython.bint:
