@@ -10,7 +10,8 @@ from pagebeam.layout.lines import build_lines
 from pagebeam.tables.cells import read_grid
 from pagebeam.tables.frames import lattice_region, stack_region
 from pagebeam.tables.growth import aligned_regions
-from pagebeam.tables.judge import is_plainly_text, objection
+from pagebeam.tables.judge import objection
+from pagebeam.tables.lookalikes import is_plainly_text
 from pagebeam.tables.prose import page_phrases
 from pagebeam.tables.ruling import find_lattices, find_rails, page_rules
 

@@ -8,6 +8,7 @@ import cython
 
 from pagebeam.content.page import PageContent
 from pagebeam.tables.growth import has_caption
+from pagebeam.tables.lookalikes import has_long_labels, is_contents, is_justified
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Shape, Word
@@ -15,25 +16,20 @@ if TYPE_CHECKING:
     from pagebeam.tables.phrases import Phrase, misalignment
     from pagebeam.tables.regions import Region, Sheet
     from pagebeam.tables.rules import Rule, between, is_crossed
-    from pagebeam.tables.strips import Strip, count_figures, count_rows, fullest
 else:
     from cython.cimports.pagebeam.content.items import Shape, Word
     from cython.cimports.pagebeam.tables.grid import Grid, GridCell
     from cython.cimports.pagebeam.tables.phrases import Phrase, misalignment
     from cython.cimports.pagebeam.tables.regions import Region, Sheet
     from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
-    from cython.cimports.pagebeam.tables.strips import Strip, count_figures, count_rows, fullest
 
 # Points from an edge, within which a wall is a double line or a cell's padding.
 EDGE = cython.declare(cython.double, 9.0)  # Points from an edge, within which a wall is a double line or padding.
 OVERLAP = cython.declare(cython.double, 3.0)  # Points by which a picture in a cell may pass its edges.
-ENTRY = cython.declare(cython.int, 4)  # Phrases in an entry of the contents: number, title, author and page.
 # In ems.
 INDENT = cython.declare(cython.double, 3.0)  # By which the labels of rows may be out of line.
 HANG = cython.declare(cython.double, 1.0)  # By which numbers may, whose signs hang.
 FLUSH = cython.declare(cython.double, 0.4)  # By which other cells may.
-EVEN = cython.declare(cython.double, 0.15)  # By which the spaces of a justified line may differ.
-LONG_LABEL = cython.declare(cython.double, 11.0)  # Rows seldom have labels this long, but columns of text have lines.
 SYMBOL = cython.declare(cython.double, 1.5)  # A narrower cell holds a letter or a sign, as those of a matrix do.
 # Shares of a grid's cells.
 MOST = cython.declare(cython.double, 0.75)  # Enough to say what kind they are.
@@ -106,34 +102,6 @@ def objection(grid: Grid, region: Region, sheet: Sheet, content: PageContent) ->
     return reason or ("chart" if _is_chart(survey, grid, region, content) else "")
 
 
-def is_plainly_text(region: Region, sheet: Sheet) -> bool:
-    """Whether a region is so plainly something else that it is not worth reading as a grid."""
-    if len(region.walls) > 2:  # More than a frame has.
-        return False
-    return (_is_contents(region) or _is_prose(region) or _is_formula(region)) and not has_caption(region, sheet)
-
-
-@cython.cfunc
-def _is_prose(region: Region) -> cython.bint:
-    """Whether a region without rules has long lines down its left, and few numbers beside them."""
-    figures: cython.int = 0
-    for strip in region.strips:
-        figures += count_figures(strip)
-    return not region.framed and figures * 2 < count_rows(region.strips) and _has_long_labels(region.strips)
-
-
-@cython.cfunc
-def _is_formula(region: Region) -> cython.bint:
-    """Whether many phrases hold a relation or an operator."""
-    formulas: cython.int = 0
-    count = 0
-    for strip in region.strips:
-        for phrase in strip.phrases:
-            formulas += not phrase.figure and _is_math(phrase.words)
-            count += strip.is_row or region.framed
-    return formulas * 6 > count
-
-
 @cython.cfunc
 def _is_boxed_list(grid: Grid, region: Region) -> cython.bint:
     """Whether a single column has four short rows or more, each between two rules as wide as itself."""
@@ -147,7 +115,7 @@ def _other_text(survey: _Survey, region: Region, content: PageContent) -> str:
     """What else is set in columns."""
     if survey.aligned < MOST:
         return "ragged"
-    if _is_contents(region):
+    if is_contents(region):
         return "contents"
     return "code" if _is_code(survey, content) else ""
 
@@ -178,9 +146,9 @@ def _too_little(survey: _Survey, grid: Grid, region: Region) -> str:
             return ""
         is_enough = full >= 3 or (full >= 2 and survey.cols >= 3 and grid.header_rows)
         return "" if is_enough else "small"
-    if _has_long_labels(region.strips) or not _is_drawn_by_row(filled):
+    if has_long_labels(region.strips) or not _is_drawn_by_row(filled):
         return "columns of text"
-    if not region.framed and _is_justified(region.strips):
+    if not region.framed and is_justified(region.strips):
         return "justified"
     if not region.framed and sum([cell.lead.width < SYMBOL * cell.lead.size for cell in filled]) > MOST * len(filled):
         return "symbols"
@@ -256,60 +224,8 @@ def _alignment(filled: list[GridCell], grid: Grid) -> float:
 
 
 @cython.cfunc
-def _is_contents(region: Region) -> cython.bint:
-    """Whether rows end in page numbers that follow leaders, as in an index, or follow titles and seldom fall."""
-    rows = pages = latest = 0
-    leaders: cython.int = 0
-    falls: cython.int = 0
-    for strip in region.strips:
-        if not strip.is_row or not strip.phrases[-1].closing.strip("ivx"):  # Front matter counts neither way.
-            continue
-        rows += 1
-        title, end = strip.phrases[-2], strip.phrases[-1]
-        if end.figure and len(end.closing) < 5 and end.closing.isdecimal():
-            if title.led or (not title.figure and len(strip.phrases) <= ENTRY):
-                page: cython.int = int(end.closing)
-                pages, leaders, falls, latest = pages + 1, leaders + title.led, falls + (page < latest), page
-        elif region.framed and rows == 1 and len(end.closing) > len("Page"):  # A ruled table's header.
-            return False
-    return leaders * 3 > rows or (pages >= 0.7 * rows and falls * 10 < pages)
-
-
-@cython.cfunc
-def _is_math(words: list[Word]) -> cython.bint:
-    for word in words:
-        for char in word.text:
-            if char in "=∑∫∏√≤≥≈≠∈⊂⊆→↦⇒⇔∂∇∀∃⟨⟩{}":
-                return True
-    return False
-
-
-@cython.cfunc
 def _is_typewritten(words: list[Word]) -> cython.bint:
     return sum([word.style.mono for word in words]) > 0.95 * len(words)
-
-
-@cython.cfunc
-def _has_long_labels(strips: list[Strip]) -> cython.bint:
-    """Whether most of the phrases in the first column are as long as lines of text."""
-    edge = fullest(strips).lead.x1
-    balance = 0
-    for strip in strips:
-        label = strip.lead
-        if label.x0 < edge:
-            balance += 1 if label.prose or label.width > LONG_LABEL * label.size else -1
-    return balance > 0
-
-
-@cython.cfunc
-def _is_justified(strips: list[Strip]) -> cython.bint:
-    """Whether in most strips all words are equally far apart, as in prose whose spaces are stretched."""
-    even: cython.int = 0
-    for strip in strips:
-        words: list[Word] = [word for phrase in strip.phrases for word in phrase.words]
-        gaps = [words[at].x0 - words[at - 1].x1 for at in range(1, len(words)) if words[at].spaced]
-        even += len(gaps) > 1 and max(gaps) - min(gaps) < EVEN * strip.size
-    return even * 3 > len(strips) * 2
 
 
 @cython.cfunc
