@@ -116,7 +116,8 @@ def grow_up(region: Region, sheet: Sheet) -> None:
     pending: list[Strip] = []
     while len(pending) <= LABELS:
         top: Strip = region.strips[0]
-        is_bare = top.is_record or (not top.is_row and top.x0 < model.lead.x1)  # It has no header yet.
+        is_section = not top.is_row and top.x0 < model.lead.x1 and not region.walls  # In a lattice, it is the title.
+        is_bare = top.is_record or is_section  # The region has no header yet.
         strip = _next_strip(region, sheet, edge, -(STEP if is_bare else WRAP if pending else NEAR) * last.size)
         if strip is None or _ends(strip, model, region) or strip.x1 > region.x1 + 3 * strip.size:
             return

@@ -136,3 +136,16 @@ def test_a_long_plain_table(tables_of):
                 canvas.drawString(60 + 170 * col, 780 - 16 * at, text)
 
     assert [texts(found) for found in tables_of(draw)] == [rows]
+
+
+def test_a_grid_leaves_the_running_header_out(tables_of):
+    rows = [["Inner harbour", ""], ["Float", "North pier"], ["Radar", "Outer wall"], ["Staff", "Lock gate"]]
+
+    def draw(canvas):
+        canvas.drawString(55, 720, "10")
+        canvas.drawString(260, 720, "Harbour handbook")
+        grid = table(rows, "grid", ("SPAN", (0, 0), (1, 0)), colWidths=200, rowHeights=25)
+        grid.wrapOn(canvas, 0, 0)
+        grid.drawOn(canvas, 50, 600)
+
+    assert [texts(found) for found in tables_of(draw)] == [[["Inner harbour"], *rows[1:]]]
