@@ -7,7 +7,6 @@ import cython
 from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE
 
 from pagebeam.content.bidi import order_visually
-from pagebeam.content.fonts import find_typewriters
 from pagebeam.content.turning import DESCENT
 from pagebeam.records.page import ConfidenceSource
 
@@ -51,7 +50,6 @@ def unshape(glyphs: list[Glyph]) -> list[Glyph]:
     marked: cython.bint = False
     reordered: cython.bint = False
     ideographs: cython.bint = False
-    nameless: cython.bint = False
     for glyph in glyphs:
         code: cython.uint = glyph.code
         if code < 32 or code > 0x7D or code == 0x5E or code == 0x60:
@@ -60,9 +58,6 @@ def unshape(glyphs: list[Glyph]) -> list[Glyph]:
             reordered = reordered or is_rtl(code)
             ideographs = ideographs or _stands_upright(code)
         reordered = reordered or glyph.pen.turn == 2
-        nameless = nameless or len(glyph.pen.style.font) == 0
-    if nameless:
-        find_typewriters(glyphs)
     if reordered:
         glyphs = order_visually(glyphs)
     if marked:

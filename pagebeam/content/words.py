@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import cython
 
 from pagebeam.content.characters import clean_text, order_vowels
+from pagebeam.content.fonts import find_typewriters
 from pagebeam.content.overprints import may_overlap, merge_overprints
 from pagebeam.content.shaping import absorb_tracking, unshape
 from pagebeam.content.turning import DESCENT
@@ -45,6 +46,8 @@ def build_words(glyphs: list[Glyph]) -> list[Word]:
     """The words that these glyphs, given in drawing order, spell on the displayed page."""
     glyphs = unshape(glyphs)
     words: list[Word] = _spell(glyphs)
+    if [word for word in words if len(word.style.font) == 0]:
+        find_typewriters(glyphs)
     if may_overlap(words) and (merged := merge_overprints(glyphs)) is not glyphs:
         glyphs, words = merged, _spell(merged)
     if _has_loose_letters(words) and absorb_tracking(glyphs):

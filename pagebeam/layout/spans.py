@@ -63,7 +63,7 @@ def add_spans(spans: list[Span], words: list[Word], display: Display, text: str 
                 _span(words, text, display) if end - start == count else _span(words[start:end], None, display)
             )
             start = end
-    if len(indices) > 1 and reads_leftwards(words):
+    if len(indices) > 1 and not (text and text.isascii()) and reads_leftwards(words):
         spans[indices[0] :] = spans[indices[0] :][::-1]
     return indices
 
