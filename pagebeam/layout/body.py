@@ -80,7 +80,9 @@ def find_body(rows: list[Row], lines: list[Line]) -> Body:
     """The page's body text, from its rows. All its lines, with those of tables, have a small say."""
     weights = _Weights()
     for line in lines:
-        weights.add(line.style, min(_LINE_WEIGHT, _LINES_WEIGHT / len(lines)))
+        weights.add(
+            line.style, min(_LINE_WEIGHT, _LINES_WEIGHT / len(lines)) * (_CODE_WEIGHT if line.style.mono else 1)
+        )
     for row in rows:
         weights.add(row.style, len(row.text) * (_CODE_WEIGHT if row.mono else 1.0))
     style = weights.body_style()

@@ -114,3 +114,11 @@ def test_a_sentence_runs_on_into_a_line_in_another_font(sheets):
     sheets.line("Tides of the North Channel.", 212, font=ITALIC)
     sheets.body(300)
     assert sheets.texts()[0] == f"{full} Tides of the North Channel."
+
+
+def test_a_long_listing_with_a_little_prose_is_code(sheets):
+    y = sheets.paragraph(prose("Before", 28), 120)
+    lines = [f"tide {number} north pier 325 454 364 226" for number in range(25)]
+    for number, line in enumerate(lines):
+        sheets.line(line, y + 12 * number, font=MONO)
+    assert sheets.blocks()[1:] == [("code", "\n".join(lines))]
