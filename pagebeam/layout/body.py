@@ -8,9 +8,11 @@ from pagebeam.records.page import ConfidenceSource
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Line, Style
+    from pagebeam.layout.markers import has_code_symbols
     from pagebeam.layout.parts import Body, Row
 else:
     from cython.cimports.pagebeam.content.items import Line, Style
+    from cython.cimports.pagebeam.layout.markers import has_code_symbols
     from cython.cimports.pagebeam.layout.parts import Body, Row
 
 _BODY_SHARE = 0.2  # Notes and labels may outweigh the body, so a larger style with this share of the text wins,
@@ -88,7 +90,14 @@ def find_body(rows: list[Row], lines: list[Line]) -> Body:
     style = weights.body_style()
     recognised = style.source is _OCR or style.rendering_mode == _INVISIBLE
     tolerance = _OCR_TOLERANCE if recognised else _TOLERANCE
-    return Body(style, _leading(rows, style.size, tolerance), tolerance)
+    return Body(style, _leading(rows, style.size, tolerance), tolerance, style.mono and not _is_listing(rows))
+
+
+@cython.cfunc
+def _is_listing(rows: list[Row]) -> cython.bint:
+    """Whether a monospaced page reads like code, and has a header or the like in a font that no typewriter has."""
+    typeset = [row for row in rows if not row.style.mono]
+    return len(typeset) > 0 and has_code_symbols(" ".join([row.text for row in rows]))
 
 
 @cython.cfunc

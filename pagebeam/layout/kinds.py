@@ -11,11 +11,11 @@ from pagebeam.records.page import BlockKind
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Word
-    from pagebeam.layout.markers import is_caption
+    from pagebeam.layout.markers import has_code_symbols, is_caption
     from pagebeam.layout.parts import Body, Part, Row, add_row, x_overlap, y_overlap
 else:
     from cython.cimports.pagebeam.content.items import Word
-    from cython.cimports.pagebeam.layout.markers import is_caption
+    from cython.cimports.pagebeam.layout.markers import has_code_symbols, is_caption
     from cython.cimports.pagebeam.layout.parts import Body, Part, Row, add_row, x_overlap, y_overlap
 
 _PARAGRAPH, _FORMULA, _CODE = BlockKind.PARAGRAPH, BlockKind.FORMULA, BlockKind.CODE
@@ -26,7 +26,6 @@ _OPERATOR = re.compile("[=<>\u2200-\u2211\u2213-\u2216\u221a-\u22ff]")  # Less t
 _FORMULA_WORDS = cython.declare(cython.int, 2)  # The most plain words in a formula.
 _NOTE_SIZE = cython.declare(float, 0.95)  # Footnotes are smaller than this share of the body's size,
 _NOTE_ZONE = cython.declare(float, 0.4)  # and start below this share of the page's height.
-_CODE_SYMBOLS = cython.declare(float, 1 / 30)  # On a typewritten page, prose has a smaller share of symbols.
 _TITLE_SIZE = cython.declare(float, 12.5)  # Points. Listings are smaller, unless all the text is as large.
 _MAX_INDENT = cython.declare(float, 120)
 _PROSE_LENGTH = 80  # Characters. Anything shorter may be a footer.
@@ -61,12 +60,7 @@ def _is_code(part: Part, body: Body) -> cython.bint:
     for row in part.rows:
         if row.turn or not (row.mono or (part.rows[0].mono and row.text.isdigit())):
             return False
-    if not body.style.mono:
-        return True
-    symbols: cython.Py_ssize_t = 0
-    for char in part.text:
-        symbols += char in "{}[]<>=_#$\\|()"
-    return symbols > _CODE_SYMBOLS * len(part.text)
+    return not body.typewritten or has_code_symbols(part.text)
 
 
 @cython.cfunc

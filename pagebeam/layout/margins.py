@@ -206,7 +206,7 @@ class _Margin:
             return True
         if opens_division(text) and DIVISION.fullmatch(text):
             return True
-        if row.mono and not self.body.style.mono:  # Code, whose lines may have numbers.
+        if row.mono and not self.body.typewritten:  # Code, whose lines may have numbers.
             return not has_page_label(text)
         scripted = row.words[0].script != 0 or row.words[-1].script != 0
         note = not self.at_top and (scripted or (NOTE.match(text) is not None and not text.isupper()))

@@ -24,6 +24,7 @@ _CLAUSE = r"\d{1,2}(?:\.\d{1,2}){1,4}\.?"
 _HAN_NUMBER = "[一二三四五六七八九十]{1,3}"
 _LONGEST_ASIDE = cython.declare(cython.Py_ssize_t, len("Источник :"))
 _LONGEST_MARK = cython.declare(cython.Py_ssize_t, 6)
+_CODE_SYMBOLS = cython.declare(float, 1 / 30)  # Prose has a smaller share.
 
 BULLET = re.compile(rf"(?:[{_BULLETS}]\s*|[-–−*o]\s+)(?=\S)")
 LONE_MARK = re.compile(rf"[{_BULLETS}]|[-–−*o]|{_MARK}|{_CLAUSE}|\d{{1,2}}")
@@ -121,6 +122,14 @@ def is_item(text: str) -> bool:
     closed: cython.bint = 0 < end < len(text) - 1 and text[end] in ".)]、．" and not text[end + 1].isdecimal()
     signed: cython.bint = end == 0 and (text[0] in "-*" or text[0] > "\x7f")
     return (signed or closed or (end == 1 and text[0] == "o")) and _ITEM.match(text) is not None
+
+
+def has_code_symbols(text: str) -> bool:
+    """Whether the text has more brackets and operators than prose has."""
+    symbols: cython.Py_ssize_t = 0
+    for char in text:
+        symbols += char in "{}[]<>=_#$\\|()"
+    return symbols > _CODE_SYMBOLS * len(text)
 
 
 def section_number(text: str) -> str:

@@ -145,7 +145,7 @@ def _is_bare_label(row: Row) -> cython.bint:
 def _continues_code(above: Row, row: Row, body: Body) -> cython.bint:
     if not (above.mono or above.text.isdigit()):
         return False
-    return (row.mono and not body.style.mono) or _is_next_number(above, row)
+    return (row.mono and not body.typewritten) or _is_next_number(above, row)
 
 
 @cython.cfunc

@@ -20,6 +20,7 @@ cdef class Part(Rect):
 cdef class Body:
     cdef public Style style
     cdef public double size, leading, tolerance
+    cdef public bint typewritten
 
 cdef Row row_of(Line line, bint mirrored)
 cdef Part part_at(Rect box, object kind, int order)

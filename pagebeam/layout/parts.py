@@ -65,11 +65,12 @@ class Part(Rect):
 class Body:
     """How a page's ordinary text looks."""
 
-    def __init__(self, style: Style, leading: float, tolerance: float) -> None:
+    def __init__(self, style: Style, leading: float, tolerance: float, typewritten: bool) -> None:
         self.style = style
         self.size = style.size
         self.leading = leading  # From baseline to baseline, in ems.
         self.tolerance = tolerance  # Sizes within this ratio are the same.
+        self.typewritten = typewritten  # Its prose is monospaced, so that is no sign of code.
 
 
 def row_of(line: Line, mirrored: cython.bint) -> Row:

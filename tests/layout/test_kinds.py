@@ -122,3 +122,11 @@ def test_a_long_listing_with_a_little_prose_is_code(sheets):
     for number, line in enumerate(lines):
         sheets.line(line, y + 12 * number, font=MONO)
     assert sheets.blocks()[1:] == [("code", "\n".join(lines))]
+
+
+def test_a_page_that_is_all_listing_is_code(sheets):
+    sheets.line("Page 7", 760)
+    lines = [line for number in range(12) for line in (f"tides[{number}] = read(gauge);", "wait", "end", "")]
+    for number, line in enumerate(lines):
+        sheets.line(line, 120 + 12 * number, font=MONO)
+    assert sheets.blocks() == [("code", "\n".join(lines[:-1])), ("footer", "Page 7")]
