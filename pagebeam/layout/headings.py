@@ -29,6 +29,7 @@ else:
     from cython.cimports.pagebeam.layout.parts import Body, Part, Row, is_tabular, x_overlap
 
 _PARAGRAPH, _HEADING, _FIGURE = BlockKind.PARAGRAPH, BlockKind.HEADING, BlockKind.FIGURE
+_CAPTION = BlockKind.CAPTION
 _THRESHOLD = cython.declare(float, 3.0)
 _NEAR_MISS = cython.declare(float, 1.75)  # From here, an underline or a like heading on the page makes up the rest.
 _DOUBT = cython.declare(float, 2.0)  # What a plain line gets for standing as a heading does.
@@ -37,6 +38,7 @@ _MAX_ROWS = cython.declare(cython.int, 4)
 _MAX_LENGTH = cython.declare(cython.int, 250)
 _USUAL_LENGTH = cython.declare(cython.int, 80)  # Characters. A heading is seldom longer, and text seldom shorter.
 _BYLINE_LENGTH = cython.declare(cython.int, 200)  # An affiliation is shorter, and an abstract longer.
+_MAX_LABELS = 12  # How far ahead a caption is looked for.
 _MAX_RULES = 200  # With more, the page is a form, whose lines underline nothing.
 _MARGIN = cython.declare(float, 0.09)  # The share of the page, at its top and bottom, where running text lies.
 # Sizes, as multiples of the body's.
@@ -69,6 +71,8 @@ def name_headings(parts: list[Part], body: Body, content: PageContent) -> bool:
             part.score = looks + _points_for_words(part) + _points_for_setting(parts, index, body, title)
             if part.top > (1 - _MARGIN) * height or (part.bottom < _MARGIN * height and looks < _THRESHOLD):
                 part.score -= 0.75
+            if part.score > _FAINT and _is_label(parts, index):
+                part.score = 0
             if part.score < _NEAR_MISS or not _may_head(part):
                 continue
             if part.score < _THRESHOLD:
@@ -114,6 +118,20 @@ def _may_head(part: Part) -> cython.bint:
     if last.turn or last.contents_entry or letters < 2 or letters * 3 < len(part.text) - len(section_number(part.text)):
         return False
     return not (is_aside(part.text) or (part.rows[0].marked and BULLET.match(part.text)) or has_page_label(part.text))
+
+
+@cython.cfunc
+def _is_label(parts: list[Part], index: cython.Py_ssize_t) -> cython.bint:
+    """Whether only other scraps of text lie between it and a caption, as in a drawing too sparse to be a figure."""
+    scraps: cython.int = 0
+    after: Part
+    for after in parts[index + 1 : index + _MAX_LABELS]:
+        if after.kind is _CAPTION:
+            return scraps > 0 and not (section_number(parts[index].text) or opens_division(parts[index].text))
+        if after.kind is not _PARAGRAPH or len(after.text) > _USUAL_LENGTH or ends_sentence(after.text):
+            return False
+        scraps += 1
+    return False
 
 
 @cython.cfunc

@@ -187,3 +187,13 @@ def test_a_line_centred_under_the_title_is_no_heading(sheets):
     sheets.line("Tides of the northern harbours", 120, x=300, size=18, align="centre")
     section(sheets, "A WORKING PAPER", 150, x=300, align="centre")
     assert sheets.headings() == [(1, "Tides of the northern harbours")]
+
+
+def test_the_labels_of_a_bare_plot_are_not_headings(sheets):
+    sheets.paragraph(prose("Before"), 120)
+    sheets.line("Height of the tide", 200, 250, BOLD, 12)
+    sheets.line("0 50 100 150", 230, 250)
+    sheets.line("hours", 250, 280)
+    sheets.line("Figure 3: The tide in winter", 280, 220)
+    sheets.body(320)
+    assert sheets.headings() == []
