@@ -123,14 +123,13 @@ def _may_head(part: Part) -> cython.bint:
 @cython.cfunc
 def _is_label(parts: list[Part], index: cython.Py_ssize_t) -> cython.bint:
     """Whether only other scraps of text lie between it and a caption, as in a drawing too sparse to be a figure."""
-    scraps: cython.int = 0
+    part: Part = parts[index]
     after: Part
     for after in parts[index + 1 : index + _MAX_LABELS]:
         if after.kind is _CAPTION:
-            return scraps > 0 and not (section_number(parts[index].text) or opens_division(parts[index].text))
+            return after is not parts[index + 1] and not (section_number(part.text) or opens_division(part.text))
         if after.kind is not _PARAGRAPH or len(after.text) > _USUAL_LENGTH or ends_sentence(after.text):
             return False
-        scraps += 1
     return False
 
 

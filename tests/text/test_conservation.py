@@ -22,8 +22,8 @@ from tests.text.pages import read_pages
 
 ROW = 8  # In points: further than any copy is shifted.
 PLAIN = frozenset((string.ascii_letters + string.digits).encode())
-# A bracket in right-to-left text may be mirrored.
-FOLDED = str.maketrans(")]}»", "([{«", " ")
+# A bracket in right-to-left text may be mirrored, and an underscore may be drawn as a rule.
+FOLDED = str.maketrans(")]}»", "([{«", " _")
 
 
 def letters(texts):
