@@ -16,7 +16,6 @@ from benchmarks.accuracy import PARTS, pdfs_of, scan, score
 from benchmarks.measure import SUBJECT, best, cost
 from benchmarks.subjects import cpu_seconds
 from pagebeam.extraction.extractor import Extractor
-from pagebeam.extraction.tasks import windows_of
 from pagebeam.formats.markdown import page_markdown
 from pagebeam.records.options import Options
 from pagebeam.sources.source import source_at
@@ -79,7 +78,7 @@ def routing(corpus, _parts, _out):
         extractor, total, routed, plain = Extractor(options), 0, 0, []
         for pdf in sorted((corpus / name).rglob("*.pdf")):
             plan = extractor.plan(source_at(str(pdf)))
-            pieces = [extractor.read(window) for window in windows_of(plan, options, 32)]
+            pieces = [extractor.read(window) for window in plan.windows(None, 32)]
             pages = [index + 1 for piece in pieces for index in piece.awaiting_ocr]
             total, routed = total + plan.total_pages, routed + len(pages)
             if pages:

@@ -45,7 +45,7 @@ def extraction_flags(callback: Callback) -> Callback:
 
     @click.option("--config", help="A YAML job file to take options from, such as HTTP headers; flags win.")
     @click.option("--quiet", "-q", is_flag=True, help="Print errors only, not warnings.")
-    @flags_for(Options)
+    @flags_for(Options, skip=["force"])  # One document is always read afresh.
     @wraps(callback)
     def command(config: str | None, **values: object) -> object:
         flags = {name: values.pop(name) for name in Options.__struct_fields__ if name in values}

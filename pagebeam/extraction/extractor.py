@@ -1,14 +1,13 @@
 """The parent's side of extraction: it hands tasks to the pool, and narrows each death to the page that caused it."""
 
 import threading
-from collections import Counter
 from collections.abc import Callable
 from typing import TypeVar
 
 from pagebeam.extraction import tasks
 from pagebeam.extraction.faults import explain
-from pagebeam.extraction.tasks import Attempt
-from pagebeam.extraction.work import Piece, Plan, Started, Window
+from pagebeam.extraction.strikes import SLOW_FAULTS, Strikes
+from pagebeam.extraction.work import Attempt, Engine, Piece, Plan, Started, Window
 from pagebeam.pool.child import Cancelled, Cause, ChildDied
 from pagebeam.pool.pool import shared_pool, worker_count
 from pagebeam.records.diagnostics import Code, ExtractionError, JobError
@@ -18,25 +17,21 @@ from pagebeam.sources.source import Source
 T = TypeVar("T")
 
 WINDOW_PAGES = 32  # A tenth of a second of work, which hides the cost of an element in Beam.
-STRIKES = 5  # Time-outs with no page read between them, after which a document is given up.
-SLOW_FAULTS = {Code.PAGE_TIMEOUT, Code.REMOTE_FETCH_INTERRUPTED}
 
 
 class Extractor:
     """Blocking steps that are safe from any thread, run in at most `workers` children, and never raise for a bad file.
 
-    Results too large for a shuffle go to the folder `spool`. Without `look_up`, the cache is only filled.
+    Results too large for a shuffle go to the folder `spool`.
     """
 
-    def __init__(self, options: Options, spool: str | None = None, *, look_up: bool = True) -> None:
+    def __init__(self, options: Options, spool: str | None = None) -> None:
         self._options = options
         self._spool = spool
-        self._look_up = look_up
         self.workers = worker_count(options.workers)
         self._turns = threading.Semaphore(self.workers)
         self._cancelled = threading.Event()
-        self._strikes: Counter[str] = Counter()
-        self._given_up: dict[str, ExtractionError] = {}
+        self._strikes = Strikes()
         shared_pool().allow(self.workers)
 
     def start(self, sources: list[Source]) -> list[Started]:
@@ -46,12 +41,12 @@ class Extractor:
             return self._call(tasks.start, sources, self._options, self._spool, size)
         except ChildDied:
             plans = map(self.plan, sources)
-            return [Started(plan, [], tasks.windows_of(plan, self._options, size)) for plan in plans]
+            return [Started(plan, [], plan.windows(self._options.pages, size)) for plan in plans]
 
     def plan(self, source: Source) -> Plan:
         """Open a source without parsing any page."""
         faults: list[ExtractionError] = []
-        while len(faults) <= 2:  # With a fault for each engine, the child opens nothing.
+        while len(faults) <= len(Engine):  # With a fault for each engine, the child opens nothing.
             try:
                 return self._insist(tasks.plan, source, self._options, self._spool, faults)
             except ChildDied as death:
@@ -60,7 +55,7 @@ class Extractor:
 
     def read(self, window: Window) -> Piece:
         """Read a window's native text and tables, and mark the pages that need OCR."""
-        return self._complete(Attempt(window, look_up=self._look_up))
+        return self._complete(Attempt(window))
 
     def recognise(self, window: Window) -> Piece:
         """Read pages that `read` marked."""
@@ -74,7 +69,7 @@ class Extractor:
         """Try until the child lives, each time without the step that killed the last."""
         document_id = attempt.window.source.document_id
         while True:
-            attempt.given_up = attempt.given_up or self._given_up.get(document_id)
+            attempt.given_up = attempt.given_up or self._strikes.verdict(document_id)
             try:
                 piece = self._insist(tasks.read, attempt, self._options, self._spool)
                 break
@@ -84,9 +79,9 @@ class Extractor:
                 self._blame(attempt, death)
         lost = [error for error in piece.errors if error.code in SLOW_FAULTS]
         if len(lost) < len(attempt.window.pages):
-            self._strikes.pop(document_id, None)
+            self._strikes.clear(document_id)
         elif lost[0].code is Code.REMOTE_FETCH_INTERRUPTED:
-            self._strike(document_id, ExtractionError(lost[0].code, lost[0].message, lost[0].hint))
+            self._strikes.add(document_id, ExtractionError(lost[0].code, lost[0].message, lost[0].hint))
         return piece
 
     def _blame(self, attempt: Attempt, death: ChildDied) -> None:
@@ -95,22 +90,14 @@ class Extractor:
         fault = explain(death, self._options, Code.OCR_FAILED if death.post.ocr else Code.PAGE_CRASHED)
         if index in pages:
             if index != pages[0] and not attempt.has_failed(pages[pages.index(index) - 1]):  # That one was read.
-                self._strikes.pop(document_id, None)
-                self._given_up.pop(document_id, None)
+                self._strikes.clear(document_id)
             if death.post.ocr:
                 attempt.ocr_faults[index] = fault
             else:
                 attempt.faults.setdefault(index, []).append(fault)
         else:
             attempt.given_up = fault
-        self._strike(document_id, fault)
-
-    def _strike(self, document_id: str, fault: ExtractionError) -> None:
-        if fault.code in SLOW_FAULTS:
-            self._strikes[document_id] += 1
-            if self._strikes[document_id] >= STRIKES:
-                message = f"The document was given up after {STRIKES} failures in a row. {fault.message}"
-                self._given_up.setdefault(document_id, ExtractionError(fault.code, message, fault.hint))
+        self._strikes.add(document_id, fault)
 
     def _insist(self, task: Callable[..., T], *args: object) -> T:
         """Try once more after a first death, which may have come from outside or from the child's earlier work."""

@@ -1,5 +1,8 @@
 """Where exceptions and dead children become diagnostics."""
 
+from collections.abc import Sequence
+
+from pagebeam.extraction.work import Engine
 from pagebeam.pool.child import Cause, ChildDied
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, JobError, Severity, UsageError
 from pagebeam.records.options import Options
@@ -8,6 +11,13 @@ JOB_FAULTS = (JobError, UsageError, ImportError)  # These would hit every docume
 ENGINE_FAULTS = {Code.DOCUMENT_CORRUPT, Code.DOCUMENT_CRASHED, Code.PAGE_CORRUPT, Code.PAGE_CRASHED}
 """What another engine may get past."""
 SOURCE_FAULTS = {code for code in Code if code.startswith(("SOURCE_", "REMOTE_"))}
+
+
+def next_engine(faults: Sequence[ExtractionError], first: Engine = Engine.PDFIUM) -> Engine | None:
+    """The engine to try, if any, when those from `first` on have met these faults, one each."""
+    engines = list(Engine)
+    untried = engines[engines.index(first) + len(faults) :]
+    return untried[0] if untried and all(fault.code in ENGINE_FAULTS for fault in faults) else None
 
 
 def explain(error: Exception, options: Options, crashed: Code) -> ExtractionError:

@@ -1,7 +1,8 @@
 """The document that a child has open. It stays open between tasks, since the next is likely to want it too."""
 
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 
+from pagebeam.extraction.work import Engine
 from pagebeam.pdf.document import Document, open_document
 from pagebeam.pool.watch import limited
 from pagebeam.records.diagnostics import Diagnostic
@@ -9,7 +10,7 @@ from pagebeam.records.options import Options
 from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import Source
 
-OPENING_PAGES = 5  # Opening may take as long as this many pages: it may have to rebuild the file's index.
+OPENING_TIMEOUTS = 5  # Opening gets this many times a page's time, since it may have to rebuild the file's index.
 
 
 class Opened:
@@ -21,20 +22,26 @@ class Opened:
         self.reader = open_reader(source, options, whole=options.pages is None)
         self._held = ExitStack()
         self._held.callback(self.reader.close)
-        self._documents: dict[bool, Document] = {}
+        self._documents: dict[Engine, Document] = {}
         self._counted = 0
 
-    def document(self, *, fallback: bool) -> Document:
-        if fallback not in self._documents:
-            with limited(OPENING_PAGES * self.options.page_timeout, self.options.max_memory_mb):
-                document = open_document(self.reader, self.options, fallback=fallback)
+    def document(self, engine: Engine) -> Document:
+        if engine not in self._documents:
+            with self.opening_limits():
+                document = open_document(self.reader, self.options, fallback=engine is Engine.PDFPLUMBER)
             self._held.callback(document.close)
-            self._documents[fallback] = document
-        return self._documents[fallback]
+            self._documents[engine] = document
+        return self._documents[engine]
 
-    def errors(self, *, fallback: bool) -> list[Diagnostic]:
+    def opening_limits(self) -> AbstractContextManager[None]:
+        return limited(OPENING_TIMEOUTS * self.options.page_timeout, self.options.max_memory_mb)
+
+    def page_limits(self, index: int) -> AbstractContextManager[None]:
+        return limited(self.options.page_timeout, self.options.max_memory_mb, index)
+
+    def errors(self, engine: Engine) -> list[Diagnostic]:
         """What has been noticed so far about the file as a whole."""
-        document = self._documents.get(fallback)
+        document = self._documents.get(engine)
         return [*self.reader.warnings, *(document.errors if document else ())]
 
     def take_fetched(self) -> int:

@@ -5,12 +5,11 @@ import time
 from msgspec.structs import replace
 
 from pagebeam.extraction.drafts import Opening, header_of
-from pagebeam.extraction.faults import ENGINE_FAULTS, explain, fallback_note
-from pagebeam.extraction.opened import OPENING_PAGES, Opened, close_current, opened
+from pagebeam.extraction.faults import ENGINE_FAULTS, explain, fallback_note, next_engine
+from pagebeam.extraction.opened import Opened, close_current, opened
 from pagebeam.extraction.parcel import Parcel
-from pagebeam.extraction.work import Plan
+from pagebeam.extraction.work import Engine, Plan
 from pagebeam.pdf.parts import Parts
-from pagebeam.pool.watch import limited
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.document import Metadata
 from pagebeam.records.options import Options
@@ -30,12 +29,12 @@ def _plan(source: Source, options: Options, spool: str | None, faults: list[Extr
     began = time.perf_counter()
     close_current()  # An earlier extraction may have left an older version open.
     faults, fetched, errors = list(faults), 0, []
-    while not faults or (len(faults) == 1 and faults[0].code in ENGINE_FAULTS):
+    while engine := next_engine(faults):
         try:
             current = opened(source, options)
             source = current.reader.source
-            opening = _read_opening(current, fallback=bool(faults))
-            errors = [*map(fallback_note, faults), *current.errors(fallback=bool(faults))]
+            opening = _read_opening(current, engine)
+            errors = [*map(fallback_note, faults), *current.errors(engine)]
             errors += _range_errors(options.pages, opening.header.total_pages)
             fetched = current.take_fetched()
             break
@@ -47,13 +46,12 @@ def _plan(source: Source, options: Options, spool: str | None, faults: list[Extr
         errors = [_verdict(faults).diagnostic(Severity.FATAL)]
     total = opening.header.total_pages
     parcel, chosen = Parcel.pack(opening, spool, options), len(select_pages(options.pages, total))
-    return Plan(source, parcel, total, chosen, errors, bool(faults), time.perf_counter() - began, fetched)
+    return Plan(source, parcel, total, chosen, errors, engine or Engine.PDFIUM, time.perf_counter() - began, fetched)
 
 
-def _read_opening(current: Opened, *, fallback: bool) -> Opening:
-    options = current.options
-    document = current.document(fallback=fallback)
-    with limited(OPENING_PAGES * options.page_timeout, options.max_memory_mb):
+def _read_opening(current: Opened, engine: Engine) -> Opening:
+    document = current.document(engine)
+    with current.opening_limits():
         outline = document.outline()
         header = header_of(current.reader.source, document.metadata(), outline, document.page_count)
         opening = Opening(header, document.parts())

@@ -3,26 +3,30 @@
 import time
 from contextlib import suppress
 
+from msgspec.structs import replace
+
+from pagebeam.content.page import PageContent
 from pagebeam.extraction.cache import PageCache
 from pagebeam.extraction.drafts import Draft, failed_draft
-from pagebeam.extraction.faults import ENGINE_FAULTS, SOURCE_FAULTS, explain, fallback_note
+from pagebeam.extraction.faults import SOURCE_FAULTS, explain, fallback_note, next_engine
 from pagebeam.extraction.opened import Opened, close_current, opened
 from pagebeam.extraction.parcel import Parcel
-from pagebeam.extraction.tasks import Attempt
-from pagebeam.extraction.work import Piece
+from pagebeam.extraction.work import Attempt, Engine, Piece
 from pagebeam.layout.page import lay_out
-from pagebeam.ocr.routing import route
+from pagebeam.ocr.routing import Route, route
+from pagebeam.pdf.page import PageHandle
 from pagebeam.pool.watch import limited
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.frames import Page
 from pagebeam.records.options import Options
+from pagebeam.records.page import PageType
 
 
 def read_window(attempt: Attempt, options: Options, spool: str | None) -> Piece:
     """Give each page a draft, or leave it for OCR."""
     began, window = time.perf_counter(), attempt.window
     cache = PageCache.of(window.source, options)
-    known = cache.get(window.pages) if cache and attempt.look_up else {}
+    known = cache.get(window.pages) if cache and not (options.force or attempt.ocr) else {}
     wanted = [index for index in window.pages if index not in known]
     fresh, errors, fetched = _read_pages(attempt, wanted, options) if wanted else ({}, [], 0)
     if cache:
@@ -49,31 +53,30 @@ def _read_pages(attempt: Attempt, pages: list[int], options: Options) -> tuple[d
         try:
             current = opened(source, options)
             if len(pages) > 1 and not attempt.faults:
-                _look_ahead(current, pages, fallback=attempt.window.fallback)
+                _look_ahead(current, pages, attempt.window.engine)
             drafts = {index: draft for index in pages if (draft := _read_page(current, attempt, index))}
             current.reader.check()
-            return drafts, current.errors(fallback=attempt.window.fallback), current.take_fetched()
+            return drafts, current.errors(attempt.window.engine), current.take_fetched()
         except Exception as error:  # The file is out of reach or has changed, so none of these pages can be trusted.
             fault = explain(error, options, Code.PAGE_CRASHED)
             close_current()
     return {index: failed_draft(source, index, fault.diagnostic(Severity.ERROR, index)) for index in pages}, [], 0
 
 
-def _look_ahead(current: Opened, pages: list[int], *, fallback: bool) -> None:
-    with suppress(Exception):  # Each page will meet the fault again, and report it.
-        document = current.document(fallback=fallback)
+def _look_ahead(current: Opened, pages: list[int], engine: Engine) -> None:
+    with suppress(Exception):  # A page will meet the fault again, and report it.
+        document = current.document(engine)
         for index in pages:
-            with limited(current.options.page_timeout, current.options.max_memory_mb, index):
+            with current.page_limits(index):
                 document.look_ahead(index)
 
 
 def _read_page(current: Opened, attempt: Attempt, index: int) -> Draft | None:
-    """Read a page with the first engine that can, or say why none could."""
-    engines = [True] if attempt.window.fallback else [False, True]
+    """Read a page with the first engine that can, or say why none could. None leaves it for OCR."""
     faults = list(attempt.faults.get(index, ()))
-    while len(faults) < len(engines) and all(fault.code in ENGINE_FAULTS for fault in faults):
+    while engine := next_engine(faults, attempt.window.engine):
         try:
-            draft = _draft(current, attempt, index, fallback=engines[len(faults)])
+            draft = _draft(current, attempt, index, engine)
         except Exception as error:
             faults.append(explain(error, current.options, Code.PAGE_CRASHED))
             if faults[-1].code in SOURCE_FAULTS:
@@ -87,30 +90,16 @@ def _read_page(current: Opened, attempt: Attempt, index: int) -> Draft | None:
     return failed_draft(current.reader.source, index, faults[0].diagnostic(Severity.ERROR, index))
 
 
-def _draft(current: Opened, attempt: Attempt, index: int, *, fallback: bool) -> Draft | None:
-    options = current.options
-    with (
-        limited(options.page_timeout, options.max_memory_mb, index),
-        current.document(fallback=fallback).page(index) as handle,
-    ):
-        content, dpi = handle.content(), None
-        routed = route(content, options.ocr, handle)
-        page_type = routed.page_type
-        if routed.needs_ocr:
-            if not (attempt.ocr or fallback):
-                return None
-            from pagebeam.ocr.reading import recognise  # Its libraries take longer to import than a child to start.
-
-            try:
-                if fault := attempt.ocr_faults.get(index):
-                    raise fault
-                if handle.pdfium is None:
-                    raise ExtractionError(Code.OCR_FAILED, "The page needs OCR, and PDFium cannot draw it")
-                with limited(options.ocr_timeout, options.max_memory_mb, index, ocr=True):
-                    recognised = recognise(handle.pdfium, content, routed, options)
-                content, page_type, dpi = recognised.content, recognised.page_type, recognised.dpi
-            except Exception as error:  # The page keeps its native text.
-                content.errors.append(explain(error, options, Code.OCR_FAILED).diagnostic(Severity.ERROR))
+def _draft(current: Opened, attempt: Attempt, index: int, engine: Engine) -> Draft | None:
+    with current.page_limits(index), current.document(engine).page(index) as handle:
+        content = handle.content()
+        routed = route(content, current.options.ocr, handle)
+        if not routed.needs_ocr:
+            page_type, dpi = routed.page_type, None
+        elif attempt.ocr or engine is Engine.PDFPLUMBER:
+            content, page_type, dpi = _recognised(handle, content, routed, attempt, index, current.options)
+        else:
+            return None
         layout = lay_out(content, index)
     extras = handle.extras
     errors = content.errors + extras.errors
@@ -128,6 +117,25 @@ def _draft(current: Opened, attempt: Attempt, index: int, *, fallback: bool) -> 
         blocks=layout.blocks,
         tables=layout.tables,
         annotations=extras.annotations,
-        errors=[Diagnostic(error.code, error.message, error.severity, index, error.hint) for error in errors],
+        errors=[replace(error, page_index=index) for error in errors],
     )
     return Draft(page, layout.hints, extras.links, extras.form_fields, extras.attachments, dpi)
+
+
+def _recognised(
+    handle: PageHandle, content: PageContent, routed: Route, attempt: Attempt, index: int, options: Options
+) -> tuple[PageContent, PageType, int | None]:
+    """The page as OCR reads it, and at what dpi. If that fails, the page keeps its native text."""
+    from pagebeam.ocr.reading import recognise  # Its libraries take longer to import than a child to start.
+
+    try:
+        if fault := attempt.ocr_faults.get(index):
+            raise fault
+        if handle.pdfium is None:
+            raise ExtractionError(Code.OCR_FAILED, "The page needs OCR, and PDFium cannot draw it")
+        with limited(options.ocr_timeout, options.max_memory_mb, index, ocr=True):
+            recognised = recognise(handle.pdfium, content, routed, options)
+        return recognised.content, recognised.page_type, recognised.dpi
+    except Exception as error:
+        content.errors.append(explain(error, options, Code.OCR_FAILED).diagnostic(Severity.ERROR))
+        return content, routed.page_type, None

@@ -8,9 +8,10 @@ from concurrent.futures import Future, wait
 from itertools import islice
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from pagebeam.extraction.document import frames_of
 from pagebeam.extraction.extractor import Extractor
-from pagebeam.extraction.tasks import windows_of
 from pagebeam.extraction.work import Piece, Window
 from pagebeam.pool.pool import shared_pool
 from pagebeam.records.frames import Footer, Frame
@@ -19,18 +20,18 @@ from pagebeam.sources.source import Source
 
 T = TypeVar("T")
 
-WINDOW_PAGES = 8  # As far as assembly looks ahead.
+STREAM_WINDOW_PAGES = 8  # As far as assembly looks ahead.
 WINDOWS_PER_WORKER = 2  # One being read and one waiting: the reorder buffer holds no more.
 CANCEL_SECONDS = 2.0  # A thread sees a cancellation within a twentieth of this, unless it waits for a child.
 
 
 def stream(source: Source, options: Options) -> Generator[Frame, None, None]:
-    """Yield the header before any page is parsed, then the pages in order, then the footer."""
-    reader = _Reader(Extractor(options, look_up=False))
+    """Yield the header before any page is parsed, then the pages in order, then the footer. A cache is only filled."""
+    reader = _Reader(Extractor(replace(options, force=True)))
     finished = False
     try:
         plan = reader.extractor.plan(source)
-        windows = windows_of(plan, options, options.window_pages or WINDOW_PAGES)
+        windows = plan.windows(options.pages, options.window_pages or STREAM_WINDOW_PAGES)
         for frame in frames_of(plan, reader.in_order(windows), options):
             finished = isinstance(frame, Footer)
             yield frame

@@ -1,12 +1,22 @@
 """The units of work and their results. Page content travels in them as opaque bytes."""
 
+from enum import Enum
+
 from msgspec import Struct
 
 from pagebeam.extraction.parcel import Parcel
-from pagebeam.records.diagnostics import Diagnostic
+from pagebeam.records.diagnostics import Diagnostic, ExtractionError
+from pagebeam.records.selection import select_pages
 from pagebeam.sources.source import Source
 
 OCR_WINDOW_PAGES = 4  # Some seconds of work: enough to pay for opening the document, and few enough to spread.
+
+
+class Engine(Enum):
+    """What reads pages, in the order in which they are tried."""
+
+    PDFIUM = "PDFium"
+    PDFPLUMBER = "pdfplumber"
 
 
 class Window(Struct, frozen=True):
@@ -14,11 +24,11 @@ class Window(Struct, frozen=True):
 
     source: Source
     pages: list[int]
-    fallback: bool = False  # PDFium could not open the document.
+    engine: Engine  # The first that could open the document.
 
     def split(self, size: int) -> list["Window"]:
         starts = range(0, len(self.pages), size)
-        return [Window(self.source, self.pages[start : start + size], self.fallback) for start in starts]
+        return [Window(self.source, self.pages[start : start + size], self.engine) for start in starts]
 
 
 class Plan(Struct, frozen=True):
@@ -29,9 +39,25 @@ class Plan(Struct, frozen=True):
     total_pages: int
     page_count: int  # Of the pages that were asked for.
     errors: list[Diagnostic]
-    fallback: bool = False
+    engine: Engine = Engine.PDFIUM
     seconds: float = 0.0
     fetched: int = 0
+
+    def windows(self, selection: str | None, size: int) -> list[Window]:
+        return Window(self.source, select_pages(selection, self.total_pages), self.engine).split(size)
+
+
+class Attempt(Struct):
+    """A window to read, and what killed the children that tried it before."""
+
+    window: Window
+    ocr: bool = False  # Whether to recognise the pages that need it, or leave them.
+    faults: dict[int, list[ExtractionError]] = {}  # By page, one for each engine.
+    ocr_faults: dict[int, ExtractionError] = {}
+    given_up: ExtractionError | None = None
+
+    def has_failed(self, index: int) -> bool:
+        return index in self.faults or index in self.ocr_faults
 
 
 class Piece(Struct, frozen=True):
@@ -51,7 +77,7 @@ class Piece(Struct, frozen=True):
         return self.window.source
 
     def ocr_windows(self, size: int = OCR_WINDOW_PAGES) -> list[Window]:
-        return Window(self.source, self.awaiting_ocr, self.window.fallback).split(size)
+        return Window(self.source, self.awaiting_ocr, self.window.engine).split(size)
 
 
 class Started(Struct, frozen=True):

@@ -20,7 +20,6 @@ class LakeOptions(Options, frozen=True, kw_only=True):
             extra={"flags": ["--format"]},
         ),
     ] = []
-    force: Annotated[bool, Meta(description="Extract every document, changed or not.")] = False
     retry_failed: Annotated[bool, Meta(description="Extract every failed, partial or stale document again.")] = False
     forget: Annotated[
         list[str], Meta(description="An input or manifest that has moved or gone, whose documents are to be removed.")

@@ -1,6 +1,5 @@
 """An open PDF: its header's facts, its pages, and what belongs to no page."""
 
-from contextlib import suppress
 from functools import cached_property
 
 from pagebeam.pdf.catalog.annotations import AnnotationReader, Overlay
@@ -45,6 +44,8 @@ class Document:
         self._destinations = Destinations(file)
         self._annotations = AnnotationReader(file, self._destinations, options)
         self._inspector = Inspector(file.objects)
+        with self._reading("page labels", self.errors):
+            self._labels = Labels(file.catalog)
         indices = select_pages(options.pages, self.page_count) if options.pages else range(self.page_count)
         self._pdfium = None if fallback else Pdfium(file, indices)
 
@@ -90,11 +91,10 @@ class Document:
 
     def look_ahead(self, index: int) -> None:
         """Check a page that is about to be opened. Checks in a row cost a third less than between PDFium's parses,
-        which empty the processor's caches. Whatever goes wrong is left for `page` to meet.
+        which empty the processor's caches.
         """
         if not self._file.objects.body.is_remote:  # A request that fails would be waited for twice.
-            with suppress(Exception):
-                self._ahead[index] = self._checked(index)
+            self._ahead[index] = self._checked(index)
 
     def page(self, index: int) -> PageHandle:
         return self._ahead.pop(index, None) or self._checked(index)
@@ -134,11 +134,6 @@ class Document:
 
     def _leaf(self, index: int) -> Node:
         return leaf(self._file.catalog.child(self._file.pages[index]))
-
-    @cached_property
-    def _labels(self) -> Labels:
-        with self._reading("page labels", self.errors):
-            return Labels(self._file.catalog)
 
     @cached_property
     def _form(self) -> Form:

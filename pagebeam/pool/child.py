@@ -100,7 +100,7 @@ class Child:
 
     def call(self, function: Callable[..., T], args: tuple[object, ...], cancelled: threading.Event | None) -> T:
         """Run a function in the child. If it ends in any way but with the child's reply, so does the child."""
-        call = pickle.dumps((function, args))
+        call = pickle.dumps((function, args))  # Sent as bytes, so that one which fails to load leaves the pipe in step.
         try:
             result, error = self._exchange(call, cancelled)
         except BaseException:

@@ -3,6 +3,7 @@
 import atexit
 import os
 import threading
+import time
 import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -92,7 +93,7 @@ class Pool:
     def _reap(self) -> None:
         while True:
             calls = self._calls
-            threading.Event().wait(IDLE_SECONDS)
+            time.sleep(IDLE_SECONDS)
             if calls == self._calls and not self._lent:
                 self.release()
 

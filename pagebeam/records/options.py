@@ -31,6 +31,7 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     workers: Annotated[int, Meta(ge=0, description="Processes that read pages; 0 is one for each core.")] = 0
     window_pages: Annotated[int, Meta(ge=0, description="Pages in one task; 0 lets Pagebeam choose.")] = 0
     cache: Annotated[str | None, Meta(description="A folder or URI that keeps extracted pages for later runs.")] = None
+    force: Annotated[bool, Meta(description="Extract every document afresh, whatever the output or cache has.")] = False
 
     page_timeout: Annotated[float, Meta(gt=0, description="Seconds to read one page, network waits apart.")] = 60.0
     ocr_timeout: Annotated[float, Meta(gt=0, description="Seconds to OCR one page.")] = 300.0

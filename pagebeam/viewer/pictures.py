@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pagebeam.extraction.faults import explain
 from pagebeam.extraction.opened import opened
+from pagebeam.extraction.work import Engine
 from pagebeam.pool.pool import shared_pool
-from pagebeam.pool.watch import limited
 from pagebeam.records.diagnostics import Code
 from pagebeam.records.frames import Page
 from pagebeam.records.options import Options
@@ -37,8 +37,8 @@ def picture_of(page: Page, source: Source, options: Options) -> Picture:
 
 def _draw(source: Source, index: int, options: Options) -> bytes:
     current, image = opened(source, options), io.BytesIO()
-    document = current.document(fallback=False)
-    with limited(options.page_timeout, options.max_memory_mb, index), document.page(index) as page:
+    document = current.document(Engine.PDFIUM)
+    with current.page_limits(index), document.page(index) as page:
         assert page.pdfium is not None
         bitmap = page.pdfium.render(LONG_SIDE_PIXELS / max(page.pdfium.get_size()))
         bitmap.to_pil().save(image, "jpeg", quality=JPEG_QUALITY, optimize=True)

@@ -1,3 +1,6 @@
+import re
+
+import pikepdf
 import pytest
 
 import pagebeam
@@ -46,6 +49,24 @@ def test_other_options_or_another_version_miss(book, samples, cache):
     assert job(samples / "scan.pdf", cache=cache)[1] == 1
     job(book, cache=cache)
     assert "Newer0" in text_of(job(make_book(book, 4, mark="Newer"), cache=cache)[0][1])
+
+
+def test_force_reads_afresh_and_refills_the_cache(book, cache, faults):
+    parsed = faults({})
+    job(book, cache=cache)
+    job(book, cache=cache, force=True)
+    job(book, cache=cache)
+    assert parsed() == [0, 1, 2, 3] * 2
+
+
+def test_a_hit_keeps_what_is_wrong_with_the_document(book, cache):
+    with pikepdf.open(book, allow_overwriting_input=True) as pdf:
+        pdf.Root.PageLabels = pdf.make_indirect(pikepdf.Dictionary(Nums=[0, pikepdf.Dictionary(P="Lost")]))
+        pdf.save(book)
+    book.write_bytes(re.sub(rb"obj(?=\s*<< /Nums)", b"xxx", book.read_bytes()))
+    miss, hit = (job(book, cache=cache)[0] for _ in range(2))
+    assert [error.code for error in hit[-1].errors] == ["DOCUMENT_PART_UNREADABLE"]
+    assert hit == miss
 
 
 def test_a_damaged_entry_is_a_miss(book, cache, faults):

@@ -8,7 +8,8 @@ import pytest
 
 import pagebeam
 from pagebeam.extraction.document import Document
-from pagebeam.extraction.extractor import STRIKES, Extractor
+from pagebeam.extraction.extractor import Extractor
+from pagebeam.extraction.strikes import STRIKES
 from pagebeam.pool.scratch import shared_folder
 from pagebeam.sources.source import source_at
 from tests.books import make_book, text_of
