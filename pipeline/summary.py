@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from pagebeam.lake.runs import Reason, Run, Tally
-from pagebeam.lake.wording import counted, listed
+from pagebeam.lake.wording import by_code, counted, listed
 from pagebeam.records.diagnostics import JobError, UsageError
 
 VERDICTS = {
@@ -26,6 +26,8 @@ def summarise(run: Run, output: str) -> Iterator[str]:
         size = f"{counted(tally.tried, 'document')}, {counted(tally.pages, 'page')}"
         yield f"{size}{by_ocr} in {run.seconds:.1f} s: {rate}"
         yield f"  {listed(ok=tally.ok, partial=tally.partial, failed=tally.failed)}"
+        if tally.warnings:
+            yield f"  Documents with warnings: {by_code(tally.warnings)}"
     elif not tally.removed:
         yield "Nothing new"
     done = listed(

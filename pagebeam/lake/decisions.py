@@ -6,7 +6,7 @@ from pagebeam.extraction.document import Document
 from pagebeam.lake.entries import Change, ChangeKind, Entry, Outcome
 from pagebeam.lake.planning import Task
 from pagebeam.lake.rules import Rules, same_request
-from pagebeam.lake.runs import Fault, Tally, serious
+from pagebeam.lake.runs import Fault, Tally, count_warnings, serious
 from pagebeam.lake.shards import Addition, Edit
 
 
@@ -61,5 +61,6 @@ class Decisions:
         setattr(tally, outcome.status, getattr(tally, outcome.status) + 1)
         tally.pages += document.page_count
         tally.ocr_pages += sum(piece.recognised for piece in document.pieces)
+        count_warnings(outcome.errors, tally.warnings)
         for error in serious(outcome.errors):
             tally.add_fault(Fault(1, document.source.uri, error))

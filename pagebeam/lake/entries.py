@@ -35,7 +35,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     columns: str  # A digest of its manifest's other columns.
     options: Settings
     status: Status
-    errors: list[Diagnostic]  # The first of each code.
+    errors: list[Diagnostic]  # The worst of each code.
     error_count: int  # Of all that kept it from being ok.
     retries: int
     lacked: dict[str, str]  # For each remedy that its errors have, a mark that changes when that is supplied.

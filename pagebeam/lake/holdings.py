@@ -8,8 +8,8 @@ from pagebeam.formats.kinds import Format
 from pagebeam.lake.entries import Entry
 from pagebeam.lake.ledger import Ledger, is_unfinished
 from pagebeam.lake.rules import will_retry
-from pagebeam.lake.runs import Run, serious
-from pagebeam.records.diagnostics import Diagnostic
+from pagebeam.lake.runs import Run, count_warnings, serious
+from pagebeam.records.diagnostics import Code, Diagnostic
 from pagebeam.records.document import Status
 
 
@@ -45,6 +45,7 @@ class Holdings(Struct):
     failed: int = 0
     stale: int = 0
     lacking_a_format: int = 0
+    warnings: dict[Code, int] = {}  # How many documents have each.
 
     @classmethod
     def of(cls, ledger: Ledger) -> Self:
@@ -58,4 +59,5 @@ class Holdings(Struct):
         self.pages += entry.page_count
         setattr(self, entry.status, getattr(self, entry.status) + 1)
         self.stale += entry.stale
+        count_warnings(entry.errors, self.warnings)
         self.lacking_a_format += list(entry.options.formats) != self.formats

@@ -108,7 +108,7 @@ class Rules:
             columns=_digest(source.extra),
             options=self.settings,
             status=document.status,
-            errors=_first_of_each_code([*faults, *errors]),
+            errors=_worst_of_each_code(errors),
             error_count=len(faults),
             retries=0,
             lacked={remedy: self._state_of(remedy, source) for remedy in sorted(remedies)},
@@ -179,9 +179,9 @@ def same_request(one: Outcome, other: Outcome) -> bool:
     return all(getattr(one, name) == getattr(other, name) for name in ("version", "size", "columns", "options"))
 
 
-def _first_of_each_code(errors: list[Diagnostic]) -> list[Diagnostic]:
+def _worst_of_each_code(errors: list[Diagnostic]) -> list[Diagnostic]:
     first: dict[Code, Diagnostic] = {}
-    for error in errors:
+    for error in [*serious(errors), *sorted(errors, key=lambda error: error.severity is Severity.INFO)]:
         first.setdefault(error.code, error)
     return list(first.values())
 

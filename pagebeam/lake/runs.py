@@ -51,6 +51,7 @@ class Tally(Struct, kw_only=True):
     removed: int = 0
     stale: int = 0
     faults: dict[Code, Fault] = {}
+    warnings: dict[Code, int] = {}  # How many documents have each.
     unmatched: list[str] = []  # Inputs that named no file.
     incomplete: list[str] = []  # Why some listings were cut short.
     moved: list[str] = []  # Other inputs that gave documents with the paths and sizes of new ones.
@@ -75,6 +76,7 @@ def total(tallies: Iterable[Tally]) -> Tally:
             elif isinstance(value, list):
                 setattr(result, name, sorted({*getattr(result, name), *value})[:MOST_NOTES])
         result.planned = dict(Counter(result.planned) + Counter(tally.planned))
+        result.warnings = dict(Counter(result.warnings) + Counter(tally.warnings))
         for fault in tally.faults.values():
             result.add_fault(fault)
     return result
@@ -83,6 +85,12 @@ def total(tallies: Iterable[Tally]) -> Tally:
 def serious(errors: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Those that make a document partial or failed."""
     return [error for error in errors if error.severity in (Severity.ERROR, Severity.FATAL)]
+
+
+def count_warnings(errors: Iterable[Diagnostic], documents: dict[Code, int]) -> None:
+    """Count a document under each code that it has a warning of."""
+    for code in {error.code for error in errors if error.severity is Severity.WARNING}:
+        documents[code] = documents.get(code, 0) + 1
 
 
 class Run(Struct, frozen=True):

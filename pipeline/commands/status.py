@@ -9,7 +9,7 @@ import msgspec
 
 from pagebeam.lake.holdings import Holdings, Problem
 from pagebeam.lake.ledger import TABLES, Ledger
-from pagebeam.lake.wording import counted, listed
+from pagebeam.lake.wording import by_code, counted, listed
 from pagebeam.pipeline.config import Job
 from pagebeam.pipeline.terminal import printable
 
@@ -82,9 +82,10 @@ def _describe(held: Status) -> Iterator[str]:
         yield f"Missing: {counted(len(names), 'file')}, such as {names[0]}; the next run writes the documents again"
     if names := held.unknown_files:
         yield f"Not in the ledger: {counted(len(names), 'file')}, such as {names[0]}; a glob may see documents twice"
-    codes = Counter(error.code.value for problem in held.problems for error in problem.errors)
-    if codes:
-        yield f"Errors: {listed(**dict(codes.most_common()))}"
+    if held.warnings:
+        yield f"Warnings: {by_code(held.warnings)}"
+    if codes := Counter(error.code for problem in held.problems for error in problem.errors):
+        yield f"Errors: {by_code(codes)}"
     for problem in held.problems[:MOST_LISTED]:
         outlook = "the next run tries again" if problem.will_retry else "waits for a change or --retry-failed"
         yield f"{'stale' if problem.stale else problem.status}: {problem.uri} ({outlook})"

@@ -158,6 +158,13 @@ def test_status_and_compact(lake, cli):
     assert held["last_run"]["tally"]["stale"] == 1
 
 
+def test_warnings_are_counted_although_their_documents_are_ok(lake, cli, samples):
+    lake.fill(a="1", b=(samples / "scan.pdf").read_bytes(), c=(samples / "scan.pdf").read_bytes())
+    assert "  3 ok\n  Documents with warnings: 2 OCR_SKIPPED\n" in cli("run in -o out --ocr never")[1]
+    assert "\nWarnings: 2 OCR_SKIPPED\n" in cli("status out")[1]
+    assert json.loads(cli("status out --json")[1])["warnings"] == {"OCR_SKIPPED": 2}
+
+
 def test_a_moved_input_is_noticed_and_can_be_forgotten(lake, cli):
     lake.fill(a="1", b="2")
     cli("run in -o out --format markdown --format parquet")
