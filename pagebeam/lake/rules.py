@@ -13,7 +13,7 @@ from pagebeam.lake.entries import Entry, Outcome, Settings
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.runs import Reason, serious
 from pagebeam.ocr import tesseract
-from pagebeam.records.diagnostics import Code, Diagnostic, UsageError
+from pagebeam.records.diagnostics import Code, Diagnostic, Severity, UsageError
 from pagebeam.records.document import Status
 from pagebeam.records.options import OcrMode, Options
 from pagebeam.records.selection import parse_pages

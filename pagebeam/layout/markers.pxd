@@ -1,6 +1,7 @@
 cdef bint is_aside(str text)
 cdef bint opens_division(str text)
 cdef bint is_caption(str text)
+cdef Py_ssize_t caption_label_length(str text) except -1
 cdef bint has_leader(str text)
 cdef bint is_stock_title(str text)
 cdef bint is_item(str text)

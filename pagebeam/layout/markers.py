@@ -63,11 +63,10 @@ _CAPTION_WORDS = word_set(
     foto figuur figur tabel tabell kuva taulukko rysunek rys tabulka obr şekil tablo gambar hình bảng рисунок рис
     таблица таблиця табл εικόνα πίνακας 图 圖 図 表 図表 图表 표 그림 الشكل شكل الجدول جدول איור טבלה"""
 )
-_CAPTION_NUMBER = (
+_CAPTION_NUMBER = re.compile(
     r"(?:\.?\s*\(?(?:[A-Z]{1,2}[.-]?)?\d+(?:[.\-–]\d+)*[A-Za-z]?\)?|\s+(?:[IVX]+|[A-Z])\b|(?=:))"
     r"(?![\d,)]|\.\d|\s+[a-zß-ÿа-я]{2}|[にはをの所]|에)"  # Not a sentence that begins "Table 2 shows".
 )
-CAPTION = re.compile(rf"(?i:(?:supplementary\s)?(?:{'|'.join(sorted(_CAPTION_WORDS))})){_CAPTION_NUMBER}")
 _ASIDE = re.compile(r"(?i:sources?|notes?|quelle|fuente|fonte|bron|sumber|источник|资料来源|出典|注)\s*[:：]|\(.*\)$")
 
 _TABLE_WORDS = word_set(
@@ -79,8 +78,17 @@ _AMOUNT = re.compile(r"[$€£¥] ?\d|,(?<=\d,)\d{3}")
 
 def is_caption(text: str) -> bool:
     """Whether the text opens with a label such as "Figure 3"."""
-    word = _label_word(text)
-    return bool(word) and (word in _CAPTION_WORDS or word == "supplementary") and CAPTION.match(text) is not None
+    return caption_label_length(text) > 0
+
+
+def caption_label_length(text: str) -> cython.Py_ssize_t:
+    """How long the label is with which the text opens, or 0."""
+    start, word = 0, _label_word(text)
+    if word == "supplementary":
+        start = len(word) + 1
+        word = _label_word(text[start:])
+    number = _CAPTION_NUMBER.match(text, start + len(word)) if word in _CAPTION_WORDS else None
+    return number.end() if number else 0
 
 
 def opens_division(text: str) -> bool:

@@ -29,12 +29,12 @@ from pagebeam.tables.grid import Grid
 from pagebeam.tables.records import table_record, table_text
 
 if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Word
+    from pagebeam.content.items import Line
     from pagebeam.layout.parts import Body, Part, Row, mirror, part_at
     from pagebeam.layout.spans import Display, add_spans, page_box
     from pagebeam.layout.text import line_text
 else:
-    from cython.cimports.pagebeam.content.items import Line, Word
+    from cython.cimports.pagebeam.content.items import Line
     from cython.cimports.pagebeam.layout.parts import Body, Part, Row, mirror, part_at
     from cython.cimports.pagebeam.layout.spans import Display, add_spans, page_box
     from cython.cimports.pagebeam.layout.text import line_text
@@ -75,12 +75,11 @@ def lay_out(content: PageContent, page_index: int) -> Layout:
         if mirrored:
             mirror(part)
         block = _table_block(part.grid, layout, display, page_index) if part.grid else _block(part, layout, display)
-        layout.blocks.append(block)
+        _add_block(block, layout, display)
     line: Line
     for line in watermarks:
         spans = add_spans(layout.spans, line.words, display)
-        layout.blocks.append(Block(BlockKind.WATERMARK, line_text(line.words), page_box(line, display), spans))
-    _set_confidences(layout, content.words)
+        _add_block(Block(BlockKind.WATERMARK, line_text(line.words), page_box(line, display), spans), layout, display)
     return layout
 
 
@@ -142,10 +141,7 @@ def _table_block(grid: Grid, layout: Layout, display: Display, page_index: int) 
 
 
 @cython.cfunc
-def _set_confidences(layout: Layout, words: list[Word]) -> None:
-    """Give each block its lowest span's confidence, if any word is in doubt."""
-    if [word for word in words if word.confidence < 1]:
-        doubts = {index: span.confidence for index, span in enumerate(layout.spans) if span.confidence < 1}
-        for block in layout.blocks:
-            if not doubts.keys().isdisjoint(block.spans):
-                block.confidence = min([doubts.get(index, 1.0) for index in block.spans])
+def _add_block(block: Block, layout: Layout, display: Display) -> None:
+    if display.lowest_confidence < 1:
+        block.confidence, display.lowest_confidence = display.lowest_confidence, 1.0
+    layout.blocks.append(block)

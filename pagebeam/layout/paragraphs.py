@@ -4,17 +4,23 @@ from typing import TYPE_CHECKING
 
 import cython
 
-from pagebeam.layout.markers import BULLET, CAPTION, CLAUSE
+from pagebeam.layout.markers import BULLET, CLAUSE
 from pagebeam.records.page import BlockKind
 
 if TYPE_CHECKING:
     from pagebeam.content.items import Line, Word
-    from pagebeam.layout.markers import ends_sentence, has_leader, is_caption, section_number
+    from pagebeam.layout.markers import caption_label_length, ends_sentence, has_leader, is_caption, section_number
     from pagebeam.layout.parts import Body, Part, Row, add_row, is_tabular, part_of, row_of, x_overlap
     from pagebeam.layout.text import join_lines, line_text
 else:
     from cython.cimports.pagebeam.content.items import Line, Word
-    from cython.cimports.pagebeam.layout.markers import ends_sentence, has_leader, is_caption, section_number
+    from cython.cimports.pagebeam.layout.markers import (
+        caption_label_length,
+        ends_sentence,
+        has_leader,
+        is_caption,
+        section_number,
+    )
     from cython.cimports.pagebeam.layout.parts import Body, Part, Row, add_row, is_tabular, part_of, row_of, x_overlap
     from cython.cimports.pagebeam.layout.text import join_lines, line_text
 
@@ -137,8 +143,7 @@ def _continues(part: Part, rows: list[Row], index: cython.Py_ssize_t, body: Body
 @cython.cfunc
 def _is_bare_label(row: Row) -> cython.bint:
     """Whether the row says no more than "Figure 3", so that its caption is on the next."""
-    label = CAPTION.match(row.text) if len(row.words) <= 3 and is_caption(row.text) else None
-    return label is not None and label.end() + 2 > len(row.text)
+    return len(row.words) <= 3 and caption_label_length(row.text) >= max(1, len(row.text) - 1)
 
 
 @cython.cfunc

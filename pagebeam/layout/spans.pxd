@@ -3,6 +3,7 @@ from pagebeam.content.items cimport Rect, Word
 cdef class Display:
     cdef double width, height, skew
     cdef int turn
+    cdef double lowest_confidence
 
 cpdef list[int] add_spans(list spans, list[Word] words, Display display, str text=*)
 cpdef object page_box(Rect rect, Display display)

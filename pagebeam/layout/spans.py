@@ -45,6 +45,7 @@ class Display:
 
     def __init__(self, content: PageContent) -> None:
         self.width, self.height, self.turn, self.skew = content.width, content.height, content.turn, content.skew
+        self.lowest_confidence = 1.0  # Of the spans placed on it since this was last set.
 
 
 def add_spans(spans: list[Span], words: list[Word], display: Display, text: str | None = None) -> list[int]:
@@ -90,6 +91,8 @@ def _span(words: list[Word], text: str | None, display: Display) -> Span:
     for word in words:
         x0, top, x1, bottom = min(x0, word.x0), min(top, word.top), max(x1, word.x1), max(bottom, word.bottom)
         is_sure = is_sure and word.confidence == 1
+    confidence: float = 1.0 if is_sure else _mean_confidence(words)
+    display.lowest_confidence = min(display.lowest_confidence, confidence)
     return Span(
         text or line_text(words),
         box_on_page(x0, top, x1, bottom, display),
@@ -97,7 +100,7 @@ def _span(words: list[Word], text: str | None, display: Display) -> Span:
         _rounded(style.size),
         _BLACK if style.color == _BLACK else style.color,
         style.rendering_mode,
-        _SURE if is_sure else _mean_confidence(words),
+        _SURE if is_sure else confidence,
         style.source,
         style.lang,
         _FLAGS[8 * (first.script + 1) + 4 * style.smallcaps + 2 * style.italic + style.bold],

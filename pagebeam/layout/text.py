@@ -57,10 +57,13 @@ def _joined(words: list[Word]) -> str:
     if len(words) == 1:
         return words[0].text
     spaced: cython.bint = True
-    for word in words:
-        spaced = spaced and word.spaced
+    index: cython.Py_ssize_t
+    word: Word
+    texts: list[str] = [""] * len(words)  # A list that grows is copied again and again.
+    for index, word in enumerate(words):
+        texts[index], spaced = word.text, spaced and word.spaced
     if spaced:
-        return " ".join([word.text for word in words])
+        return " ".join(texts)
     parts: list[str] = []
     last: Word | None = None
     for word in words:
