@@ -5,6 +5,7 @@ from collections.abc import Generator
 
 from msgspec.structs import replace
 
+from pagebeam.records.diagnostics import UsageError
 from pagebeam.records.frames import Frame
 from pagebeam.records.options import Options
 
@@ -21,10 +22,12 @@ def extract(uri: str | os.PathLike[str], **options: object) -> Generator[Frame, 
     from pagebeam.sources.addresses import absolute
     from pagebeam.sources.source import source_at
 
+    if not isinstance(uri, str | os.PathLike):
+        raise UsageError(f"extract takes a path or a URI, not {type(uri).__name__}; save the PDF to a file first")
     checked = checked_options(**options)
     # The working folder may change before the first frame is asked for.
     paths = {name: absolute(path) for name in ("cache", "password_file") if (path := getattr(checked, name))}
-    return stream(source_at(os.fspath(uri)), replace(checked, **paths))
+    return stream(source_at(uri), replace(checked, **paths))
 
 
 def checked_options(**options: object) -> Options:

@@ -1,6 +1,7 @@
 """From sources to documents: open, read windows of pages, OCR what needs it, and regroup."""
 
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import PurePath
 
 import apache_beam as beam
 from apache_beam.metrics import Metrics
@@ -28,7 +29,7 @@ Step = Callable[..., list[Started] | Piece]
 Observer = Callable[[list[Started] | Piece], None]
 
 
-@beam.typehints.with_input_types(str | Source)
+@beam.typehints.with_input_types(str | PurePath | Source)
 @beam.typehints.with_output_types(Document)
 class ExtractPdfs(beam.PTransform):
     """Extracts each address or `Source` into one `Document`, even if it is named twice or cannot be read.
@@ -149,7 +150,7 @@ class _Count(beam.DoFn):
         yield document
 
 
-def _identified(address: str | Source) -> tuple[str, Source]:
+def _identified(address: str | PurePath | Source) -> tuple[str, Source]:
     source = address if isinstance(address, Source) else source_at(address)
     return source.document_id, source
 

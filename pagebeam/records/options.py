@@ -18,6 +18,9 @@ class OcrMode(StrEnum):
     ALWAYS = "always"
 
 
+_ADVICE = {"ocr": f"; write one of {', '.join(OcrMode)}", "pages": "; write them as in '1-5,7,12-'"}
+
+
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """How documents are fetched and read. Mappings have no flag: they come from a job file or from Python."""
 
@@ -66,4 +69,5 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
             return msgspec.convert(plain, cls, strict=False)
         except msgspec.ValidationError as error:
             message = str(error).replace("Object contains unknown field", "Unknown option")
-            raise UsageError(re.sub(r"(.*) - at `\$\.(.*)`", r"\2: \1", message)) from None
+            message = re.sub(r"(.*) - at `\$\.(.*)`", r"\2: \1", message)
+            raise UsageError(message + _ADVICE.get(message.partition(":")[0], "")) from None

@@ -20,6 +20,7 @@ _PARAMETER = re.compile(r"(?<=[?&;])([^=&;?]+)=([^&;]*)")
 _NAME_WITH_QUESTION_MARK = re.compile(r"(?i)[^.?]*\?.*\.pdf")  # With no host's name or suffix before it.
 # As `s3://$UNSET` leaves a URI, and as pathlib does, which drops a slash. Each would be taken for a local folder.
 _BROKEN_URI = re.compile(r"[a-z][a-z0-9]+:(/*\Z|/[^/])|(s3a?|gc?s|https?):///", re.I)
+_OWN_DESCRIPTORS = ("/dev/fd/", "/proc/self/fd/")  # As a shell names <(command). No worker has them.
 _PRINTABLE_ASCII = "".join(map(chr, range(0x21, 0x7F)))
 _SECRET_NAME = re.compile(r"token|key|secret|sig|pass|pwd|auth|credential|jwt|session|hmac|ticket|^code$|^sas$", re.I)
 
@@ -86,7 +87,7 @@ def checked_address(address: str | os.PathLike[str]) -> str:
     """The absolute form of an input or an output that a user named. An unset variable must not mean "here"."""
     if (text := os.fspath(address)) == "":
         raise UsageError("A path is empty. Write . for the working folder")
-    if text == "-":
+    if text == "-" or text.startswith(_OWN_DESCRIPTORS):
         raise UsageError("Pagebeam takes no pipe in place of a path. Write ./- for a file that is named -")
     if _BROKEN_URI.match(text):
         raise UsageError(f"An address that starts with {text.partition(':')[0]}: needs // and then a bucket or host")

@@ -83,7 +83,7 @@ def test_no_password_reaches_the_output(unlock):
 def test_a_missing_password_file_is_named_as_the_cause(read, tmp_path):
     result = read(encrypted("anchor"), password_file=tmp_path / "missing.txt")
     assert result.verdict == ("failed", "PASSWORD_REQUIRED")
-    assert "password file cannot be read" in result.message
+    assert "missing.txt cannot be read" in result.message
 
 
 def test_a_password_file_may_be_remote(read, web):

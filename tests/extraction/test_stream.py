@@ -77,11 +77,17 @@ def test_pages(book, pages, indices, status, codes):
 @pytest.mark.parametrize(
     ("options", "named"),
     [({"pages": "3-1"}, "3-1"), ({"pages": "0"}, "'0'"), ({"pages": "x"}, "'x'"), ({"ocr": "maybe"}, "ocr.*maybe"),
+     ({"ocr": False}, "ocr.*auto, never, always"), ({"pages": [1, 2]}, "pages.*1-5,7"),
      ({"wrokers": 2}, "wrokers"), ({"workers": -1}, "workers")],
 )  # fmt: skip
 def test_a_wrong_option_is_named_at_the_call(book, options, named):
     with pytest.raises(pagebeam.UsageError, match=named):
         pagebeam.extract(book, **options)
+
+
+def test_a_pdfs_bytes_are_refused_by_name(book):
+    with pytest.raises(pagebeam.UsageError, match="a path or a URI, not bytes"):
+        pagebeam.extract(book.read_bytes())
 
 
 def test_an_abandoned_iterator_leaves_no_child_even_one_that_hangs(book, faults):

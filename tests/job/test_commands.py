@@ -94,6 +94,7 @@ def test_one_corrupt_file_fails_one_night(lake, cli):
         ("run in --config '' -o out", "A path is empty"),
         ("run in -o -", "takes no pipe"),
         ("extract -", "takes no pipe"),
+        ("extract /dev/fd/63", "takes no pipe"),
         ("status ''", "A path is empty"),
         ("run in -o memory://out", "cannot be an output"),
         ("run in -o out --file-mb inf", "file_mb"),

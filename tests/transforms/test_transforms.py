@@ -46,7 +46,7 @@ def extracted(paths, **options):
 def test_documents_reach_a_users_step_and_the_counters(lake, samples, web, pipeline):
     url, corrupt, scan = web.put("a.pdf", pdf("1", 5)), str(lake.put("b.pdf", b"")), str(samples / "scan.pdf")
     graph = pipeline()
-    documents = graph | beam.Create([url, url, corrupt, scan]) | ExtractPdfs(window_pages=2)
+    documents = graph | beam.Create([url, url, corrupt, samples / "scan.pdf"]) | ExtractPdfs(window_pages=2)
     seen = documents | beam.Map(lambda each: (each.source.uri, each.status, len(list(each.frames()))))
     assert_that(seen, equal_to([(url, "ok", 7), (corrupt, "failed", 2), (scan, "ok", 3)]))
     counters = {each.key.metric.name: each.committed for each in graph.run().metrics().query()["counters"]}

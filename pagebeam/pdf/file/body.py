@@ -100,7 +100,10 @@ def _find_header(reader: Reader) -> tuple[int, str | None]:
         return header.start(), header[1].decode() if header[1] else None
     kind = container or _kind(head, _OTHER_KINDS)
     message = f"The file is {kind}, not a PDF" if kind else "The file has no %PDF header, so it is not a PDF"
-    raise ExtractionError(Code.NOT_A_PDF, message, "Check what was saved under this name, and fetch it again.")
+    hint = "Check what was saved under this name, and fetch it again."
+    if kind == "plain text":
+        hint += " A list of PDFs goes in --manifest."
+    raise ExtractionError(Code.NOT_A_PDF, message, hint)
 
 
 def _kind(head: bytes, kinds: dict[bytes, str]) -> str | None:

@@ -9,6 +9,7 @@ from pagebeam.pdf.file.objects import Objects
 from pagebeam.pdf.file.strings import DOC_ENCODING
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
+from pagebeam.sources.addresses import masked
 from pagebeam.sources.reader import read_bytes
 
 _AS_DOC_ENCODING = {ord(character): code for code, character in DOC_ENCODING.items()}
@@ -47,7 +48,9 @@ def _lines(options: Options) -> list[str]:
         data = read_bytes(options.password_file, options)
         text = data.decode(json.detect_encoding(data), "surrogateescape").translate(_AS_WINDOWS_1252)
     except (ExtractionError, UnicodeError) as error:
-        cause = error.message if isinstance(error, ExtractionError) else "it is not text"
-        message = f"The file needs a password, and the password file cannot be read: {cause}"
+        cause = error.message if isinstance(error, ExtractionError) else "It is not text"
+        message = (
+            f"The file needs a password, and the password file {masked(options.password_file)} cannot be read. {cause}"
+        )
         raise ExtractionError(Code.PASSWORD_REQUIRED, message, "Every worker must be able to read it.") from None
     return [line for line in text.replace("\r", "\n").split("\n") if line]
