@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := .venv/uv/bin/uv
-TYPING := build/typing/pagebeam
 COMPILED := $(shell grep -rlx 'import cython' --include='*.py' pagebeam) $(shell find pagebeam -name '*.pxd')
 
 .PHONY: setup run test test-flink lint format bench pins
@@ -27,9 +26,8 @@ test-flink: setup
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@# mypy does not follow setuptools' package-dir, so it gets the package's shape as links.
-	@rm -rf $(TYPING) && mkdir -p $(TYPING) && ln -s $(abspath $(wildcard pagebeam/*) pipeline runners transforms) $(TYPING)
-	cd $(TYPING)/.. && $(abspath $(BIN))/mypy --config-file $(abspath pyproject.toml) -p pagebeam
+	@scripts/typing-tree build/typing
+	cd build/typing && $(abspath $(BIN))/mypy --config-file $(abspath pyproject.toml) -p pagebeam
 
 format: .venv/installed
 	$(BIN)/ruff check --fix-only --quiet .

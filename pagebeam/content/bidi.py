@@ -6,20 +6,13 @@ cut into words of one direction each. A line's words are then put in reading ord
 
 import re
 from bisect import bisect
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.glyphs import Glyph
+from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.content.scripts import is_mark, is_rtl
 
 from pagebeam.content.overprints import sort_line
-
-if TYPE_CHECKING:
-    from pagebeam.content.glyphs import Glyph
-    from pagebeam.content.items import Word
-    from pagebeam.content.scripts import is_mark, is_rtl
-else:
-    from cython.cimports.pagebeam.content.glyphs import Glyph
-    from cython.cimports.pagebeam.content.items import Word
-    from cython.cimports.pagebeam.content.scripts import is_mark, is_rtl
 
 SAME_LINE = cython.declare(cython.double, 0.6)  # In ems, between baselines.
 NUDGE = cython.declare(cython.double, 0.01)  # In points: a mark with no width belongs to the letter that starts there.

@@ -2,19 +2,13 @@
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.glyphs import Glyph
+from cython.cimports.pagebeam.content.items import Style
 
 from pagebeam.content.characters import is_dingbats
 from pagebeam.records.page import ConfidenceSource
-
-if TYPE_CHECKING:
-    from pagebeam.content.glyphs import Glyph
-    from pagebeam.content.items import Style
-else:
-    from cython.cimports.pagebeam.content.glyphs import Glyph
-    from cython.cimports.pagebeam.content.items import Style
 
 # Bits of a font descriptor's /Flags.
 FIXED_PITCH = 1

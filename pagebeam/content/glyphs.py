@@ -2,14 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Style
-else:
-    from cython.cimports.pagebeam.content.items import Style
+from cython.cimports.pagebeam.content.items import Style
 
 MAX_SKEW = cython.declare(cython.double, 0.1)  # The sine of 6 degrees: a crooked scan's text is still upright.
 

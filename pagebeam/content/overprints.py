@@ -1,17 +1,11 @@
 """Text drawn over text: again for a bolder look or a shadow, once for each tile, or into the gaps of a first pass."""
 
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.libc.math import INFINITY
-
-if TYPE_CHECKING:
-    from pagebeam.content.glyphs import Glyph
-    from pagebeam.content.items import Word
-else:
-    from cython.cimports.pagebeam.content.glyphs import Glyph
-    from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.content.glyphs import Glyph
+from cython.cimports.pagebeam.content.items import Word
 
 # In ems.
 MAX_OFFSET = cython.declare(cython.double, 0.12)  # Of a copy. The narrowest letters stand further apart.

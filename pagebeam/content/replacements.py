@@ -2,20 +2,13 @@
 
 import re
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
+from cython.cimports.pagebeam.content.items import Style
+from cython.cimports.pagebeam.content.scripts import is_mark, is_rtl
 
 from pagebeam.records.page import ConfidenceSource
-
-if TYPE_CHECKING:
-    from pagebeam.content.glyphs import Glyph, Pen
-    from pagebeam.content.items import Style
-    from pagebeam.content.scripts import is_mark, is_rtl
-else:
-    from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
-    from cython.cimports.pagebeam.content.items import Style
-    from cython.cimports.pagebeam.content.scripts import is_mark, is_rtl
 
 SAME_LINE = cython.declare(cython.double, 0.8)  # In ems. Marks are drawn less far above or below their letter.
 

@@ -1,15 +1,9 @@
 """Paths and images to rules, fills and curves, for any engine."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Rect, Shape
 
 from pagebeam.content.page import PageContent
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect, Shape
-else:
-    from cython.cimports.pagebeam.content.items import Rect, Shape
 
 NO_PAINT = -1
 MAX_SHAPES = cython.declare(cython.int, 50_000)  # Of each kind. More is a map or a plot, and adds nothing to layout.

@@ -1,21 +1,15 @@
 """Undoes what typesetting did to a sequence of glyphs: detached accents, letter spacing and vertical writing."""
 
 from statistics import median
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE
+from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
+from cython.cimports.pagebeam.content.scripts import is_cjk, is_letter, is_mark, is_rtl
 
 from pagebeam.content.bidi import order_visually
 from pagebeam.content.turning import DESCENT
 from pagebeam.records.page import ConfidenceSource
-
-if TYPE_CHECKING:
-    from pagebeam.content.glyphs import Glyph, Pen
-    from pagebeam.content.scripts import is_cjk, is_letter, is_mark, is_rtl
-else:
-    from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
-    from cython.cimports.pagebeam.content.scripts import is_cjk, is_letter, is_mark, is_rtl
 
 # In ems.
 SAME_BASELINE = cython.declare(cython.double, 0.1)

@@ -1,16 +1,11 @@
 """Quarter turns between the displayed page and reading space."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Rect, Word
 
 from pagebeam.content.page import PageContent
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect, Word
-else:
-    from cython.cimports.pagebeam.content.items import Rect, Word
 
 DESCENT = 0.2  # The share of a word's box that lies below its baseline.
 

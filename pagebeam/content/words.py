@@ -1,8 +1,10 @@
 """Glyphs to words, for any engine."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
+from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.content.scripts import is_cjk, is_rtl
 
 from pagebeam.content.characters import clean_text, order_vowels
 from pagebeam.content.fonts import find_typewriters
@@ -10,16 +12,6 @@ from pagebeam.content.overprints import may_overlap, merge_overprints
 from pagebeam.content.shaping import absorb_tracking, unshape
 from pagebeam.content.turning import DESCENT
 from pagebeam.records.page import ConfidenceSource
-
-if TYPE_CHECKING:
-    from pagebeam.content.glyphs import Glyph, Pen
-    from pagebeam.content.items import Word
-    from pagebeam.content.scripts import is_cjk, is_rtl
-else:
-    from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
-    from cython.cimports.pagebeam.content.items import Word
-    from cython.cimports.pagebeam.content.scripts import is_cjk, is_rtl
-from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 
 # In ems.
 ASCENT = cython.declare(cython.double, 1 - DESCENT)

@@ -1,19 +1,11 @@
 """Finds how a page's ordinary text looks, against which the rest stands out."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Line, Style
+from cython.cimports.pagebeam.layout.markers import has_code_symbols
+from cython.cimports.pagebeam.layout.parts import Body, Row
 
 from pagebeam.records.page import ConfidenceSource
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Style
-    from pagebeam.layout.markers import has_code_symbols
-    from pagebeam.layout.parts import Body, Row
-else:
-    from cython.cimports.pagebeam.content.items import Line, Style
-    from cython.cimports.pagebeam.layout.markers import has_code_symbols
-    from cython.cimports.pagebeam.layout.parts import Body, Row
 
 _BODY_SHARE = 0.2  # Notes and labels may outweigh the body, so a larger style with this share of the text wins,
 _BODY_LENGTH = cython.declare(float, 200)  # if it has more characters than a title.

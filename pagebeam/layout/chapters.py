@@ -1,18 +1,11 @@
 """Finds the labels, such as "Chapter 7", that stand over titles."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.layout.markers import opens_division, section_number
+from cython.cimports.pagebeam.layout.parts import Body, Part, x_overlap
 
 from pagebeam.layout.markers import DIVISION, DIVISION_WORDS
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.layout.markers import opens_division, section_number
-    from pagebeam.layout.parts import Body, Part, x_overlap
-else:
-    from cython.cimports.pagebeam.layout.markers import opens_division, section_number
-    from cython.cimports.pagebeam.layout.parts import Body, Part, x_overlap
 
 _HEADING, _PARAGRAPH = BlockKind.HEADING, BlockKind.PARAGRAPH
 _LARGE_NUMBER = cython.declare(float, 1.45)  # As a multiple of the body's size.

@@ -1,18 +1,11 @@
 """Picks the blocks at a page's top and bottom, which assembly compares with those of other pages."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.layout.markers import has_leader
+from cython.cimports.pagebeam.layout.parts import Body, Part, Row, is_tabular
 
 from pagebeam.layout.hints import Edge
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.layout.markers import has_leader
-    from pagebeam.layout.parts import Body, Part, Row, is_tabular
-else:
-    from cython.cimports.pagebeam.layout.markers import has_leader
-    from cython.cimports.pagebeam.layout.parts import Body, Part, Row, is_tabular
 
 _MARGIN = cython.declare(float, 0.15)  # The share of the page, from its edge, within which text may repeat.
 _NEARBY = cython.declare(float, 0.2)  # Parts further in are too far to matter.

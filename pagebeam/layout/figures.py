@@ -2,32 +2,25 @@
 
 import re
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Rect, Shape
+from cython.cimports.pagebeam.layout.markers import is_aside, is_caption
+from cython.cimports.pagebeam.layout.parts import (
+    Body,
+    Part,
+    Row,
+    add_row,
+    cover,
+    grow,
+    mirror,
+    part_at,
+    x_overlap,
+    y_overlap,
+)
 
 from pagebeam.content.page import PageContent
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect, Shape
-    from pagebeam.layout.markers import is_aside, is_caption
-    from pagebeam.layout.parts import Body, Part, Row, add_row, cover, grow, mirror, part_at, x_overlap, y_overlap
-else:
-    from cython.cimports.pagebeam.content.items import Rect, Shape
-    from cython.cimports.pagebeam.layout.markers import is_aside, is_caption
-    from cython.cimports.pagebeam.layout.parts import (
-        Body,
-        Part,
-        Row,
-        add_row,
-        cover,
-        grow,
-        mirror,
-        part_at,
-        x_overlap,
-        y_overlap,
-    )
 
 # Lengths are in ems of the body.
 _TOUCH = cython.declare(float, 1.0)  # Shapes this near are one drawing.

@@ -1,14 +1,10 @@
 """Tells a gap that parts columns or cells from a wide space in justified prose, or after a bullet."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Rect, Word
-else:
-    from cython.cimports.pagebeam.content.items import Line, Rect, Word
+from cython.cimports.pagebeam.content.items import Line, Rect, Word
 
 # In ems.
 _TOUCHING = cython.declare(float, 0.15)  # Runs this close are parts of one word.

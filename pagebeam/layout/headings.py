@@ -4,29 +4,21 @@ Its looks, its wording and its setting each add or take points. Bold type, with 
 makes a heading. Italics or capitals do so only where the line stands between paragraphs, and nearer to the second.
 """
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Shape, Style, Word
+from cython.cimports.pagebeam.layout.markers import (
+    ends_sentence,
+    is_aside,
+    is_stock_title,
+    opens_division,
+    section_number,
+)
+from cython.cimports.pagebeam.layout.parts import Body, Part, Row, is_tabular, x_overlap
 
 from pagebeam.content.page import PageContent
 from pagebeam.layout.imprints import has_page_label
 from pagebeam.layout.markers import BULLET
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Shape, Style, Word
-    from pagebeam.layout.markers import ends_sentence, is_aside, is_stock_title, opens_division, section_number
-    from pagebeam.layout.parts import Body, Part, Row, is_tabular, x_overlap
-else:
-    from cython.cimports.pagebeam.content.items import Shape, Style, Word
-    from cython.cimports.pagebeam.layout.markers import (
-        ends_sentence,
-        is_aside,
-        is_stock_title,
-        opens_division,
-        section_number,
-    )
-    from cython.cimports.pagebeam.layout.parts import Body, Part, Row, is_tabular, x_overlap
 
 _PARAGRAPH, _HEADING, _FIGURE = BlockKind.PARAGRAPH, BlockKind.HEADING, BlockKind.FIGURE
 _CAPTION = BlockKind.CAPTION

@@ -1,14 +1,9 @@
 """Drop caps: a large letter beside the first lines of a paragraph, which belongs to the first of them."""
 
 import re
-from typing import TYPE_CHECKING
 
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Word
-else:
-    from cython.cimports.pagebeam.content.items import Line, Word
+from cython.cimports.pagebeam.content.items import Line, Word
 
 _MIN_GROWTH = cython.declare(float, 1.7)  # A letter that spans two lines is this much larger than they are.
 _MAX_INITIALS = cython.declare(cython.int, 40)  # On a page. More large letters are a chart or a puzzle.

@@ -2,21 +2,14 @@
 
 import re
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.layout.markers import has_code_symbols, is_caption
+from cython.cimports.pagebeam.layout.parts import Body, Part, Row, add_row, x_overlap, y_overlap
 
 from pagebeam.layout.markers import NOTE
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Word
-    from pagebeam.layout.markers import has_code_symbols, is_caption
-    from pagebeam.layout.parts import Body, Part, Row, add_row, x_overlap, y_overlap
-else:
-    from cython.cimports.pagebeam.content.items import Word
-    from cython.cimports.pagebeam.layout.markers import has_code_symbols, is_caption
-    from cython.cimports.pagebeam.layout.parts import Body, Part, Row, add_row, x_overlap, y_overlap
 
 _PARAGRAPH, _FORMULA, _CODE = BlockKind.PARAGRAPH, BlockKind.FORMULA, BlockKind.CODE
 _FUNCTIONS = frozenset(

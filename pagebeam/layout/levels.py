@@ -3,19 +3,14 @@
 import re
 from collections import Counter, deque
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.layout.markers import section_number
 
 from pagebeam.layout.hints import Hints, Looks
 from pagebeam.records.document import OutlineNode
 from pagebeam.records.frames import Page
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.layout.markers import section_number
-else:
-    from cython.cimports.pagebeam.layout.markers import section_number
 
 _DEEPEST = 6
 _LONGEST_LABEL = len("Appendix A.10 ")

@@ -5,22 +5,15 @@ order they are drawn in. A row is cut into lines at the gaps that part columns, 
 """
 
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Line, Style, Word
+from cython.cimports.pagebeam.layout.gutters import line_end
+from cython.cimports.pagebeam.layout.parts import x_overlap, y_overlap
 
 from pagebeam.content.turning import turn_boxes, turn_words
 from pagebeam.layout.initials import place_initial, split_initials
 from pagebeam.layout.strays import adopt_strays
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Style, Word
-    from pagebeam.layout.gutters import line_end
-    from pagebeam.layout.parts import x_overlap, y_overlap
-else:
-    from cython.cimports.pagebeam.content.items import Line, Style, Word
-    from cython.cimports.pagebeam.layout.gutters import line_end
-    from cython.cimports.pagebeam.layout.parts import x_overlap, y_overlap
 
 # In ems.
 _WORD_GAP = cython.declare(float, 0.7)  # Up to here a gap is a space, even in a typewriter font.

@@ -1,18 +1,11 @@
 """Finds list items and their depths."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Shape
+from cython.cimports.pagebeam.layout.parts import Part, Row
 
 from pagebeam.content.page import PageContent
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Shape
-    from pagebeam.layout.parts import Part, Row
-else:
-    from cython.cimports.pagebeam.content.items import Shape
-    from cython.cimports.pagebeam.layout.parts import Part, Row
 
 _PARAGRAPH, _LIST = BlockKind.PARAGRAPH, BlockKind.LIST
 _MAX_LEVEL = 6

@@ -5,23 +5,16 @@ form earn enough points.
 """
 
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Rect, Shape, Word
+from cython.cimports.pagebeam.layout.markers import ends_sentence, has_leader, is_aside, is_caption, opens_division
+from cython.cimports.pagebeam.layout.parts import Body, Part, Row, part_of, x_overlap, y_overlap
 
 from pagebeam.content.page import PageContent
 from pagebeam.layout.imprints import has_page_label, is_imprint, is_page_number
 from pagebeam.layout.markers import DIVISION, NOTE, is_table_talk
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect, Shape, Word
-    from pagebeam.layout.markers import ends_sentence, has_leader, is_aside, is_caption, opens_division
-    from pagebeam.layout.parts import Body, Part, Row, part_of, x_overlap, y_overlap
-else:
-    from cython.cimports.pagebeam.content.items import Rect, Shape, Word
-    from cython.cimports.pagebeam.layout.markers import ends_sentence, has_leader, is_aside, is_caption, opens_division
-    from cython.cimports.pagebeam.layout.parts import Body, Part, Row, part_of, x_overlap, y_overlap
 
 _HEADER, _FOOTER = BlockKind.HEADER, BlockKind.FOOTER
 _THRESHOLD = cython.declare(float, 3.0)

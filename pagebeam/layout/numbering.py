@@ -2,18 +2,12 @@
 
 from bisect import bisect
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Line, Word
+from cython.cimports.pagebeam.layout.parts import Part, add_row, part_of, row_of
 
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Word
-    from pagebeam.layout.parts import Part, add_row, part_of, row_of
-else:
-    from cython.cimports.pagebeam.content.items import Line, Word
-    from cython.cimports.pagebeam.layout.parts import Part, add_row, part_of, row_of
 
 _FEWEST_LINES = cython.declare(cython.Py_ssize_t, 15)  # A shorter count may be that of a list or of footnotes.
 _FEWEST_NUMBERS = cython.declare(cython.Py_ssize_t, 4)

@@ -1,16 +1,10 @@
 """Reading order: the drawing order where geometry allows it, and otherwise cuts along the page's white space."""
 
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect
-    from pagebeam.layout.parts import Part, Row, add_row, part_of, x_overlap, y_overlap
-else:
-    from cython.cimports.pagebeam.content.items import Rect
-    from cython.cimports.pagebeam.layout.parts import Part, Row, add_row, part_of, x_overlap, y_overlap
+from cython.cimports.pagebeam.content.items import Rect
+from cython.cimports.pagebeam.layout.parts import Part, Row, add_row, part_of, x_overlap, y_overlap
 
 _FLOW_GAP = cython.declare(float, 1.0)  # In ems: no other line fits in a narrower gap.
 _SLACK = cython.declare(float, 2.0)  # In points: boxes may overlap by this much and still be apart.

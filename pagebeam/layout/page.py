@@ -1,8 +1,10 @@
 """Lays out one page: from what is drawn on it to spans, blocks and tables."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Line
+from cython.cimports.pagebeam.layout.parts import Body, Part, Row, mirror, part_at
+from cython.cimports.pagebeam.layout.spans import Display, add_spans, page_box
+from cython.cimports.pagebeam.layout.text import line_text
 from msgspec import Struct
 
 from pagebeam.content.page import PageContent
@@ -27,17 +29,6 @@ from pagebeam.records.page import Block, BlockKind, Span, Table
 from pagebeam.tables.find import find_tables
 from pagebeam.tables.grid import Grid
 from pagebeam.tables.records import table_record, table_text
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line
-    from pagebeam.layout.parts import Body, Part, Row, mirror, part_at
-    from pagebeam.layout.spans import Display, add_spans, page_box
-    from pagebeam.layout.text import line_text
-else:
-    from cython.cimports.pagebeam.content.items import Line
-    from cython.cimports.pagebeam.layout.parts import Body, Part, Row, mirror, part_at
-    from cython.cimports.pagebeam.layout.spans import Display, add_spans, page_box
-    from cython.cimports.pagebeam.layout.text import line_text
 
 _HEADING, _TABLE = BlockKind.HEADING, BlockKind.TABLE
 

@@ -1,28 +1,19 @@
 """Divides rows that are in reading order into paragraphs."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Line, Word
+from cython.cimports.pagebeam.layout.markers import (
+    caption_label_length,
+    ends_sentence,
+    has_leader,
+    is_caption,
+    section_number,
+)
+from cython.cimports.pagebeam.layout.parts import Body, Part, Row, add_row, is_tabular, part_of, row_of, x_overlap
+from cython.cimports.pagebeam.layout.text import join_lines, line_text
 
 from pagebeam.layout.markers import BULLET, CLAUSE
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Word
-    from pagebeam.layout.markers import caption_label_length, ends_sentence, has_leader, is_caption, section_number
-    from pagebeam.layout.parts import Body, Part, Row, add_row, is_tabular, part_of, row_of, x_overlap
-    from pagebeam.layout.text import join_lines, line_text
-else:
-    from cython.cimports.pagebeam.content.items import Line, Word
-    from cython.cimports.pagebeam.layout.markers import (
-        caption_label_length,
-        ends_sentence,
-        has_leader,
-        is_caption,
-        section_number,
-    )
-    from cython.cimports.pagebeam.layout.parts import Body, Part, Row, add_row, is_tabular, part_of, row_of, x_overlap
-    from cython.cimports.pagebeam.layout.text import join_lines, line_text
 
 _PARAGRAPH = BlockKind.PARAGRAPH
 # Lengths are in ems.

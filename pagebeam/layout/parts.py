@@ -6,14 +6,12 @@ On a right-to-left page their boxes are mirrored, so that every rule can think f
 from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Line, Rect, Style, Word
 
 from pagebeam.records.page import BlockKind
 
 if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Rect, Style, Word
     from pagebeam.tables.grid import Grid
-else:
-    from cython.cimports.pagebeam.content.items import Line, Rect, Style, Word
 
 _PARAGRAPH = BlockKind.PARAGRAPH
 _CELL_GAP = cython.declare(float, 4.0)  # In ems.

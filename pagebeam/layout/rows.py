@@ -2,25 +2,16 @@
 
 from collections import Counter
 from operator import attrgetter
-from typing import TYPE_CHECKING
 from unicodedata import category
 
 import cython
+from cython.cimports.pagebeam.content.items import Line, Word
+from cython.cimports.pagebeam.content.scripts import is_rtl
+from cython.cimports.pagebeam.layout.markers import has_leader, is_item
+from cython.cimports.pagebeam.layout.parts import Row, grow, row_of, x_overlap, y_overlap
+from cython.cimports.pagebeam.layout.text import line_text
 
 from pagebeam.layout.markers import CLAUSE, LONE_MARK
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Word
-    from pagebeam.content.scripts import is_rtl
-    from pagebeam.layout.markers import has_leader, is_item
-    from pagebeam.layout.parts import Row, grow, row_of, x_overlap, y_overlap
-    from pagebeam.layout.text import line_text
-else:
-    from cython.cimports.pagebeam.content.items import Line, Word
-    from cython.cimports.pagebeam.content.scripts import is_rtl
-    from cython.cimports.pagebeam.layout.markers import has_leader, is_item
-    from cython.cimports.pagebeam.layout.parts import Row, grow, row_of, x_overlap, y_overlap
-    from cython.cimports.pagebeam.layout.text import line_text
 
 # Lengths are in ems.
 _PROSE_WIDTH = cython.declare(float, 9.0)  # Two pieces as wide as this, side by side, are in different columns.

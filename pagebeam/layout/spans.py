@@ -1,22 +1,15 @@
 """Words to the spans of a page frame, and boxes to the displayed page."""
 
 from itertools import product
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.libc.math import cos, rint, sin
+from cython.cimports.pagebeam.content.bidi import reads_leftwards
+from cython.cimports.pagebeam.content.items import Rect, Style, Word
+from cython.cimports.pagebeam.layout.text import line_text
 
 from pagebeam.content.page import PageContent
 from pagebeam.records.page import Box, Span, SpanFlag
-
-if TYPE_CHECKING:
-    from pagebeam.content.bidi import reads_leftwards
-    from pagebeam.content.items import Rect, Style, Word
-    from pagebeam.layout.text import line_text
-else:
-    from cython.cimports.pagebeam.content.bidi import reads_leftwards
-    from cython.cimports.pagebeam.content.items import Rect, Style, Word
-    from cython.cimports.pagebeam.layout.text import line_text
 
 _MAX_GAP = cython.declare(float, 3.0)  # In ems. A span's box should not reach over more blank paper.
 _DOUBTFUL = cython.declare(float, 0.8)  # A word of less confidence gets a span apart from the sure ones.

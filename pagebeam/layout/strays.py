@@ -1,17 +1,9 @@
 """Sub- and superscripts that a file draws apart from their lines, as browsers do."""
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Word
-    from pagebeam.layout.gutters import first_from
-    from pagebeam.layout.parts import grow
-else:
-    from cython.cimports.pagebeam.content.items import Line, Word
-    from cython.cimports.pagebeam.layout.gutters import first_from
-    from cython.cimports.pagebeam.layout.parts import grow
+from cython.cimports.pagebeam.content.items import Line, Word
+from cython.cimports.pagebeam.layout.gutters import first_from
+from cython.cimports.pagebeam.layout.parts import grow
 
 # In ems of the line.
 _MAX_SIZE = cython.declare(float, 0.9)

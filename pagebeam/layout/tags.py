@@ -1,17 +1,12 @@
 """What a tagged page's structure tree may decide, where geometry is in doubt and the tree is sound."""
 
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.layout.parts import Part
 
 from pagebeam.content.page import PageContent
 from pagebeam.records.page import BlockKind
-
-if TYPE_CHECKING:
-    from pagebeam.layout.parts import Part
-else:
-    from cython.cimports.pagebeam.layout.parts import Part
 
 _FIGURE, _MAY_HEAD = BlockKind.FIGURE, (BlockKind.PARAGRAPH, BlockKind.HEADING)
 _COVERAGE = 0.8  # A sound tree holds this share of the page's text.

@@ -1,19 +1,13 @@
 """The text of a line, and of lines that run on."""
 
 import re
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.content.scripts import is_rtl, is_unspaced
 
 from pagebeam.content.bidi import logical_text
 from pagebeam.layout.markers import word_set
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Word
-    from pagebeam.content.scripts import is_rtl, is_unspaced
-else:
-    from cython.cimports.pagebeam.content.items import Word
-    from cython.cimports.pagebeam.content.scripts import is_rtl, is_unspaced
 
 _EVIDENCE_LINES = 20  # How many lines before and after a hyphen are searched for another spelling of its word.
 _LONGEST_WORD = 60

@@ -1,15 +1,9 @@
 """Underscores that are drawn as rules, as TeX draws them in fonts that have none."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Shape, Word
 
 from pagebeam.content.page import PageContent
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Shape, Word
-else:
-    from cython.cimports.pagebeam.content.items import Shape, Word
 
 _MAX_RULES = 300  # A page with more short rules is a plot or a dashed grid.
 _LONGEST = cython.declare(float, 12.0)  # In points.

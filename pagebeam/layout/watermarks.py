@@ -1,17 +1,10 @@
 """Sets watermarks aside, before they can cut through tables and columns."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Line
+from cython.cimports.pagebeam.layout.parts import x_overlap, y_overlap
 
 from pagebeam.content.page import PageContent
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line
-    from pagebeam.layout.parts import x_overlap, y_overlap
-else:
-    from cython.cimports.pagebeam.content.items import Line
-    from cython.cimports.pagebeam.layout.parts import x_overlap, y_overlap
 
 _LARGE = cython.declare(float, 28.0)  # Points.
 _PALE = range(0x96, 0xF8)  # Of a colour's darkest channel. Paler is white, which is for text on a dark ground.

@@ -7,18 +7,13 @@ shifted along the alphabet also shows by being far likelier when shifted back.
 
 import math
 import unicodedata
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_1BYTE_KIND, PyUnicode_KIND
 from cython.cimports.libc.math import sqrt
+from cython.cimports.pagebeam.content.items import Style, Word
 
 from pagebeam.records.page import ConfidenceSource
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Style, Word
-else:
-    from cython.cimports.pagebeam.content.items import Style, Word
 
 UNMAPPED_SHARE = cython.declare(cython.double, 0.08)  # Of a font's characters. Lost ligatures are far fewer.
 FLUENCY = 0.88  # Mean worth of a letter: from 0.98 to 1.3 in languages and program code, about 0.65 when shuffled.

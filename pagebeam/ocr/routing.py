@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Rect, Shape, Word
 from msgspec import Struct
 
 from pagebeam.content.page import PageContent
@@ -16,10 +17,7 @@ from pagebeam.records.page import PageType
 if TYPE_CHECKING:
     from pypdfium2 import PdfPage
 
-    from pagebeam.content.items import Rect, Shape, Word
     from pagebeam.pdf.page import PageHandle
-else:
-    from cython.cimports.pagebeam.content.items import Rect, Shape, Word
 
 JUNK_CONFIDENCE = 0.1
 MARGIN = 0.1  # Of the page's sides: where stamps, page numbers and letterheads stand.

@@ -1,9 +1,9 @@
 """Notes the text objects that a reader may not see, while a page's objects are walked. `visibility` decides."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Rect
 from cython.cimports.pagebeam.pdf.native import (
     GetInt,
     Handle,
@@ -16,11 +16,6 @@ from cython.cimports.pagebeam.pdf.native import (
 from pypdfium2 import raw
 
 from pagebeam.pdf.typefaces import keep_blank_text
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect
-else:
-    from cython.cimports.pagebeam.content.items import Rect
 
 _mode = cython.declare(GetInt, cython.cast(GetInt, address(raw.FPDFTextObj_GetTextRenderMode)))
 _set_active = cython.declare(SetInt, cython.cast(SetInt, address(raw.FPDFPageObj_SetIsActive)))

@@ -1,9 +1,11 @@
 """The per-object loop: a page's paths, images and doubtful texts, through its form XObjects and clips."""
 
-from typing import TYPE_CHECKING
-
 import cython
 from cython.cimports.libc.math import INFINITY, sqrt
+from cython.cimports.pagebeam.content.items import Rect
+from cython.cimports.pagebeam.content.shapes import Tracer
+from cython.cimports.pagebeam.pdf.doubts import Doubts
+from cython.cimports.pagebeam.pdf.marks import Marks, layer_of
 from cython.cimports.pagebeam.pdf.native import (
     GetClipSegment,
     GetDrawMode,
@@ -27,17 +29,6 @@ from cython.cimports.pagebeam.pdf.native import (
 from pypdfium2 import raw
 
 from pagebeam.content.page import PageContent
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect
-    from pagebeam.content.shapes import Tracer
-    from pagebeam.pdf.doubts import Doubts
-    from pagebeam.pdf.marks import Marks, layer_of
-else:
-    from cython.cimports.pagebeam.content.items import Rect
-    from cython.cimports.pagebeam.content.shapes import Tracer
-    from cython.cimports.pagebeam.pdf.doubts import Doubts
-    from cython.cimports.pagebeam.pdf.marks import Marks, layer_of
 
 _page_count = cython.declare(GetInt, cython.cast(GetInt, address(raw.FPDFPage_CountObjects)))
 _page_object = cython.declare(GetHandleAt, cython.cast(GetHandleAt, address(raw.FPDFPage_GetObject)))

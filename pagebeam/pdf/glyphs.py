@@ -1,10 +1,11 @@
 """The per-character loop: a page's text as glyphs."""
 
 from statistics import median
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.libc.math import sqrt
+from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
+from cython.cimports.pagebeam.content.items import Rect, Style
 from cython.cimports.pagebeam.pdf.native import (
     Bounds,
     GetCharBounds,
@@ -28,13 +29,6 @@ from pypdfium2 import raw
 from pagebeam.content.fonts import guessed, make_style
 from pagebeam.content.replacements import Replacement
 from pagebeam.pdf.typefaces import read_font
-
-if TYPE_CHECKING:
-    from pagebeam.content.glyphs import Glyph, Pen
-    from pagebeam.content.items import Rect, Style
-else:
-    from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
-    from cython.cimports.pagebeam.content.items import Rect, Style
 
 _count = cython.declare(GetInt, cython.cast(GetInt, address(raw.FPDFText_CountChars)))
 _unicode = cython.declare(GetIntAt, cython.cast(GetIntAt, address(raw.FPDFText_GetUnicode)))

@@ -3,18 +3,13 @@
 import ctypes
 from collections.abc import Iterable
 from math import ceil
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Rect
 from pypdfium2 import raw
 
 from pagebeam.content.page import PageContent
 from pagebeam.pdf.doubts import PAPER_LEVEL
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect
-else:
-    from cython.cimports.pagebeam.content.items import Rect
 
 MAX_PIXELS = 1_000_000
 OPAQUE_WHITE, TRANSPARENT = 0xFFFFFFFF, 0

@@ -1,20 +1,11 @@
 # cython: infer_types=True
 """Tells which sides of a table's cells its rules close."""
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.tables.grid import Column, first_column
-    from pagebeam.tables.phrases import Phrase
-    from pagebeam.tables.rules import SNAP, Rule, between
-    from pagebeam.tables.strips import Strip
-else:
-    from cython.cimports.pagebeam.tables.grid import Column, first_column
-    from cython.cimports.pagebeam.tables.phrases import Phrase
-    from cython.cimports.pagebeam.tables.rules import SNAP, Rule, between
-    from cython.cimports.pagebeam.tables.strips import Strip
+from cython.cimports.pagebeam.tables.grid import Column, first_column
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.rules import SNAP, Rule, between
+from cython.cimports.pagebeam.tables.strips import Strip
 
 UNDERLINE = cython.declare(cython.double, 0.35)  # Ems below the baseline.
 COVER = cython.declare(cython.double, 0.6)  # The share of a column's width that a rule runs along, to be its border.

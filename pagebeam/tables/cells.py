@@ -2,29 +2,19 @@
 """Reads a region as a grid: its columns, its rows, and the cells that are merged."""
 
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.tables.borders import fences
+from cython.cimports.pagebeam.tables.grid import Band, Column, Grid, GridCell, add_phrase, make_cell
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.regions import Region
+from cython.cimports.pagebeam.tables.rules import Rule, between
+from cython.cimports.pagebeam.tables.strips import Strip, extent
 
 from pagebeam.tables.columns import find_columns
 from pagebeam.tables.header import header_depth
 from pagebeam.tables.labels import header_cells
 from pagebeam.tables.rows import find_rows, tie_strips, wrap_evidence
-
-if TYPE_CHECKING:
-    from pagebeam.tables.borders import fences
-    from pagebeam.tables.grid import Band, Column, Grid, GridCell, add_phrase, make_cell
-    from pagebeam.tables.phrases import Phrase
-    from pagebeam.tables.regions import Region
-    from pagebeam.tables.rules import Rule, between
-    from pagebeam.tables.strips import Strip, extent
-else:
-    from cython.cimports.pagebeam.tables.borders import fences
-    from cython.cimports.pagebeam.tables.grid import Band, Column, Grid, GridCell, add_phrase, make_cell
-    from cython.cimports.pagebeam.tables.phrases import Phrase
-    from cython.cimports.pagebeam.tables.regions import Region
-    from cython.cimports.pagebeam.tables.rules import Rule, between
-    from cython.cimports.pagebeam.tables.strips import Strip, extent
 
 # A table is walled if walls run along this share of its gutters, and twice this share of one.
 WALLED = cython.declare(cython.double, 0.2)

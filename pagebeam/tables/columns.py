@@ -1,22 +1,12 @@
 # cython: infer_types=True
 """Infers a table's columns from its walls and from the way its phrases line up."""
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Word
-    from pagebeam.tables.grid import Column, first_column
-    from pagebeam.tables.phrases import Phrase, cut, misalignment
-    from pagebeam.tables.rules import Rule, position
-    from pagebeam.tables.strips import Strip
-else:
-    from cython.cimports.pagebeam.content.items import Word
-    from cython.cimports.pagebeam.tables.grid import Column, first_column
-    from cython.cimports.pagebeam.tables.phrases import Phrase, cut, misalignment
-    from cython.cimports.pagebeam.tables.rules import Rule, position
-    from cython.cimports.pagebeam.tables.strips import Strip
+from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.tables.grid import Column, first_column
+from cython.cimports.pagebeam.tables.phrases import Phrase, cut, misalignment
+from cython.cimports.pagebeam.tables.rules import Rule, position
+from cython.cimports.pagebeam.tables.strips import Strip
 
 FLUSH = cython.declare(cython.double, 0.2)  # Ems by which the edges or centres of aligned text may differ.
 SENTENCE_SPACE = cython.declare(cython.double, 0.95)  # Ems. Typesetters leave at least an em between columns.

@@ -1,9 +1,13 @@
 # cython: infer_types=True
 """Finds the tables on a page: rules and alignment propose regions, and each is read and judged the same way."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Line, Word
+from cython.cimports.pagebeam.tables.grid import Grid
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.regions import Region, Sheet
+from cython.cimports.pagebeam.tables.rules import SNAP, Rule, passing
+from cython.cimports.pagebeam.tables.strips import make_strips
 
 from pagebeam.content.page import PageContent
 from pagebeam.layout.lines import build_lines
@@ -14,21 +18,6 @@ from pagebeam.tables.judge import objection
 from pagebeam.tables.lookalikes import is_plainly_text
 from pagebeam.tables.prose import page_phrases
 from pagebeam.tables.ruling import find_lattices, find_rails, page_rules
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Word
-    from pagebeam.tables.grid import Grid
-    from pagebeam.tables.phrases import Phrase
-    from pagebeam.tables.regions import Region, Sheet
-    from pagebeam.tables.rules import SNAP, Rule, passing
-    from pagebeam.tables.strips import make_strips
-else:
-    from cython.cimports.pagebeam.content.items import Line, Word
-    from cython.cimports.pagebeam.tables.grid import Grid
-    from cython.cimports.pagebeam.tables.phrases import Phrase
-    from cython.cimports.pagebeam.tables.regions import Region, Sheet
-    from cython.cimports.pagebeam.tables.rules import SNAP, Rule, passing
-    from cython.cimports.pagebeam.tables.strips import make_strips
 
 MARGINS = cython.declare(cython.double, 20.0)  # Points. Rails that start this close together are tried from the top.
 

@@ -1,32 +1,23 @@
 # cython: infer_types=True
 """Proposes the regions that rules and shading mark out."""
 
-from typing import TYPE_CHECKING
-
 import cython
 from cython.cimports.libc.math import INFINITY
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.regions import Region, Sheet
+from cython.cimports.pagebeam.tables.rules import SNAP, Rule, between, passing
+from cython.cimports.pagebeam.tables.strips import (
+    LARGER,
+    Strip,
+    count_records,
+    count_rows,
+    is_caption,
+    is_heading,
+    make_strips,
+)
 
 from pagebeam.tables.growth import grow_down, grow_up
 from pagebeam.tables.header import header_depth
-
-if TYPE_CHECKING:
-    from pagebeam.tables.phrases import Phrase
-    from pagebeam.tables.regions import Region, Sheet
-    from pagebeam.tables.rules import SNAP, Rule, between, passing
-    from pagebeam.tables.strips import LARGER, Strip, count_records, count_rows, is_caption, is_heading, make_strips
-else:
-    from cython.cimports.pagebeam.tables.phrases import Phrase
-    from cython.cimports.pagebeam.tables.regions import Region, Sheet
-    from cython.cimports.pagebeam.tables.rules import SNAP, Rule, between, passing
-    from cython.cimports.pagebeam.tables.strips import (
-        LARGER,
-        Strip,
-        count_records,
-        count_rows,
-        is_caption,
-        is_heading,
-        make_strips,
-    )
 
 SAME_WIDTH = cython.declare(cython.double, 6.0)  # Points by which the ends of one table's rules may differ.
 BLANK_ROW = cython.declare(cython.double, 18.0)  # Points. A taller empty band lies between two tables.

@@ -2,18 +2,11 @@
 """A table as it lies on the page, in reading space. grid.pxd gives the fields C types."""
 
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect, Word
-    from pagebeam.tables.phrases import LONGEST, Phrase, joined
-    from pagebeam.tables.strips import Strip
-else:
-    from cython.cimports.pagebeam.content.items import Rect, Word
-    from cython.cimports.pagebeam.tables.phrases import LONGEST, Phrase, joined
-    from cython.cimports.pagebeam.tables.strips import Strip
+from cython.cimports.pagebeam.content.items import Rect, Word
+from cython.cimports.pagebeam.tables.phrases import LONGEST, Phrase, joined
+from cython.cimports.pagebeam.tables.strips import Strip
 
 _DRAWING_ORDER = attrgetter("line.order")
 

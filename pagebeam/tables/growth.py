@@ -2,43 +2,24 @@
 """Proposes the regions in which text lines up, and grows any region by the rows that fit it."""
 
 import re
-from typing import TYPE_CHECKING
 
 import cython
 from cython.cimports.libc.math import INFINITY
-
-if TYPE_CHECKING:
-    from pagebeam.tables.phrases import Phrase
-    from pagebeam.tables.regions import Region, Sheet
-    from pagebeam.tables.rules import is_crossed, passing
-    from pagebeam.tables.strips import (
-        LARGER,
-        SAME_BASELINE,
-        Strip,
-        count_records,
-        count_rows,
-        fullest,
-        is_caption,
-        is_heading,
-        level_end,
-        make_strip,
-    )
-else:
-    from cython.cimports.pagebeam.tables.phrases import Phrase
-    from cython.cimports.pagebeam.tables.regions import Region, Sheet
-    from cython.cimports.pagebeam.tables.rules import is_crossed, passing
-    from cython.cimports.pagebeam.tables.strips import (
-        LARGER,
-        SAME_BASELINE,
-        Strip,
-        count_records,
-        count_rows,
-        fullest,
-        is_caption,
-        is_heading,
-        level_end,
-        make_strip,
-    )
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.regions import Region, Sheet
+from cython.cimports.pagebeam.tables.rules import is_crossed, passing
+from cython.cimports.pagebeam.tables.strips import (
+    LARGER,
+    SAME_BASELINE,
+    Strip,
+    count_records,
+    count_rows,
+    fullest,
+    is_caption,
+    is_heading,
+    level_end,
+    make_strip,
+)
 
 # In ems, from the edge of one strip to the middle of the next.
 STEP = cython.declare(cython.double, 2.9)  # Rows may have a blank line between them.

@@ -1,18 +1,10 @@
 # cython: infer_types=True
 """Finds where a table's header ends."""
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.tables.phrases import Phrase
-    from pagebeam.tables.rules import Rule, between, is_crossed
-    from pagebeam.tables.strips import Strip, count_figures, extent, fullest
-else:
-    from cython.cimports.pagebeam.tables.phrases import Phrase
-    from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
-    from cython.cimports.pagebeam.tables.strips import Strip, count_figures, extent, fullest
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
+from cython.cimports.pagebeam.tables.strips import Strip, count_figures, extent, fullest
 
 DEEPEST = cython.declare(cython.int, 12)  # Strips. Narrow columns wrap their labels, and centred labels interleave.
 MARGIN = cython.declare(cython.double, 0.1)  # The share of a table's width in which the title of a section starts.

@@ -2,26 +2,17 @@
 """Decides whether a grid is a table. The fewer rules it has, the more its text must show."""
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.items import Shape, Word
+from cython.cimports.pagebeam.tables.grid import Grid, GridCell
+from cython.cimports.pagebeam.tables.phrases import Phrase, misalignment
+from cython.cimports.pagebeam.tables.regions import Region, Sheet
+from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
 
 from pagebeam.content.page import PageContent
 from pagebeam.tables.growth import has_caption
 from pagebeam.tables.lookalikes import has_long_labels, is_contents, is_justified
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Shape, Word
-    from pagebeam.tables.grid import Grid, GridCell
-    from pagebeam.tables.phrases import Phrase, misalignment
-    from pagebeam.tables.regions import Region, Sheet
-    from pagebeam.tables.rules import Rule, between, is_crossed
-else:
-    from cython.cimports.pagebeam.content.items import Shape, Word
-    from cython.cimports.pagebeam.tables.grid import Grid, GridCell
-    from cython.cimports.pagebeam.tables.phrases import Phrase, misalignment
-    from cython.cimports.pagebeam.tables.regions import Region, Sheet
-    from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
 
 # Points from an edge, within which a wall is a double line or a cell's padding.
 EDGE = cython.declare(cython.double, 9.0)  # Points from an edge, within which a wall is a double line or padding.

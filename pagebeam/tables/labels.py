@@ -1,26 +1,14 @@
 # cython: infer_types=True
 """Reads a table's header: which columns each label stands over, and how the labels stack into rows."""
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.layout.text import line_text
-    from pagebeam.tables.borders import borders, closed_columns, fences
-    from pagebeam.tables.grid import Column, GridCell, add_phrase, make_cell
-    from pagebeam.tables.phrases import Phrase
-    from pagebeam.tables.regions import Region
-    from pagebeam.tables.rules import Rule
-    from pagebeam.tables.strips import Strip
-else:
-    from cython.cimports.pagebeam.layout.text import line_text
-    from cython.cimports.pagebeam.tables.borders import borders, closed_columns, fences
-    from cython.cimports.pagebeam.tables.grid import Column, GridCell, add_phrase, make_cell
-    from cython.cimports.pagebeam.tables.phrases import Phrase
-    from cython.cimports.pagebeam.tables.regions import Region
-    from cython.cimports.pagebeam.tables.rules import Rule
-    from cython.cimports.pagebeam.tables.strips import Strip
+from cython.cimports.pagebeam.layout.text import line_text
+from cython.cimports.pagebeam.tables.borders import borders, closed_columns, fences
+from cython.cimports.pagebeam.tables.grid import Column, GridCell, add_phrase, make_cell
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.regions import Region
+from cython.cimports.pagebeam.tables.rules import Rule
+from cython.cimports.pagebeam.tables.strips import Strip
 
 LONGEST_REPEAT = cython.declare(cython.int, 12)  # Columns under one group label.
 FLUSH = cython.declare(cython.double, 0.1)  # Ems by which right-aligned labels may miss their columns' edges.

@@ -1,20 +1,12 @@
 # cython: infer_types=True
 """Tells other text that lines up from a table, by its strips alone."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.tables.regions import Region, Sheet
+from cython.cimports.pagebeam.tables.strips import Strip, count_figures, count_rows, fullest
 
 from pagebeam.tables.growth import has_caption
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Word
-    from pagebeam.tables.regions import Region, Sheet
-    from pagebeam.tables.strips import Strip, count_figures, count_rows, fullest
-else:
-    from cython.cimports.pagebeam.content.items import Word
-    from cython.cimports.pagebeam.tables.regions import Region, Sheet
-    from cython.cimports.pagebeam.tables.strips import Strip, count_figures, count_rows, fullest
 
 ENTRY = cython.declare(cython.int, 4)  # Phrases in an entry of the contents: number, title, author and page.
 EVEN = cython.declare(cython.double, 0.15)  # Ems by which the spaces of a justified line may differ.

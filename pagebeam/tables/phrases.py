@@ -1,14 +1,8 @@
 # cython: infer_types=True
 """Phrases: the neighbouring words of a line that lie in one cell. phrases.pxd gives their fields C types."""
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Rect, Word
-else:
-    from cython.cimports.pagebeam.content.items import Line, Rect, Word
+from cython.cimports.pagebeam.content.items import Line, Rect, Word
 
 # In ems. Fonts state boxes of any height, so rows are measured from baselines.
 ASCENT = cython.declare(cython.double, 0.75)

@@ -1,18 +1,10 @@
 # cython: infer_types=True
 """Cuts a page's lines into phrases, and tells running text from cells."""
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Line, Word
-    from pagebeam.tables.phrases import Phrase, is_currency, is_digit, make_phrase
-    from pagebeam.tables.strips import is_marker
-else:
-    from cython.cimports.pagebeam.content.items import Line, Word
-    from cython.cimports.pagebeam.tables.phrases import Phrase, is_currency, is_digit, make_phrase
-    from cython.cimports.pagebeam.tables.strips import is_marker
+from cython.cimports.pagebeam.content.items import Line, Word
+from cython.cimports.pagebeam.tables.phrases import Phrase, is_currency, is_digit, make_phrase
+from cython.cimports.pagebeam.tables.strips import is_marker
 
 # In ems.
 GAP = cython.declare(cython.double, 0.55)  # Wider than a space.

@@ -2,24 +2,15 @@
 """Turns a grid into the table of a page's frame."""
 
 import re
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.content.scripts import is_rtl
+from cython.cimports.pagebeam.layout.spans import Display, add_spans, box_on_page, page_box
+from cython.cimports.pagebeam.layout.text import join_lines, line_text
+from cython.cimports.pagebeam.tables.grid import Grid, GridCell
+from cython.cimports.pagebeam.tables.phrases import Phrase, is_currency
 
 from pagebeam.records.page import Cell, DetectionMethod, Row, Span, Table
-
-if TYPE_CHECKING:
-    from pagebeam.content.scripts import is_rtl
-    from pagebeam.layout.spans import Display, add_spans, box_on_page, page_box
-    from pagebeam.layout.text import join_lines, line_text
-    from pagebeam.tables.grid import Grid, GridCell
-    from pagebeam.tables.phrases import Phrase, is_currency
-else:
-    from cython.cimports.pagebeam.content.scripts import is_rtl
-    from cython.cimports.pagebeam.layout.spans import Display, add_spans, box_on_page, page_box
-    from cython.cimports.pagebeam.layout.text import join_lines, line_text
-    from cython.cimports.pagebeam.tables.grid import Grid, GridCell
-    from cython.cimports.pagebeam.tables.phrases import Phrase, is_currency
 
 _LEADER = re.compile(r"(?<![. ])(?: ?\.){4,}$|^(?: ?\.){4,}$")
 

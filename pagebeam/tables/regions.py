@@ -1,20 +1,11 @@
 # cython: infer_types=True
 """The page as tables see it, and the parts of it that may be tables. regions.pxd gives their fields C types."""
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect
-    from pagebeam.tables.phrases import Phrase
-    from pagebeam.tables.rules import Rule
-    from pagebeam.tables.strips import Strip
-else:
-    from cython.cimports.pagebeam.content.items import Rect
-    from cython.cimports.pagebeam.tables.phrases import Phrase
-    from cython.cimports.pagebeam.tables.rules import Rule
-    from cython.cimports.pagebeam.tables.strips import Strip
+from cython.cimports.pagebeam.content.items import Rect
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.rules import Rule
+from cython.cimports.pagebeam.tables.strips import Strip
 
 # How often the search may look at each phrase. Real pages need a tenth of this; hundreds of nested frames would
 # need more, and their text then stays outside tables.

@@ -1,24 +1,13 @@
 # cython: infer_types=True
 """Groups a table's strips into rows: by its rules where it has them, and by how its text wraps."""
 
-from typing import TYPE_CHECKING
-
 import cython
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Word
-    from pagebeam.tables.borders import borders, closed_columns
-    from pagebeam.tables.grid import Band, Column
-    from pagebeam.tables.phrases import Phrase
-    from pagebeam.tables.rules import Rule
-    from pagebeam.tables.strips import Strip
-else:
-    from cython.cimports.pagebeam.content.items import Word
-    from cython.cimports.pagebeam.tables.borders import borders, closed_columns
-    from cython.cimports.pagebeam.tables.grid import Band, Column
-    from cython.cimports.pagebeam.tables.phrases import Phrase
-    from cython.cimports.pagebeam.tables.rules import Rule
-    from cython.cimports.pagebeam.tables.strips import Strip
+from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.tables.borders import borders, closed_columns
+from cython.cimports.pagebeam.tables.grid import Band, Column
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.rules import Rule
+from cython.cimports.pagebeam.tables.strips import Strip
 
 # Pitches: the distance between two baselines, in ems.
 # Closer lines belong to cells of one row that are centred on each other.

@@ -1,21 +1,13 @@
 # cython: infer_types=True
 """Turns a page's strokes and shading into long rules, and finds the lattices that they form."""
 
-from typing import TYPE_CHECKING
-
 import cython
 from cython.cimports.libc.math import rint
+from cython.cimports.pagebeam.content.items import Shape
+from cython.cimports.pagebeam.tables.regions import Region
+from cython.cimports.pagebeam.tables.rules import SNAP, Rule, make_rule, position
 
 from pagebeam.content.page import PageContent
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Shape
-    from pagebeam.tables.regions import Region
-    from pagebeam.tables.rules import SNAP, Rule, make_rule, position
-else:
-    from cython.cimports.pagebeam.content.items import Shape
-    from cython.cimports.pagebeam.tables.regions import Region
-    from cython.cimports.pagebeam.tables.rules import SNAP, Rule, make_rule, position
 
 MAX_RULES = cython.declare(cython.int, 3000)  # Each way, once joined. The tallest page holds fewer rows than this.
 RECENT = cython.declare(cython.int, 16)  # Pieces: about as many as the walls of one row.

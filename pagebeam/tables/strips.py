@@ -1,24 +1,14 @@
 # cython: infer_types=True
 """Strips: the phrases on one baseline. strips.pxd gives their fields C types."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.content.items import Rect, Word
+from cython.cimports.pagebeam.layout.markers import is_caption as opens_caption
+from cython.cimports.pagebeam.layout.text import line_text
+from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, LONGEST, Phrase, cut, is_currency, joined
+from cython.cimports.pagebeam.tables.rules import Rule, passing, position
 
 from pagebeam.layout.markers import BULLET, LONE_MARK
-
-if TYPE_CHECKING:
-    from pagebeam.content.items import Rect, Word
-    from pagebeam.layout.markers import is_caption as opens_caption
-    from pagebeam.layout.text import line_text
-    from pagebeam.tables.phrases import ASCENT, DESCENT, LONGEST, Phrase, cut, is_currency, joined
-    from pagebeam.tables.rules import Rule, passing, position
-else:
-    from cython.cimports.pagebeam.content.items import Rect, Word
-    from cython.cimports.pagebeam.layout.markers import is_caption as opens_caption
-    from cython.cimports.pagebeam.layout.text import line_text
-    from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, LONGEST, Phrase, cut, is_currency, joined
-    from cython.cimports.pagebeam.tables.rules import Rule, passing, position
 
 # In ems.
 SAME_BASELINE = cython.declare(cython.double, 0.35)

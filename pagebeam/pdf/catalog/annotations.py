@@ -1,9 +1,9 @@
 """A page's annotations, sorted into comments, links, form fields and attachments."""
 
 import re
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.pdf.file.node import Node
 from msgspec import Struct
 
 from pagebeam.pdf.catalog.attachments import read_attachment
@@ -16,11 +16,6 @@ from pagebeam.pdf.parts import Extras
 from pagebeam.records.document import FieldType, Link
 from pagebeam.records.options import Options
 from pagebeam.records.page import Annotation
-
-if TYPE_CHECKING:
-    from pagebeam.pdf.file.node import Node
-else:
-    from cython.cimports.pagebeam.pdf.file.node import Node
 
 UNSEEN = 1 << 1 | 1 << 5  # The Hidden and NoView bits of an annotation's /F.
 INVISIBLE = 1  # With this bit, PDFium does not flatten one.

@@ -1,21 +1,14 @@
 """Destinations, the outline and article threads."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.pdf.file.node import Node
+from cython.cimports.pagebeam.pdf.file.objects import Objects
 
 from pagebeam.pdf.catalog.view import View
 from pagebeam.pdf.file.opening import PdfFile
 from pagebeam.pdf.file.pages import leaf
 from pagebeam.pdf.file.syntax import Ref
 from pagebeam.records.document import Bead, OutlineNode, Thread
-
-if TYPE_CHECKING:
-    from pagebeam.pdf.file.node import Node
-    from pagebeam.pdf.file.objects import Objects
-else:
-    from cython.cimports.pagebeam.pdf.file.node import Node
-    from cython.cimports.pagebeam.pdf.file.objects import Objects
 
 
 @cython.final

@@ -1,16 +1,10 @@
 """Reading a part that a document can do without."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.pdf.file.objects import Objects
 
 from pagebeam.pdf.file.syntax import DamageError
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity
-
-if TYPE_CHECKING:
-    from pagebeam.pdf.file.objects import Objects
-else:
-    from cython.cimports.pagebeam.pdf.file.objects import Objects
 
 
 @cython.final

@@ -1,16 +1,10 @@
 """How a page is displayed: cropped, turned and scaled."""
 
-from typing import TYPE_CHECKING
-
 import cython
 from cython.cimports.libc.math import rint
+from cython.cimports.pagebeam.pdf.file.node import Node
 
 from pagebeam.records.page import Box
-
-if TYPE_CHECKING:
-    from pagebeam.pdf.file.node import Node
-else:
-    from cython.cimports.pagebeam.pdf.file.node import Node
 
 LETTER = (0.0, 0.0, 612.0, 792.0)  # What viewers take a page without a valid size to be.
 MAX_USER_UNIT = 75_000  # Acrobat's limit.

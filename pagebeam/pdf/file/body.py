@@ -2,19 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import cython
+from cython.cimports.pagebeam.pdf.file.syntax import Parser
 
 from pagebeam.pdf.file.syntax import DamageError
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.sources.addresses import is_local
 from pagebeam.sources.reader import Reader
-
-if TYPE_CHECKING:
-    from pagebeam.pdf.file.syntax import Parser
-else:
-    from cython.cimports.pagebeam.pdf.file.syntax import Parser
 
 HELD_BYTES = 8 << 20  # A local file up to this size is read once and held, which spares a call for each object.
 MAX_FILE_BYTES = 4000 << 20  # PDFium reads the offsets in a cross-reference stream as 32 bits.

@@ -1,15 +1,9 @@
 """The cross-reference index: where each object is."""
 
-from typing import TYPE_CHECKING
-
 import cython
+from cython.cimports.pagebeam.pdf.file.syntax import Parser
 
 from pagebeam.pdf.file.syntax import DamageError
-
-if TYPE_CHECKING:
-    from pagebeam.pdf.file.syntax import Parser
-else:
-    from cython.cimports.pagebeam.pdf.file.syntax import Parser
 
 MAX_OBJECTS = cython.declare(cython.longlong, 4 << 20)  # PDFium's limit.
 IN_FILE = 1  # The entry holds an offset.

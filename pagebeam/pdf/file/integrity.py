@@ -1,20 +1,14 @@
 """Checking that what a page draws is in the file and whole. Engines pass over damage without a word."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.pdf.file.node import Node
+from cython.cimports.pagebeam.pdf.file.objects import Objects
 
 from pagebeam.pdf.file.filters import FLATE, TooLargeError
 from pagebeam.pdf.file.syntax import DamageError, Ref, used_resources
 from pagebeam.records.diagnostics import Code, ExtractionError
-
-if TYPE_CHECKING:
-    from pagebeam.pdf.file.node import Node
-    from pagebeam.pdf.file.objects import Objects
-else:
-    from cython.cimports.pagebeam.pdf.file.node import Node
-    from cython.cimports.pagebeam.pdf.file.objects import Objects
 
 REMEMBERED = 4096  # Fonts and XObjects found to be whole.
 SHARED_TABLE_ENTRIES = 64  # A longer table serves many pages, and is slower to go through than one page's content.

@@ -5,6 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.pdf.file.body import Body
+from cython.cimports.pagebeam.pdf.file.index import Index
+from cython.cimports.pagebeam.pdf.file.node import Node, Store, Stream
+from cython.cimports.pagebeam.pdf.file.syntax import Parser
 
 from pagebeam.pdf.file import filters
 from pagebeam.pdf.file.body import MAX_OBJECT_BYTES, USUAL_OBJECT_BYTES
@@ -12,16 +16,7 @@ from pagebeam.pdf.file.index import IN_FILE, IN_STREAM
 from pagebeam.pdf.file.syntax import DamageError, Ref
 
 if TYPE_CHECKING:
-    from pagebeam.pdf.file.body import Body
     from pagebeam.pdf.file.ciphers import Key
-    from pagebeam.pdf.file.index import Index
-    from pagebeam.pdf.file.node import Node, Store, Stream
-    from pagebeam.pdf.file.syntax import Parser
-else:
-    from cython.cimports.pagebeam.pdf.file.body import Body
-    from cython.cimports.pagebeam.pdf.file.index import Index
-    from cython.cimports.pagebeam.pdf.file.node import Node, Store, Stream
-    from cython.cimports.pagebeam.pdf.file.syntax import Parser
 
 CACHED_OBJECTS = cython.declare(cython.int, 2048)  # In each of two generations, so that those in use stay.
 CACHED_STREAM_BYTES = 8 << 20  # Of decoded object streams.

@@ -2,19 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import cython
+from cython.cimports.pagebeam.pdf.file.node import Node
 
 from pagebeam.pdf.file.syntax import Ref
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.records.selection import select_pages
-
-if TYPE_CHECKING:
-    from pagebeam.pdf.file.node import Node
-else:
-    from cython.cimports.pagebeam.pdf.file.node import Node
 
 
 def list_pages(root: Node, options: Options, *, trusting: bool) -> list[object]:
