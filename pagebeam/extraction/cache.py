@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import msgspec
 
-from pagebeam.extraction.drafts import Draft
+from pagebeam.extraction.drafts import Draft, Packed
 from pagebeam.records.diagnostics import JobError, Severity
 from pagebeam.records.options import Options
 from pagebeam.sources.source import Source
@@ -35,7 +35,7 @@ class PageCache:
         """The document's cache, if there is one and a change to the document could be told."""
         return cls(options.cache, source, options) if options.cache and source.version else None
 
-    def get(self, pages: list[int]) -> dict[int, Draft]:
+    def get(self, pages: list[int]) -> dict[int, Packed]:
         nothing = [None] * len(pages)
         entries = self._fs.cat_ranges([self._path(index) for index in pages], nothing, nothing, on_error="return")
         found = {}
@@ -44,15 +44,15 @@ class PageCache:
                 if isinstance(entry, bytes):
                     draft = msgspec.msgpack.decode(zlib.decompress(entry), type=Draft)
                     if draft.page.page_index == index:
-                        found[index] = draft
+                        found[index] = draft.packed()
         return found
 
-    def put(self, drafts: list[Draft]) -> None:
+    def put(self, drafts: dict[int, Packed]) -> None:
         """Keep the pages that were read whole."""
         entries = {
-            self._path(draft.page.page_index): zlib.compress(msgspec.msgpack.encode(draft), level=1)
-            for draft in drafts
-            if not any(error.severity is Severity.ERROR for error in draft.page.errors)
+            self._path(index): zlib.compress(draft.data, level=1)
+            for index, draft in drafts.items()
+            if not any(error.severity is Severity.ERROR for error in draft.errors)
         }
         try:
             if entries:

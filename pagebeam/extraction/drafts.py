@@ -1,10 +1,10 @@
 """What the children hand to assembly."""
 
-from msgspec import Struct
+from msgspec import Raw, Struct, msgpack
 
 from pagebeam.layout.hints import Hints
 from pagebeam.pdf.parts import Parts
-from pagebeam.records.diagnostics import Diagnostic
+from pagebeam.records.diagnostics import Diagnostic, ExtractionError, Severity
 from pagebeam.records.document import Attachment, FormField, Link, Metadata, OutlineNode, SourceInfo
 from pagebeam.records.frames import SCHEMA_VERSION, Header, Page
 from pagebeam.records.page import PageType
@@ -28,14 +28,26 @@ class Draft(Struct, array_like=True):
     attachments: list[Attachment] = []
     dpi: int | None = None  # If OCR read it.
 
+    def packed(self) -> "Packed":
+        return Packed(Raw(msgpack.encode(self)), self.page.errors, self.dpi is not None)
+
+
+class Packed(Struct):
+    """A draft in MessagePack. Packed as soon as it is made, it is still in the processor's caches."""
+
+    data: Raw
+    errors: list[Diagnostic]
+    recognised: bool
+
 
 def header_of(source: Source, metadata: Metadata, outline: list[OutlineNode] | None, total_pages: int) -> Header:
     info = SourceInfo(source.uri, source.size, source.version)
     return Header(source.document_id, info, SCHEMA_VERSION, metadata, outline, total_pages)
 
 
-def failed_draft(source: Source, index: int, error: Diagnostic) -> Draft:
+def failed_draft(source: Source, index: int, fault: ExtractionError) -> Draft:
     """The frame of a page that could not be read. Its size is unknown, and given as 0."""
+    error = fault.diagnostic(Severity.ERROR, index)
     return Draft(
         Page(source.document_id, index, index + 1, 0.0, 0.0, PageType.FAILED, [], [], [], errors=[error]), Hints()
     )

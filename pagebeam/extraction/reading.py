@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pagebeam.content.page import PageContent
 from pagebeam.extraction.cache import PageCache
-from pagebeam.extraction.drafts import Draft, failed_draft
+from pagebeam.extraction.drafts import Draft, Packed, failed_draft
 from pagebeam.extraction.faults import SOURCE_FAULTS, explain, fallback_note, next_engine
 from pagebeam.extraction.opened import Opened, close_current, opened
 from pagebeam.extraction.parcel import Parcel
@@ -30,23 +30,25 @@ def read_window(attempt: Attempt, options: Options, spool: str | None) -> Piece:
     wanted = [index for index in window.pages if index not in known]
     fresh, errors, fetched = _read_pages(attempt, wanted, options) if wanted else ({}, [], 0)
     if cache:
-        cache.put(list(fresh.values()))
+        cache.put(fresh)
     known |= fresh
     pages = sorted(known)
     drafts = [known[index] for index in pages]
     return Piece(
         window=window,
-        drafts=Parcel.pack(drafts, spool, options),
+        drafts=Parcel.pack([draft.data for draft in drafts], spool, options),
         pages=pages,
         awaiting_ocr=[index for index in window.pages if index not in known],
-        errors=errors + [error for draft in drafts for error in draft.page.errors],
-        recognised=sum(draft.dpi is not None for draft in fresh.values()),
+        errors=errors + [error for draft in drafts for error in draft.errors],
+        recognised=sum(draft.recognised for draft in fresh.values()),
         seconds=time.perf_counter() - began,
         fetched=fetched,
     )
 
 
-def _read_pages(attempt: Attempt, pages: list[int], options: Options) -> tuple[dict[int, Draft], list[Diagnostic], int]:
+def _read_pages(
+    attempt: Attempt, pages: list[int], options: Options
+) -> tuple[dict[int, Packed], list[Diagnostic], int]:
     """The drafts, what was noticed about the whole file, and the bytes fetched."""
     source, fault = attempt.window.source, attempt.given_up
     if not fault:
@@ -60,7 +62,7 @@ def _read_pages(attempt: Attempt, pages: list[int], options: Options) -> tuple[d
         except Exception as error:  # The file is out of reach or has changed, so none of these pages can be trusted.
             fault = explain(error, options, Code.PAGE_CRASHED)
             close_current()
-    return {index: failed_draft(source, index, fault.diagnostic(Severity.ERROR, index)) for index in pages}, [], 0
+    return {index: failed_draft(source, index, fault).packed() for index in pages}, [], 0
 
 
 def _look_ahead(current: Opened, pages: list[int], engine: Engine) -> None:
@@ -71,7 +73,7 @@ def _look_ahead(current: Opened, pages: list[int], engine: Engine) -> None:
                 document.look_ahead(index)
 
 
-def _read_page(current: Opened, attempt: Attempt, index: int) -> Draft | None:
+def _read_page(current: Opened, attempt: Attempt, index: int) -> Packed | None:
     """Read a page with the first engine that can, or say why none could. None leaves it for OCR."""
     faults = list(attempt.faults.get(index, ()))
     while engine := next_engine(faults, attempt.window.engine):
@@ -86,8 +88,8 @@ def _read_page(current: Opened, attempt: Attempt, index: int) -> Draft | None:
             if not draft.page.spans:  # The second engine passes over what it cannot parse, so this proves nothing.
                 break
             draft.page.errors.insert(0, fallback_note(faults[0], index))
-        return draft
-    return failed_draft(current.reader.source, index, faults[0].diagnostic(Severity.ERROR, index))
+        return draft.packed() if draft else None
+    return failed_draft(current.reader.source, index, faults[0]).packed()
 
 
 def _draft(current: Opened, attempt: Attempt, index: int, engine: Engine) -> Draft | None:
