@@ -48,6 +48,12 @@ def warm_cpu(name, pdfs):
     return float(subprocess.check_output([*SUBJECT, name, "warm", *pdfs]))
 
 
+def in_turn(names, pdfs):
+    """Each subject's least warm CPU. They take turns, so that a slow spell of the machine meets them all."""
+    rounds = [{name: warm_cpu(name, pdfs) for name in names} for _ in range(REPEATS)]
+    return {name: min(each[name] for each in rounds) for name in names}
+
+
 def seconds_to_first_line(*command):
     began = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:

@@ -8,12 +8,11 @@ import shutil
 import sys
 import tempfile
 import time
-from functools import cache
 from pathlib import Path
 
 import pagebeam
 from benchmarks.inputs import copies, lengthened, ruled_table
-from benchmarks.measure import PAGEBEAM, SUBJECT, best, cost, seconds_to_first_line, warm_cpu
+from benchmarks.measure import PAGEBEAM, SUBJECT, best, cost, in_turn, seconds_to_first_line, warm_cpu
 from benchmarks.subjects import PEERS
 
 CORPUS = Path(os.environ["PAGEBEAM_CORPUS"])
@@ -23,9 +22,8 @@ LONG = CORPUS / "long/fullrefman.pdf"
 ALL_FORMATS = ("ndjson", "parquet", "markdown", "text", "chunks")
 
 
-@cache
 def peer_cpu(pdfs):
-    return min(best(warm_cpu, name, pdfs) for name in PEERS)
+    return min(in_turn(PEERS, pdfs).values())
 
 
 def run(work, source, *formats, workers=0, total_memory=False):
@@ -35,13 +33,15 @@ def run(work, source, *formats, workers=0, total_memory=False):
 
 
 def library(work):
-    peer = peer_cpu(SPEED)
+    seconds = in_turn([*PEERS, "floor", "ndjson", "markdown"], SPEED)
+    peer = min(seconds[name] for name in PEERS)
     yield "The peer on the speed set", f"{peer:.2f} s of CPU", ""
-    yield "PDFium's bare text on it", f"{best(warm_cpu, 'floor', SPEED) / peer:.2f} of the peer's CPU", ""
+    yield "PDFium's bare text on it", f"{seconds['floor'] / peer:.2f} of the peer's CPU", ""
     for kind in ("ndjson", "markdown"):
-        yield f"`extract()` on it, to {kind}", f"{best(warm_cpu, kind, SPEED) / peer:.2f} of the peer's CPU", "0.5"
+        yield f"`extract()` on it, to {kind}", f"{seconds[kind] / peer:.2f} of the peer's CPU", "0.5"
     text = [pdf for pdf in SPEED if not list(pagebeam.extract(pdf))[-1].extraction_quality.ocr_fraction]
-    ratio = best(warm_cpu, "auto", text) / best(warm_cpu, "ndjson", text)
+    seconds = in_turn(["auto", "ndjson"], text)
+    ratio = seconds["auto"] / seconds["ndjson"]
     yield f"`--ocr auto`, on the {len(text)} files that need none", f"{ratio:.2f} times `never`", "1.1"
 
 
