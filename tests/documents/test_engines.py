@@ -67,6 +67,8 @@ def test_looking_ahead_changes_no_result(tmp_path):
         closing(open_document(reader, Options())) as pdf,
     ):
         pdf.look_ahead(0)
+        with pytest.raises(ExtractionError, match="PAGE_CORRUPT"):
+            pdf.look_ahead(1)
         with pdf.page(0) as page:
             assert [word.text for word in page.content().words] == ["One"]
         with pytest.raises(ExtractionError, match="PAGE_CORRUPT"):

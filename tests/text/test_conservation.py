@@ -22,8 +22,7 @@ from tests.text.pages import read_pages
 
 ROW = 8  # In points: further than any copy is shifted.
 PLAIN = frozenset((string.ascii_letters + string.digits).encode())
-# A bracket in right-to-left text may be mirrored, and an underscore may be drawn as a rule.
-FOLDED = str.maketrans(")]}»", "([{«", " _")
+FOLDED = str.maketrans(")]}»", "([{«", " ")  # A bracket in right-to-left text may be mirrored.
 
 
 def letters(texts):
@@ -43,8 +42,11 @@ def excused(glyphs, code):
     return count
 
 
-def check(expected, layout):
-    assert letters(span.text for span in layout.spans) == expected
+def check(expected, layout, rules=0):
+    found = letters(span.text for span in layout.spans)
+    drawn = found["_"] - expected["_"]  # An underscore may be drawn as a rule.
+    assert 0 <= drawn <= rules
+    assert found == expected + Counter(_=drawn)
     assert sorted(index for block in layout.blocks for index in block.spans) == list(range(len(layout.spans)))
 
 
@@ -74,11 +76,11 @@ def test_the_corpus_is_conserved(corpus, name, monkeypatch, tmp_path):
     faults, pages = [], Counter()
 
     def checked(content, index):
-        expected = letters(word.text for word in content.words)
+        expected, rules = letters(word.text for word in content.words), len(content.rules)
         layout = lay_out(content, index)
         pages[path] += 1
         try:
-            check(expected, layout)
+            check(expected, layout, rules)
         except AssertionError:
             faults.append((path, index))
         return layout
