@@ -180,10 +180,10 @@ def same_request(one: Outcome, other: Outcome) -> bool:
 
 
 def _worst_of_each_code(errors: list[Diagnostic]) -> list[Diagnostic]:
-    first: dict[Code, Diagnostic] = {}
-    for error in [*serious(errors), *sorted(errors, key=lambda error: error.severity is Severity.INFO)]:
-        first.setdefault(error.code, error)
-    return list(first.values())
+    worst: dict[Code, Diagnostic] = {}
+    for error in sorted(errors, key=lambda error: list(Severity).index(error.severity), reverse=True):
+        worst.setdefault(error.code, error)
+    return list(worst.values())
 
 
 def _is_unread(document: Document) -> bool:
