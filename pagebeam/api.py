@@ -34,7 +34,7 @@ def checked_options(**options: object) -> Options:
     """The options, or a UsageError that names the wrong one or the OCR language to install."""
     checked = Options.checked(**options)
     if "ocr_lang" in options:
-        from pagebeam.ocr.tesseract import check_languages
+        from pagebeam.ocr.engines import check_ocr
 
-        check_languages(checked)
+        check_ocr(checked)
     return checked

@@ -6,7 +6,7 @@ from pagebeam.lake.commits import Transaction
 from pagebeam.lake.ledger import Commit
 from pagebeam.lake.planning import ListingResult, Task
 from pagebeam.lake.runs import Tally
-from pagebeam.ocr.tesseract import check_languages
+from pagebeam.ocr.engines import check_ocr
 from pagebeam.pipeline.config import Job
 from pagebeam.records.diagnostics import UsageError
 from pagebeam.records.options import Options
@@ -38,7 +38,7 @@ def whole_job(pipeline: beam.Pipeline, job: Job, transaction: Transaction) -> No
 def _check_worker(head: Commit, launched_with: str, options: Options) -> Commit:
     if launched_with != __version__:
         raise UsageError(f"The workers have Pagebeam {__version__}, and this machine {launched_with}; use the same")
-    check_languages(options)
+    check_ocr(options)
     return head
 
 

@@ -3,7 +3,7 @@
 from msgspec import Raw, Struct, msgpack
 
 from pagebeam.layout.hints import Hints
-from pagebeam.pdf.parts import Parts
+from pagebeam.pdf.parts import DocumentParts
 from pagebeam.records.diagnostics import Diagnostic, ExtractionError, Severity
 from pagebeam.records.document import Attachment, FormField, Link, Metadata, OutlineNode, SourceInfo
 from pagebeam.records.frames import SCHEMA_VERSION, Header, Page
@@ -15,7 +15,7 @@ class Opening(Struct, array_like=True):
     """All of a document that is on no page."""
 
     header: Header
-    parts: Parts
+    parts: DocumentParts
 
 
 class Draft(Struct, array_like=True):

@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager, ExitStack
 
 from pagebeam.extraction.work import Engine
-from pagebeam.pdf.document import Document, open_document
+from pagebeam.pdf.document import PdfDocument, open_document
 from pagebeam.pool.watch import limited
 from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.options import Options
@@ -22,10 +22,10 @@ class Opened:
         self.reader = open_reader(source, options, whole=options.pages is None)
         self._held = ExitStack()
         self._held.callback(self.reader.close)
-        self._documents: dict[Engine, Document] = {}
+        self._documents: dict[Engine, PdfDocument] = {}
         self._counted = 0
 
-    def document(self, engine: Engine) -> Document:
+    def document(self, engine: Engine) -> PdfDocument:
         if engine not in self._documents:
             with self.opening_limits():
                 document = open_document(self.reader, self.options, fallback=engine is Engine.PDFPLUMBER)

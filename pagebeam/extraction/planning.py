@@ -9,7 +9,7 @@ from pagebeam.extraction.faults import ENGINE_FAULTS, explain, fallback_note, ne
 from pagebeam.extraction.opened import Opened, close_current, opened
 from pagebeam.extraction.parcel import Parcel
 from pagebeam.extraction.work import Engine, Plan
-from pagebeam.pdf.parts import Parts
+from pagebeam.pdf.parts import DocumentParts
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.document import Metadata
 from pagebeam.records.options import Options
@@ -42,7 +42,7 @@ def _plan(source: Source, options: Options, spool: str | None, faults: list[Extr
             faults.append(explain(error, options, Code.DOCUMENT_CRASHED))
     else:
         close_current()
-        opening = Opening(header_of(source, Metadata(), None if options.pages else [], 0), Parts())
+        opening = Opening(header_of(source, Metadata(), None if options.pages else [], 0), DocumentParts())
         errors = [_verdict(faults).diagnostic(Severity.FATAL)]
     total = opening.header.total_pages
     parcel, chosen = Parcel.pack(opening, spool, options), len(select_pages(options.pages, total))

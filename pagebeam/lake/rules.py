@@ -12,7 +12,7 @@ from pagebeam.formats.kinds import Format
 from pagebeam.lake.entries import Entry, Outcome, Settings
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.runs import Reason, serious
-from pagebeam.ocr import tesseract
+from pagebeam.ocr.engines import installed_version
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity, UsageError
 from pagebeam.records.document import Status
 from pagebeam.records.options import OcrMode, Options
@@ -159,7 +159,7 @@ class Rules:
 
     @cached_property
     def _tesseract(self) -> str:
-        return tesseract.version() or ""
+        return installed_version(self.options)
 
     @cached_property
     def _passwords(self) -> str:

@@ -9,7 +9,7 @@ from pagebeam.extraction.parcel import Parcel
 from pagebeam.extraction.work import Plan
 from pagebeam.formats.batch import write_batch
 from pagebeam.lake.options import LakeOptions
-from pagebeam.pdf.parts import Parts
+from pagebeam.pdf.parts import DocumentParts
 from pagebeam.pool.pool import shared_pool
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity
 from pagebeam.records.document import Metadata
@@ -25,7 +25,7 @@ def writable(document: Document, options: LakeOptions) -> Document:
         raise
     except Exception as error:
         message = f"it was read, but could not be written: {explain(error, options, Code.DOCUMENT_CRASHED).message}"
-        opening = Parcel.pack(Opening(header_of(document.source, Metadata(), [], 0), Parts()), None, options)
+        opening = Parcel.pack(Opening(header_of(document.source, Metadata(), [], 0), DocumentParts()), None, options)
         fatal = Diagnostic(Code.DOCUMENT_CRASHED, message, Severity.FATAL)
         return Document(Plan(document.source, opening, 0, 0, [fatal]), [])
     return document

@@ -17,7 +17,7 @@ from pagebeam.pdf.file.opening import REFETCH, PdfFile, open_file, repair_file
 from pagebeam.pdf.file.pages import leaf
 from pagebeam.pdf.file.syntax import Ref
 from pagebeam.pdf.page import PageHandle
-from pagebeam.pdf.parts import Extras, Parts
+from pagebeam.pdf.parts import DocumentParts, Extras
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.document import FormField, Metadata, OutlineNode
 from pagebeam.records.options import Options
@@ -25,12 +25,12 @@ from pagebeam.records.selection import select_pages
 from pagebeam.sources.reader import Reader
 
 
-def open_document(reader: Reader, options: Options, *, fallback: bool = False) -> "Document":
+def open_document(reader: Reader, options: Options, *, fallback: bool = False) -> "PdfDocument":
     """`fallback` has pdfplumber read the pages in place of PDFium. The reader stays the caller's to close."""
-    return Document(reader, open_file(reader, options), options, fallback=fallback)
+    return PdfDocument(reader, open_file(reader, options), options, fallback=fallback)
 
 
-class Document:
+class PdfDocument:
     """`errors` grows as `metadata`, `outline` and `parts` are read. With `options.pages`, only those pages open."""
 
     def __init__(self, reader: Reader, file: PdfFile, options: Options, *, fallback: bool) -> None:
@@ -38,7 +38,7 @@ class Document:
         self.errors = list(file.errors)
         self._reader = reader
         self._file = file
-        self._repaired: Document | None = None
+        self._repaired: PdfDocument | None = None
         self._ahead: dict[int, PageHandle] = {}
         self._options = options
         self._destinations = Destinations(file)
@@ -70,8 +70,8 @@ class Document:
             self.errors.append(self._too_deep("outline"))
         return nodes
 
-    def parts(self) -> Parts:
-        objects, catalog, fields, parts = self._file.objects, self._file.catalog, self._form.fields, Parts()
+    def parts(self) -> DocumentParts:
+        objects, catalog, fields, parts = self._file.objects, self._file.catalog, self._form.fields, DocumentParts()
         with self._reading("attachments", self.errors):
             for name, node in embedded_files(catalog):
                 if attachment := read_attachment(objects, node, name, with_data=self._options.attachment_data):
@@ -124,7 +124,7 @@ class Document:
         """For a page with an object that is not where the index says: the page by a rebuilt index, if that helps."""
         if self._repaired is None:
             file = repair_file(self._reader, self._options)
-            self._repaired = Document(self._reader, file, self._options, fallback=self._pdfium is None)
+            self._repaired = PdfDocument(self._reader, file, self._options, fallback=self._pdfium is None)
         other = self._repaired
         if other.page_count != self.page_count or other._inspector.inspect(other._leaf(index)):
             return None

@@ -7,7 +7,7 @@ from pagebeam.records.document import Attachment, FormField, Link, Signature, Th
 from pagebeam.records.page import Annotation
 
 
-class Parts(Struct, omit_defaults=True):
+class DocumentParts(Struct, omit_defaults=True):
     """What belongs to no one page."""
 
     signatures: list[Signature] = []

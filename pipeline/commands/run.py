@@ -9,7 +9,7 @@ import click
 
 from pagebeam.lake.commits import Transaction
 from pagebeam.lake.runs import Run
-from pagebeam.ocr.tesseract import check_languages
+from pagebeam.ocr.engines import check_ocr
 from pagebeam.pipeline import local, process, summary
 from pagebeam.pipeline.config import Job, Runner
 from pagebeam.pipeline.flags import flags_for
@@ -72,7 +72,7 @@ def command(inputs: tuple[str, ...], config: str | None, quiet: bool, **flags: A
 
 
 def _run_here(job: Job, quiet: bool) -> Run | None:
-    check_languages(job)
+    check_ocr(job)
     if job.beam_options:
         say("Warning: Beam's options are for a cluster, which --runner chooses; this run ignores them")
     if job.dry_run:

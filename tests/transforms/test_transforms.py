@@ -18,7 +18,7 @@ from pagebeam.transforms import Document, ExtractPdfs, ReadPdfs, Source, WriteFr
 from pagebeam.transforms.coders import StructCoder
 from tests.books import make_book
 from tests.extraction.conftest import faults  # noqa: F401
-from tests.job.lakes import FAILED, Lake, pdf
+from tests.lake.lakes import FAILED, Lake, pdf
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from pagebeam.lake.runs import Reason
 from pagebeam.lake.store import open_store
 from pagebeam.pipeline.local import run_job
 from pagebeam.records.diagnostics import JobError
-from tests.job.faults import Fault, failing
-from tests.job.lakes import ALL_FORMATS, FAILED, Lake, pdf
+from tests.lake.faults import Fault, failing
+from tests.lake.lakes import ALL_FORMATS, FAILED, Lake, pdf
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 from pagebeam.records.document import Attachment, Bead, Link, Metadata, OutlineNode, Thread
 from pagebeam.records.page import Annotation
-from tests.documents.pdfs import document, stream
+from tests.pdf.pdfs import document, stream
 
 THREE = ("One", "Two", "Three")
 BOX = (10, 20, 110, 40)

@@ -6,7 +6,7 @@ import msgspec
 import pikepdf
 import pytest
 
-from tests.documents.pdfs import document
+from tests.pdf.pdfs import document
 
 SCHEMES = {
     "rc4-40": {"R": 2, "aes": False, "metadata": False},

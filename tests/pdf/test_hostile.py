@@ -12,8 +12,8 @@ import pytest
 
 from benchmarks.damaged import cut, flipped, spliced
 from pagebeam import Footer, Frame, Header
-from tests.documents.hostile import bomb, hostile_files, three_pages
-from tests.documents.pdfs import Result, document, extract
+from tests.pdf.hostile import bomb, hostile_files, three_pages
+from tests.pdf.pdfs import Result, document, extract
 from tests.processes import workers
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads the kernel's accounts")

@@ -17,7 +17,7 @@ from click.testing import CliRunner
 from pagebeam.pipeline import process
 from pagebeam.pipeline.cli import main
 from pagebeam.pipeline.config import Job, Runner
-from tests.job.lakes import PAGEBEAM, pagebeam
+from tests.lake.lakes import PAGEBEAM, pagebeam
 
 CONFIGS = sorted((Path(__file__).parents[2] / "configs").glob("*.yaml"))
 JOB_FILE = "inputs:\n  - in\noutput: out\nformats: [text, parquet]\npages: 1-2\nprune: true\n"

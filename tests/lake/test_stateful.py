@@ -10,8 +10,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
-from tests.job.faults import Fault, failing
-from tests.job.lakes import ALL_FORMATS, FAILED, Lake
+from tests.lake.faults import Fault, failing
+from tests.lake.lakes import ALL_FORMATS, FAILED, Lake
 
 pytestmark = pytest.mark.usefixtures("quick")
 

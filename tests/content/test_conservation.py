@@ -18,7 +18,7 @@ from pagebeam.content.words import build_words
 from pagebeam.extraction import reading
 from pagebeam.layout.page import lay_out
 from pagebeam.pdf import content as pdf_content
-from tests.text.pages import read_pages
+from tests.content.pages import read_pages
 
 ROW = 8  # In points: further than any copy is shifted.
 PLAIN = frozenset((string.ascii_letters + string.digits).encode())

@@ -2,7 +2,7 @@
 
 import zlib
 
-from tests.documents.pdfs import document, line, stream
+from tests.pdf.pdfs import document, line, stream
 
 MEGABYTE = 1 << 20
 IMAGE = "/Subtype/Image/ColorSpace/DeviceGray/BitsPerComponent 8/Width %d/Height %d"

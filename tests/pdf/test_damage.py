@@ -7,7 +7,7 @@ import pikepdf
 import pytest
 
 from benchmarks.damaged import is_wrong, outcomes
-from tests.documents.pdfs import document, line, stream
+from tests.pdf.pdfs import document, line, stream
 
 THREE = ["One", "Two", "Three"]
 PACKED = zlib.compress("".join(line(f"Line {row * 7919}", y=700 - 14 * row) for row in range(40)).encode())

@@ -3,7 +3,7 @@
 import pytest
 
 from pagebeam.records.document import FormField, Signature
-from tests.documents.pdfs import document, line, stream
+from tests.pdf.pdfs import document, line, stream
 
 RECT = "/Subtype/Widget/Rect[150 696 300 712]"
 BOX = (150, 696, 300, 712)

@@ -19,7 +19,7 @@ from pagebeam.lake.runs import Reason
 from pagebeam.pipeline.local import plan
 from pagebeam.records.diagnostics import JobError, UsageError
 from tests.extraction.conftest import faults  # noqa: F401
-from tests.job.lakes import ALL_FORMATS, FAILED, pdf
+from tests.lake.lakes import ALL_FORMATS, FAILED, pdf
 
 pytestmark = pytest.mark.usefixtures("quick")
 

@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from tests.documents.pdfs import extract
+from tests.pdf.pdfs import extract
 
 
 @pytest.fixture

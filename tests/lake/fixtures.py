@@ -1,7 +1,7 @@
 import pytest
 
-from tests.job.faults import without_beam
-from tests.job.lakes import Lake
+from tests.lake.faults import without_beam
+from tests.lake.lakes import Lake
 
 
 @pytest.fixture

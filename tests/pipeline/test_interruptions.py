@@ -13,8 +13,8 @@ import pytest
 
 from pagebeam.lake import commits, ledger
 from pagebeam.lake.commits import Transaction
-from tests.job.faults import Fault, failing
-from tests.job.lakes import ALL_FORMATS, PAGEBEAM, Lake, pagebeam
+from tests.lake.faults import Fault, failing
+from tests.lake.lakes import ALL_FORMATS, PAGEBEAM, Lake, pagebeam
 from tests.processes import eventually, running, workers
 
 KILLS = int(os.environ.get("PAGEBEAM_KILLS", 4))

@@ -14,7 +14,7 @@ from pagebeam.pdf.file.body import HELD_BYTES
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import source_at
-from tests.documents.pdfs import FONT, assemble, document, extract, line, stream
+from tests.pdf.pdfs import FONT, assemble, document, extract, line, stream
 from tests.processes import workers
 
 
