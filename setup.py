@@ -13,18 +13,27 @@ FOLDERS = {
     "pagebeam.transforms": "transforms",
 }
 # No fused multiply-add, so that boxes are the same bytes on every processor.
-COMPILER_FLAGS = ["-O2", "-g0", "-ffp-contract=off"]
+COMPILER_FLAGS = ["-g0", "-ffp-contract=off", "-fno-plt"]
+# -O2 takes twice as long to compile as -O1, which pays only in the folders that loop over every glyph.
+GLYPH_FOLDERS = ("content", "pdf")
+# Nothing inspects a compiled function or pickles a compiled class, so the code for that is left out.
+DIRECTIVES = {"language_level": 3, "binding": False, "auto_pickle": False}
 
-compiled = [
-    Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=COMPILER_FLAGS)
-    for path in sorted(Path("pagebeam").rglob("*.py"))
-    if "import cython" in path.read_text(encoding="utf-8").splitlines()
-]
 
-setup(
-    package_dir=FOLDERS,
-    packages=[*FOLDERS, *(f"{name}.{sub}" for name, folder in FOLDERS.items() for sub in find_packages(folder))],
-    package_data={"": ["py.typed", "*.pxd", "*.html", "*.css", "*.js", "*.json"]},
-    ext_modules=cythonize(compiled, build_dir="build/cython", compiler_directives={"language_level": 3}, quiet=True),
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+def extension(path: Path) -> Extension:
+    level = "-O2" if path.parent.name in GLYPH_FOLDERS else "-O1"
+    return Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=[level, *COMPILER_FLAGS])
+
+
+if __name__ == "__main__":  # Cython's worker processes may import this file.
+    sources = sorted(Path("pagebeam").rglob("*.py"))
+    compiled = [extension(path) for path in sources if "import cython" in path.read_text(encoding="utf-8").splitlines()]
+    setup(
+        package_dir=FOLDERS,
+        packages=[*FOLDERS, *(f"{name}.{sub}" for name, folder in FOLDERS.items() for sub in find_packages(folder))],
+        package_data={"": ["py.typed", "*.pxd", "*.html", "*.css", "*.js", "*.json"]},
+        ext_modules=cythonize(
+            compiled, build_dir="build/cython", compiler_directives=DIRECTIVES, nthreads=os.cpu_count(), quiet=True
+        ),
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )
