@@ -14,7 +14,10 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import IO
 
+import msgspec
+
 from pagebeam.pool.scratch import shared_folder
+from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.sources.source import Source
 
 BLOCK = 16 << 10
@@ -29,6 +32,13 @@ _unswept = 0
 
 def blocks_in(size: int) -> int:
     return -(-size // BLOCK)
+
+
+class Receipt(msgspec.Struct):
+    """What the process that fetched a file's blocks tells those that read them."""
+
+    warnings: list[Diagnostic] = []
+    uncounted: int = 0  # Bytes that were fetched ahead, which the first reader counts as its own.
 
 
 class Blocks:
@@ -79,6 +89,18 @@ class Blocks:
         _charge(self._folder, end - start)
         return end - start
 
+    @contextmanager
+    def receipt(self) -> Iterator[Receipt]:
+        """The file's receipt, to read or change. Its lock is apart from that of `filling`, which may be held long."""
+        with _open_or_create(f"{self.path}.receipt") as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            stored = file.readline()
+            receipt = msgspec.json.decode(stored, type=Receipt) if stored else Receipt()
+            before = msgspec.json.encode(receipt)
+            yield receipt
+            if (after := msgspec.json.encode(receipt)) != before:
+                os.pwrite(file.fileno(), after + b"\n", 0)
+
     def close(self) -> None:
         self._map.close()
         self._data.close()
@@ -93,7 +115,7 @@ def sweep(folder: Path) -> None:
     copies = []
     for entry in os.scandir(folder):
         with suppress(FileNotFoundError):
-            if not entry.name.endswith(".map"):
+            if not entry.name.endswith((".map", ".receipt")):
                 status = entry.stat()
                 copies.append((status.st_mtime_ns, max(status.st_blocks * 512, MIN_CHARGE), entry.path))
     used = sum(charge for _, charge, _ in copies)
@@ -105,6 +127,7 @@ def sweep(folder: Path) -> None:
             fcntl.flock(data, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if os.fstat(data.fileno()).st_nlink:  # Or another sweep came first, and the name may be in use again.
                 Path(f"{path}.map").unlink(missing_ok=True)  # First, so that no map outlives its bytes.
+                Path(f"{path}.receipt").unlink(missing_ok=True)
                 os.unlink(path)
             excess -= charge
 

@@ -1,8 +1,9 @@
 """Files on an fsspec filesystem. S3 and GCS are asked directly where fsspec hides a version or hoards a listing."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cache, partial
 from io import BytesIO
 from typing import Any, NamedTuple
 
@@ -11,9 +12,10 @@ from fsspec.asyn import sync
 from pagebeam.records.diagnostics import Code, UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import GCS_SCHEMES, S3_SCHEMES, scheme_of
-from pagebeam.sources.failures import failure
+from pagebeam.sources.circuit_breaker import CircuitBreaker
+from pagebeam.sources.failures import failure, interrupted
 from pagebeam.sources.storage import filesystem
-from pagebeam.sources.store import Reply, diagnosed, interrupted, range_header, retried
+from pagebeam.sources.store import Reply, T, diagnosed, range_header, retried, timed
 
 _TAG_KEYS = ("etag", "ETag", "generation", "blob_id", "sha")
 _TIME_KEYS = ("mtime", "last_modified", "LastModified", "modificationTime", "modify", "updated", "created")
@@ -37,15 +39,10 @@ class FsspecStore:
         self._options = options
 
     def probe(self) -> Reply:
-        with _diagnosing():
-            return self._stat()
+        return retried(_diagnosing()(self._stat), self._options)
 
     def fetch(self, start: int, end: int) -> Reply:
-        def attempt() -> Reply:
-            with _diagnosing():
-                return self._get(start, end)
-
-        return retried(attempt, self._options)
+        return retried(_diagnosing()(lambda: self._get(start, end)), self._options)
 
     def files(self, prefix: str) -> Iterator[ListedFile]:
         """Every file below this folder, a page at a time. Those that do not start with `prefix` may be left out."""
@@ -70,6 +67,12 @@ class FsspecStore:
             for info in files.values():
                 yield ListedFile(info["name"].removeprefix(self._path).lstrip("/"), info["size"], _any_version(info))
 
+    def _call(self, method: Callable[..., Awaitable[T]], *arguments: Any, **named: Any) -> T:
+        """Run one of the filesystem's coroutines. The time-out covers the retries that its library makes."""
+        request = partial(timed, partial(method, *arguments, **named), self._options.request_timeout)
+        result: T = sync(self._fs.loop, _breaker_of(self._fs, self._bucket).call, request)
+        return result
+
     @property
     def _folder(self) -> str:
         return f"{self._key}/" if self._key else ""
@@ -81,17 +84,19 @@ class S3Store(FsspecStore):
     def _stat(self) -> Reply:
         if not self._key:
             raise FileNotFoundError
-        found = self._fs.call_s3("head_object", Bucket=self._bucket, Key=self._key)
+        found = self._call(self._fs._call_s3, "head_object", Bucket=self._bucket, Key=self._key)
         return Reply(found["ContentLength"], found["ETag"].strip('"'))
 
     def _get(self, start: int, end: int) -> Reply:
         try:
-            found = self._fs.call_s3("get_object", Bucket=self._bucket, Key=self._key, **range_header(start, end))
+            found = self._call(
+                self._fs._call_s3, "get_object", Bucket=self._bucket, Key=self._key, **range_header(start, end)
+            )
         except OSError as error:
             if "InvalidRange" in str(error.__cause__):  # It is empty, or has shrunk.
                 return self._stat()
             raise
-        data = sync(self._fs.loop, _read_body, found["Body"], timeout=self._options.request_timeout)
+        data = self._call(_read_body, found["Body"])
         size = _whole_size(found.get("ContentRange"), data)
         return _checked(Reply(size, found["ETag"].strip('"')), start, end, data)
 
@@ -110,14 +115,16 @@ class GcsStore(FsspecStore):
     def _stat(self) -> Reply:
         if not self._key:
             raise FileNotFoundError
-        item = self._fs.call("GET", "b/{}/o/{}", self._bucket, self._key, json_out=True)
+        item = self._call(self._fs._call, "GET", "b/{}/o/{}", self._bucket, self._key, json_out=True)
         return Reply(_gcs_size(item), str(item["generation"]))
 
     def _get(self, start: int, end: int) -> Reply:
         from gcsfs.retry import HttpError
 
         try:
-            headers, data = self._fs.call("GET", self._fs.url(self._path), headers=range_header(start, end))
+            headers, data = self._call(
+                self._fs._call, "GET", self._fs.url(self._path), headers=range_header(start, end)
+            )
         except HttpError as error:
             if error.code == 416:  # It has shrunk.
                 return self._stat()
@@ -141,6 +148,11 @@ def bucket_store(address: str, options: Options) -> FsspecStore:
     kind = S3Store if scheme in S3_SCHEMES else GcsStore if scheme in GCS_SCHEMES else FsspecStore
     with _diagnosing():
         return kind(*filesystem(address, options), options)
+
+
+@cache
+def _breaker_of(fs: Any, bucket: str) -> CircuitBreaker:
+    return CircuitBreaker()
 
 
 def _checked(told: Reply, start: int, end: int, data: bytes) -> Reply:

@@ -6,11 +6,11 @@ import os
 import time
 import urllib.request
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager
 from email.utils import mktime_tz, parsedate_tz
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from urllib.parse import unquote, urljoin
-from weakref import WeakValueDictionary
 
 import aiohttp
 from fsspec.asyn import get_loop, sync
@@ -19,69 +19,109 @@ from yarl import URL
 from pagebeam.records.diagnostics import Code
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import absolute, is_web
-from pagebeam.sources.failures import failure
+from pagebeam.sources.circuit_breaker import CircuitBreaker
+from pagebeam.sources.failures import HostGivenUp, failure, interrupted
 from pagebeam.sources.redirects import SteadyResolver, check_redirect
 from pagebeam.sources.secrets import resolved
+from pagebeam.sources.store import timed
 from pagebeam.version import __version__
 
 MAX_REDIRECTS = 10
 REDIRECTS = (301, 302, 303, 307, 308)
 BUSY = (429, 503)
+PING_SECONDS = 30.0
+MAX_HOSTS = 4096  # Those that were used longer ago are forgotten.
+LOOKUP_THREADS = 256
+
+
+class Host:
+    """One origin's share of the connections, and how it has been answering."""
+
+    def __init__(self, session: aiohttp.ClientSession, origin: str) -> None:
+        self._session = session
+        self._origin = origin
+        self._breaker = CircuitBreaker()
+        self._slots: dict[int, asyncio.Semaphore] = {}  # By their number.
+        self._quiet_until = 0.0
+        self._open_responses = 0
+
+    @asynccontextmanager
+    async def request(
+        self, method: str, url: URL, headers: dict[str, str], options: Options
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        slots = self._slots.setdefault(options.host_connections, asyncio.Semaphore(options.host_connections))
+        async with AsyncExitStack() as held:
+
+            async def send_in_turn() -> aiohttp.ClientResponse:
+                await held.enter_async_context(slots)
+                await self._keep_quiet(options)
+                return await held.enter_async_context(await self._send(method, url, headers, options.request_timeout))
+
+            response = await self._breaker.call(send_in_turn, partial(self._ping, options))
+            if response.status in BUSY and (seconds := _retry_after(response)) > 0:
+                self._quiet_until = time.monotonic() + seconds
+            self._open_responses += 1
+            try:
+                yield response
+            finally:
+                self._open_responses -= 1
+
+    async def _send(self, method: str, url: URL, headers: dict[str, str], seconds: float) -> aiohttp.ClientResponse:
+        proxy = _proxy_for(self._origin)
+        send = partial(self._session.request, method, url, headers=headers, proxy=proxy, allow_redirects=False)
+        return await timed(send, seconds)
+
+    async def _ping(self, options: Options) -> None:
+        """Any answer shows that the host is alive, as does a body that is still arriving."""
+        if not self._open_responses:
+            (await self._send("HEAD", URL(self._origin), {}, min(options.request_timeout, PING_SECONDS))).close()
+
+    async def _keep_quiet(self, options: Options) -> None:
+        """Wait for as long as the host has asked to be left alone."""
+        while (wait := self._quiet_until - time.monotonic()) > 0:
+            if wait > options.request_timeout:
+                raise interrupted(f"The server asks for a pause of {wait:.0f} s", HostGivenUp)
+            await asyncio.sleep(wait)
 
 
 class Client:
     """Lives on the event loop: make and use it only in coroutines."""
 
     def __init__(self) -> None:
+        # Names are looked up in the loop's threads. With its usual handful, a few slow names would hold back the rest.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(LOOKUP_THREADS))
         self._resolver = SteadyResolver()
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(resolver=self._resolver, use_dns_cache=False),
+            connector=aiohttp.TCPConnector(resolver=self._resolver, use_dns_cache=False, limit=0),
             headers={"User-Agent": f"Pagebeam/{__version__}", "Accept-Encoding": "identity"},
             timeout=aiohttp.ClientTimeout(),
             read_bufsize=1 << 20,
         )
-        self._slots: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-        self._quiet_until: dict[str, float] = {}
+        self._host = lru_cache(MAX_HOSTS)(partial(Host, self._session))
 
     @asynccontextmanager
     async def request(
         self, method: str, address: str, headers: dict[str, str], options: Options
     ) -> AsyncIterator[tuple[aiohttp.ClientResponse, asyncio.Timeout]]:
-        """The reply at the end of any redirects, and the deadline by which its body must be read."""
+        """The response at the end of any redirects, and the deadline by which its body must be read."""
         url = _exact_url(address)
         for _ in range(MAX_REDIRECTS + 1):
-            sent = _headers_for(url, options) | headers
-            proxy = _proxy_for(url.scheme, url.raw_host or "")
+            origin = _origin(url)
             async with (
-                self._turn(url, options),
+                self._host(origin).request(method, url, _headers_for(url, options) | headers, options) as response,
                 asyncio.timeout(options.request_timeout) as deadline,
-                self._session.request(method, url, headers=sent, proxy=proxy, allow_redirects=False) as response,
             ):
-                if response.status in BUSY and (seconds := _retry_after(response)) > 0:
-                    self._quiet_until[_origin(url)] = time.monotonic() + seconds
                 if response.status not in REDIRECTS or "Location" not in response.headers:
                     yield response, deadline
                     return
                 address = urljoin(address, response.headers["Location"])
                 target = _exact_url(address) if is_web(address) else URL(address)
-                await check_redirect(url, target, self._resolver, proxied=proxy is not None)
+                await check_redirect(url, target, self._resolver, proxied=_proxy_for(origin) is not None)
             url = target
         raise failure(Code.SOURCE_UNREADABLE, f"The server redirects more than {MAX_REDIRECTS} times")
 
     async def close(self) -> None:
         await self._session.close()
-
-    @asynccontextmanager
-    async def _turn(self, url: URL, options: Options) -> AsyncIterator[None]:
-        """Wait for one of the host's connections, and for as long as the host has asked to be left alone."""
-        origin = _origin(url)
-        async with self._slots.setdefault(origin, asyncio.Semaphore(options.host_connections)):
-            while (wait := self._quiet_until.get(origin, 0) - time.monotonic()) > 0:
-                if wait > options.request_timeout:
-                    raise failure(Code.REMOTE_FETCH_INTERRUPTED, f"The server asks for a pause of {wait:.0f} s")
-                await asyncio.sleep(wait)
-            self._quiet_until.pop(origin, None)
-            yield
 
 
 def shared_client() -> Client:
@@ -102,7 +142,7 @@ def _exact_url(address: str) -> URL:
 
 
 def _origin(url: URL) -> str:
-    return f"{url.scheme}://{url.raw_host}:{url.port}"
+    return f"{url.scheme}://{url.host_subcomponent}:{url.port}"
 
 
 def _headers_for(url: URL, options: Options) -> dict[str, str]:
@@ -113,8 +153,9 @@ def _headers_for(url: URL, options: Options) -> dict[str, str]:
 
 
 @lru_cache(maxsize=256)
-def _proxy_for(scheme: str, host: str) -> str | None:
-    return None if urllib.request.proxy_bypass(host) else urllib.request.getproxies().get(scheme)
+def _proxy_for(origin: str) -> str | None:
+    url = URL(origin)
+    return None if urllib.request.proxy_bypass(url.raw_host or "") else urllib.request.getproxies().get(url.scheme)
 
 
 def _retry_after(response: aiohttp.ClientResponse) -> float:

@@ -18,8 +18,24 @@ _HINTS = {
 }
 
 
-def failure(code: Code, message: str) -> ExtractionError:
-    return ExtractionError(code, message, _HINTS.get(code))
+class Transient(ExtractionError):
+    """A failure that another try may not meet."""
+
+
+class Unanswered(Transient):
+    """The request timed out, or its connection was refused or dropped."""
+
+
+class HostGivenUp(Transient):
+    """The request was dropped, since its host is silent or asks for a long pause. Only a later run should try again."""
+
+
+def failure(code: Code, message: str, kind: type[ExtractionError] = ExtractionError) -> ExtractionError:
+    return kind(code, message, _HINTS.get(code))
+
+
+def interrupted(message: str, kind: type[Transient] = Transient) -> ExtractionError:
+    return failure(Code.REMOTE_FETCH_INTERRUPTED, message, kind)
 
 
 def changed() -> ExtractionError:

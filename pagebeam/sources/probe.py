@@ -1,39 +1,54 @@
 """A source's current size and version, without opening it as a PDF."""
 
 import os
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from msgspec.structs import replace
 
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_local, is_web, local_path
-from pagebeam.sources.local import local_version
+from pagebeam.sources.failures import from_os_error
+from pagebeam.sources.local import LocalReader, local_version
 from pagebeam.sources.source import Source
 
 
 def probe(source: Source, options: Options) -> Source:
-    """The source with the size and version that a reader would pin. Safe from any thread.
-
-    It comes back as it was if it has a version, or cannot be reached: reading it then reports why.
-    """
+    """As `current`, but a source comes back as it was if it has a version, or cannot be reached."""
     if source.version is None:
-        with suppress(ExtractionError, OSError, ValueError):
-            size, version = _current(source.address, options)
-            return replace(source, size=size, version=version)
+        with suppress(ExtractionError, ValueError):
+            return current(source, options)
     return source
 
 
-def _current(address: str, options: Options) -> tuple[int | None, str | None]:
-    if is_local(address):
-        status = os.stat(local_path(address))
-        return status.st_size, local_version(status)
+def current(source: Source, options: Options) -> Source:
+    """The source with the size and version that a reader would pin now. Safe from any thread.
+
+    It raises an ExtractionError, which is Transient if the failure may pass by itself.
+    """
+    if is_local(source.address):
+        try:
+            status = os.stat(local_path(source.address))
+        except OSError as error:
+            raise from_os_error(error) from None
+        return replace(source, size=status.st_size, version=local_version(status))
     from pagebeam.sources.store import store_of
 
-    store = store_of(address, options)
+    store = store_of(source.address, options)
     reply = store.probe()
     reply.discard()
-    if reply.version is None and is_web(address):  # Then its version is a hash of all its bytes.
+    if reply.version is None and is_web(source.address):  # Then its version is a hash of all its bytes.
         reply = store.fetch(0, 1)
         reply.discard()
-    return reply.size, reply.version
+    return replace(source, size=reply.size, version=reply.version)
+
+
+def check_readable(source: Source, options: Options) -> None:
+    """Read one byte, or raise an ExtractionError. A listing may show a file that may not be read."""
+    if is_local(source.address):
+        with closing(LocalReader(replace(source, version=None))) as reader:
+            reader.read(0, 1)
+    else:
+        from pagebeam.sources.store import store_of
+
+        store_of(source.address, options).fetch(0, 1).discard()

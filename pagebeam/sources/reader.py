@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Protocol
 
+from msgspec.structs import replace
+
 from pagebeam.pool.watch import paused
 from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.options import Options
@@ -48,6 +50,22 @@ def open_reader(source: Source, options: Options, *, whole: bool) -> Reader:
         if opening := _prefetched.pop((source.address, source.version), None):
             return opening()
         return _open_remote(source, options, whole)
+
+
+def prefetch(source: Source, options: Options) -> Source:
+    """The source, pinned to what is there now. Safe from any thread.
+
+    What opening it needs is left in this machine's blocks, so that a reader in any process starts without a request.
+    """
+    source = replace(source, version=None)
+    if is_local(source.address):
+        with closing(LocalReader(source)) as local:
+            return local.source
+    from pagebeam.sources.remote import RemoteReader
+
+    with closing(RemoteReader(source, options, whole=options.pages is None)) as reader:
+        reader.hand_over()
+        return reader.source
 
 
 @contextmanager

@@ -43,6 +43,9 @@ class RemoteReader:
                     self._keep(first)
             start, end = self._opening_range(self._size)
             self._fill(start // BLOCK, blocks_in(end))
+            with _scratch_errors(), self._blocks.receipt() as receipt:
+                self.warnings = receipt.warnings
+                self.fetched, receipt.uncounted = self.fetched + receipt.uncounted, 0
         except ExtractionError:
             self.close()
             raise
@@ -70,6 +73,11 @@ class RemoteReader:
 
     def check(self) -> None:
         """Each reply was checked as it came."""
+
+    def hand_over(self) -> None:
+        """Leave the bytes that were fetched for the next reader on this machine to count."""
+        with _scratch_errors(), self._blocks.receipt() as receipt:
+            receipt.uncounted += self.fetched
 
     def close(self) -> None:
         self._blocks.close()
@@ -118,9 +126,10 @@ class RemoteReader:
         with reply.body as body:
             if (reply.size, reply.version) != (self.source.size, self.source.version):
                 raise changed()
+            if reply.warning:
+                with self._blocks.receipt() as receipt:
+                    self.warnings = receipt.warnings = [reply.warning]
             self.fetched += self._blocks.write(reply.start, body)
-        if reply.warning:
-            self.warnings.append(reply.warning)
 
     @contextmanager
     def _filling(self) -> Iterator[None]:

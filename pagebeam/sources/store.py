@@ -1,18 +1,20 @@
 """What the range reader asks of a kind of remote storage, and how a failed request is judged and tried again."""
 
+import asyncio
 import re
 import socket
 import ssl
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, Protocol, TypeVar
 
+import aiohttp
 import tenacity
 
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_web, masked
-from pagebeam.sources.failures import failure, from_os_error
+from pagebeam.sources.failures import HostGivenUp, Transient, Unanswered, failure, from_os_error, interrupted
 
 T = TypeVar("T")
 
@@ -46,10 +48,6 @@ class Store(Protocol):
         """These bytes, as far as the file goes, or else the whole file; with the size and version that they are of."""
 
 
-class Transient(ExtractionError):
-    """A failure that another try may not meet."""
-
-
 def store_of(address: str, options: Options) -> Store:
     if is_web(address):
         from pagebeam.sources.web import WebStore
@@ -67,14 +65,21 @@ def range_header(start: int, end: int) -> dict[str, str]:
     return {"Range": f"bytes={start}-{end - 1}"}
 
 
-def interrupted(message: str) -> Transient:
-    return Transient(*failure(Code.REMOTE_FETCH_INTERRUPTED, message).args)
-
-
 def retried(request: Callable[[], T], options: Options) -> T:
     tries = tenacity.stop_after_attempt(options.retries + 1)
-    transient = tenacity.retry_if_exception_type(Transient)
+    transient = tenacity.retry_if_exception_type(Transient) & tenacity.retry_if_not_exception_type(HostGivenUp)
     return tenacity.Retrying(stop=tries, wait=_BACK_OFF, retry=transient, reraise=True)(request)
+
+
+async def timed(request: Callable[[], Awaitable[T]], seconds: float) -> T:
+    """The request's result, or Unanswered. Its other errors pass as they are."""
+    try:
+        async with asyncio.timeout(seconds):
+            return await request()
+    except Exception as error:
+        if isinstance(found := diagnosed(error), Unanswered):
+            raise found from None
+        raise
 
 
 def diagnosed(error: Exception) -> ExtractionError:
@@ -87,17 +92,18 @@ def diagnosed(error: Exception) -> ExtractionError:
         return from_os_error(error)
     for cause in _causes(error):
         if isinstance(cause, socket.gaierror):
-            lasting = failure(Code.REMOTE_DNS_FAILED, f"The host's name was not resolved: {cause.strerror}")
-            return Transient(*lasting.args) if cause.errno == socket.EAI_AGAIN else lasting
+            kind = Unanswered if cause.errno == socket.EAI_AGAIN else ExtractionError
+            return failure(Code.REMOTE_DNS_FAILED, f"The host's name was not resolved: {cause.strerror}", kind)
         if isinstance(cause, ssl.SSLError) and not isinstance(cause, ssl.SSLEOFError):
             return failure(Code.REMOTE_TLS_FAILED, f"No secure connection was made: {_described(cause)}")
     if isinstance(error, TimeoutError):
-        return interrupted("The request timed out")
+        return interrupted("The request timed out", Unanswered)
     if isinstance(error, TypeError) and (unknown := re.search(r"unexpected keyword argument ('\w+')", str(error))):
         return failure(Code.SOURCE_UNREADABLE, f"storage_options has no setting {unknown[1]}")
     if isinstance(error, ValueError | TypeError):
         return failure(Code.SOURCE_UNREADABLE, f"The address, or a setting for it, is wrong ({type(error).__name__})")
-    return interrupted(f"The request failed: {_described(error)}")
+    silent = any(isinstance(cause, aiohttp.ClientConnectionError | TimeoutError) for cause in _causes(error))
+    return interrupted(f"The request failed: {_described(error)}", Unanswered if silent else Transient)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -14,8 +14,8 @@ from fsspec.asyn import get_loop, sync
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.options import Options
 from pagebeam.sources.client import shared_client
-from pagebeam.sources.failures import check_download_size, failure
-from pagebeam.sources.store import Reply, T, diagnosed, interrupted, range_header, retried
+from pagebeam.sources.failures import check_download_size, failure, interrupted
+from pagebeam.sources.store import Reply, T, diagnosed, range_header, retried
 
 IN_MEMORY_BYTES = 4 << 20
 HEAD_REFUSALS = (400, 403, 404, 405, 501)  # A signed URL is signed for GET, and some routers know no other method.

@@ -50,6 +50,8 @@ class WebServer(ThreadingHTTPServer):
         self.faults: deque[Fault] = deque()  # Each is used up by one request.
         self.redirects: dict[str, str] = {}  # From a path to a Location.
         self.required: dict[str, str] = {}  # Headers without which the answer is 401.
+        self.hanging: set[str] = set()  # Paths that are never answered.
+        self.gate: threading.Barrier | None = None  # Each request waits at it.
         self.latency = 0.0
         self.trickle = 0.0  # Seconds between two pieces of a body.
         self.head_status: int | None = None
@@ -93,6 +95,11 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server
         entry = Request(self.command, self.path, dict(self.headers), self.client_address[1], time.monotonic())
         server.log.append(entry)
+        if self.path in server.hanging:
+            self.rfile.read()  # Until the client hangs up.
+            return
+        if server.gate:
+            server.gate.wait()
         fault = server.faults.popleft() if server.faults else Fault()
         time.sleep(server.latency + fault.stall)
         entry.status, headers, body = (fault.status, {}, b"") if fault.status else self._answer()
