@@ -31,8 +31,8 @@ def read_manifest(manifest: str, root: str, options: Options) -> Iterator[Source
             reader.download()
             assert reader.path is not None
             with open(reader.path, "rb") as file:
-                for written, extra in _rows(file, file_name(manifest)):
-                    yield _source(written, extra, manifest, root)
+                for row, (written, extra) in enumerate(_rows(file, file_name(manifest)), 1):
+                    yield _source(written, extra, manifest, root, row)
             reader.check()
     except ExtractionError as error:
         raise UsageError(f"The manifest {root} cannot be read. {error.message}") from None
@@ -120,13 +120,13 @@ def _as_text(value: object) -> str:
     return "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)
 
 
-def _source(written: str, extra: dict[str, str], manifest: str, root: str) -> Source:
+def _source(written: str, extra: dict[str, str], manifest: str, root: str, row: int) -> Source:
     if "\0" in written:
         raise ValueError("it is not text")
     relative = is_local(written) and not written.lower().startswith(("/", "~/", "file://"))
     address = absolute(_beside(manifest, written) if relative else written)
     below = relative and not is_web(address) and not posixpath.normpath(written).startswith("../")
-    return Source(address, None, None, safe_path(masked(written)) if below else file_name(address), root, extra)
+    return Source(address, None, None, safe_path(masked(written)) if below else file_name(address), root, extra, row)
 
 
 def _beside(manifest: str, relative: str) -> str:

@@ -17,6 +17,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
     path: str = ""  # Below its input.
     root: str = ""  # The input or manifest that it came from, masked.
     extra: dict[str, str] = {}  # A manifest's other columns.
+    row: int = 0  # Its row in a manifest, from 1; 0 if it came from none.
+    edits: str = ""  # A digest of its pages, if a user's step has changed them.
 
     @property
     def uri(self) -> str:

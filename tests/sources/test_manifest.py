@@ -46,6 +46,11 @@ def test_a_list(tmp_path, header):
     assert rows(saved(tmp_path, text, "list.txt")) == [(address, {}) for address in expected]
 
 
+def test_rows_are_numbered_in_the_files_order(tmp_path):
+    listing = Listing(str(saved(tmp_path, "uri\n/b.pdf\n/a.pdf\n/b.pdf\n")), Options(), manifest=True)
+    assert [(source.row, source.address) for source in listing] == [(1, "/b.pdf"), (2, "/a.pdf"), (3, "/b.pdf")]
+
+
 def test_parquet_columns_become_text(tmp_path):
     columns = {"url": ["/a.pdf", None], "n": [7, 8], "day": [datetime.date(2020, 1, 2), None], "tags": [["é"], []]}
     pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "list")
