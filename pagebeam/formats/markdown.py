@@ -14,6 +14,10 @@ _HEADING, _LIST, _CODE = BlockKind.HEADING, BlockKind.LIST, BlockKind.CODE
 _BLOCK_OPENER = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[>=]|[-+](?:[- ]|$))")
 _NUMBERED = re.compile(r"([1-9][0-9]{0,8})\. +(?=\S)")
 _ENTITY = re.compile(r"&#?\w{1,32};")
+# GitHub's dialect links a bare address up to the next space, and takes any backslash in it for part of the link.
+_ADDRESS = re.compile(r"(?i)(?:(?:https?|ftp)://|www\.)[^ ]*")
+_LINK_TRIGGER = re.compile(r"(?i)(?=://)|(?<=www)(?=\.)")
+_ESCAPED_DELIMITER = re.compile(r"\\([#~_*$])")
 _BACKTICKS = re.compile("`+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # By code. Most characters are settled by this one look-up.
@@ -151,8 +155,20 @@ def _inline(text: str) -> str:
             parts += (text[copied:at], " ")
             copied = at + 1
     if parts:
-        text = "".join(parts) + text[copied:]
+        text = _ADDRESS.sub(_address, "".join(parts) + text[copied:])
     return text.strip()
+
+
+def _address(match: re.Match[str]) -> str:
+    """An escaped address without its backslashes, if none is needed. Else one more keeps it from being linked.
+
+    A `#` means nothing there, and nor does a delimiter that has no partner in the text.
+    """
+    if all(sign == "#" or match.string.count("\\" + sign) == 1 for sign in _ESCAPED_DELIMITER.findall(match[0])):
+        bare = _ESCAPED_DELIMITER.sub(r"\1", match[0])
+        if "\\" not in bare:
+            return bare
+    return _LINK_TRIGGER.sub(r"\\", match[0])
 
 
 @cython.cfunc
