@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from pagebeam.pdf.catalog.annotations import AnnotationReader, Overlay
-from pagebeam.pdf.catalog.attachments import embedded_files, read_attachment
+from pagebeam.pdf.catalog.attachments import embedded_files, read_attachments
 from pagebeam.pdf.catalog.forms import Field, Form
 from pagebeam.pdf.catalog.labels import Labels
 from pagebeam.pdf.catalog.metadata import read_metadata, read_xmp
@@ -46,8 +46,8 @@ class PdfDocument:
         self._inspector = Inspector(file.objects)
         with self._reading("page labels", self.errors):
             self._labels = Labels(file.catalog)
-        indices = select_pages(options.pages, self.page_count) if options.pages else range(self.page_count)
-        self._pdfium = None if fallback else Pdfium(file, indices)
+        self._indices = select_pages(options.pages, self.page_count) if options.pages else range(self.page_count)
+        self._pdfium = None if fallback else Pdfium(file, self._indices)
 
     def metadata(self) -> Metadata:
         xmp: dict[str, str] = {}
@@ -73,15 +73,17 @@ class PdfDocument:
     def parts(self) -> DocumentParts:
         objects, catalog, fields, parts = self._file.objects, self._file.catalog, self._form.fields, DocumentParts()
         with self._reading("attachments", self.errors):
-            for name, node in embedded_files(catalog):
-                if attachment := read_attachment(objects, node, name, with_data=self._options.attachment_data):
-                    parts.attachments.append(attachment)
+            files = embedded_files(catalog)
+            if self._options.attachment_data:  # The pages' files too, since one limit holds for them all.
+                notes = (note for index in self._indices for note in self._leaf(index).nodes("Annots"))
+                files += [(None, note.node("FS")) for note in notes if "FS" in note]
+            parts.attachments = read_attachments(objects, files, self._options, self.errors)
         with self._reading("signatures", self.errors):
             parts.signatures = [signature for field in fields if (signature := field.signature())]
         with self._reading("article threads", self.errors):
             parts.threads = read_threads(catalog, self._destinations)
         if self._options.pages:
-            chosen = set(select_pages(self._options.pages, self.page_count))
+            chosen = set(self._indices)
             for thread in parts.threads:
                 thread.beads = [bead for bead in thread.beads if bead.page_index in chosen]
             parts.threads = [thread for thread in parts.threads if thread.beads]

@@ -87,3 +87,35 @@ def test_an_xfa_only_form_says_what_it_is(read):
     dynamic, static = read(form(field, catalog="/NeedsRendering true", **xfa)), read(form(field, **xfa))
     assert (dynamic.verdict, static.verdict) == (("partial", "XFA_ONLY"), ("ok",))
     assert static.header.metadata.contains_xfa
+
+
+@pytest.mark.parametrize("states", [("0", "1"), ("a", "b")])
+def test_a_button_with_options_gives_the_chosen_one(read, states):
+    objects = {11 + at: f"<<{RECT}/Parent 10 0 R/AP<</N<</{state} 20 0 R>>>>>>" for at, state in enumerate(states)}
+    field = f"/T(rig)/FT/Btn/Ff 32768/V/{states[1]}/Opt[(Sail)<feff004d00f600770065>]/Kids[11 0 R 12 0 R]"
+    result = read(form(field, page="/Annots[11 0 R 12 0 R]", objects=objects | {20: stream("")}))
+    assert [(field.value, field.options) for field in result.footer.form_fields] == [("Möwe", ["Sail", "Möwe"])]
+    assert result.texts[0].count("☒") == 1
+
+
+@pytest.mark.parametrize(
+    ("layer", "settings", "is_shown"),
+    [
+        ("30 0 R", "", True),
+        ("30 0 R", "/OFF[30 0 R]", False),
+        ("30 0 R", "/BaseState/OFF", False),
+        ("30 0 R", "/BaseState/OFF/ON[30 0 R]", True),
+        ("<</Type/OCMD/OCGs[30 0 R 31 0 R]>>", "/OFF[30 0 R]", True),
+        ("<</Type/OCMD/OCGs[30 0 R 31 0 R]/P/AllOn>>", "/OFF[30 0 R]", False),
+        ("<</Type/OCMD/OCGs 30 0 R/P/AllOff>>", "/OFF[30 0 R]", True),
+    ],
+)
+def test_a_value_or_a_stamp_in_a_layer_shows_if_the_layer_is_on(read, layer, settings, is_shown):
+    look = stream(line("Paid", 2, 4), "/Subtype/Form/BBox[0 0 90 20]/Resources<</Font<</F1 3 0 R>>>>")
+    data = form(
+        f"{RECT}/T(vessel)/FT/Tx/V(Sea Lark)/OC {layer}",
+        page=f"/Annots[10 0 R<</Subtype/Stamp/Rect[72 400 162 420]/AP<</N 20 0 R>>/OC {layer}>>]",
+        catalog=f"/OCProperties<</OCGs[30 0 R 31 0 R]/D<<{settings}>>>>",
+        objects={20: look, 30: "<</Type/OCG/Name(Office)>>", 31: "<</Type/OCG/Name(Quay)>>"},
+    )
+    assert read(data).texts == ["Vessel: Sea Lark Signed at sea Paid" if is_shown else "Vessel: Signed at sea"]

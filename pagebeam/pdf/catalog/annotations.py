@@ -6,8 +6,9 @@ import cython
 from cython.cimports.pagebeam.pdf.file.node import Node
 from msgspec import Struct
 
-from pagebeam.pdf.catalog.attachments import read_attachment
+from pagebeam.pdf.catalog.attachments import read_attachments
 from pagebeam.pdf.catalog.forms import Field
+from pagebeam.pdf.catalog.layers import is_layer_on
 from pagebeam.pdf.catalog.navigation import Destinations
 from pagebeam.pdf.catalog.view import View
 from pagebeam.pdf.file.objects import Objects
@@ -35,13 +36,15 @@ class Overlay(Struct):
 class AnnotationReader:
     _objects: Objects
     _destinations: Destinations | None
-    _with_data: cython.bint
+    _options: Options
+    _catalog: Node
     _base: str | None
 
     def __init__(self, file: PdfFile, destinations: Destinations, options: Options) -> None:
         self._objects = file.objects
         self._destinations = None if options.pages else destinations
-        self._with_data = options.attachment_data
+        self._options = options
+        self._catalog = file.catalog
         self._base = file.catalog.node("URI").text("Base")
 
     def read(self, page: Node, index: int, view: View, extras: Extras, overlay: Overlay) -> None:
@@ -54,7 +57,7 @@ class AnnotationReader:
                 extras.links.append(self._link(node, Link(index, rect)))
             elif subtype == "Widget":
                 field = Field.of_widget(self._objects, node)
-                if not node.integer("F") & UNSEEN:
+                if self._is_shown(node):
                     overlay.widgets.append((field, node))
                 if field.type is FieldType.SIGNATURE and self._may_show_text(node):
                     overlay.stamps.add(place)
@@ -63,15 +66,19 @@ class AnnotationReader:
             elif subtype and subtype != "Popup":  # A pop-up is only the window of another annotation.
                 dates = node.date("CreationDate"), node.date("M")
                 extras.annotations.append(Annotation(subtype, rect, node.text("Contents"), node.text("T"), *dates))
-                if attachment := read_attachment(self._objects, node.node("FS"), None, with_data=self._with_data):
-                    extras.attachments.append(attachment)
+                if not self._options.attachment_data:  # Else the document reads them all, under one limit.
+                    extras.attachments += read_attachments(self._objects, [(None, node.node("FS"))], self._options, [])
                 if subtype in STAMPS and self._may_show_text(node):
                     overlay.stamps.add(place)
 
     @cython.cfunc
+    def _is_shown(self, node: Node) -> cython.bint:
+        return not node.integer("F") & UNSEEN and ("OC" not in node or is_layer_on(self._catalog, node.node("OC")))
+
+    @cython.cfunc
     def _may_show_text(self, node: Node) -> cython.bint:
         look = node.node("AP").node("N")
-        if look.stream is None or node.integer("F") & (UNSEEN | INVISIBLE) or "OC" in node:
+        if look.stream is None or node.integer("F") & INVISIBLE or not self._is_shown(node):
             return False
         drawing = self._objects.data_or_none(look) or b""
         return b"BT" in drawing or b"Do" in drawing

@@ -43,9 +43,13 @@ class Field:
     def record(self, page_index: int | None = None, rect: Box | None = None) -> FormField | None:
         if self.type is None:
             return None
-        value = "\n".join(self._values()) or None
+        exports = self._exports()
+        value = "\n".join(exports.get(value) or value for value in self._values()) or None
+        options = self._options()
+        if exports:
+            options = list(dict.fromkeys(exports.get(state) or state for state in options or exports))
         required, read_only = bool(self.flags & REQUIRED), bool(self.flags & READ_ONLY)
-        return FormField(self.name, self.type, value, required, read_only, self._options(), page_index, rect)
+        return FormField(self.name, self.type, value, required, read_only, options, page_index, rect)
 
     def shown(self, widget: Node) -> str:
         """What one of its widgets shows of its value."""
@@ -82,6 +86,13 @@ class Field:
         for option in map(self.node.resolve, self.node.holder("Opt").array("Opt")):
             pair = option if isinstance(option, list) and option else [option]
             yield decode_text(self.node.resolve(pair[0])) or "", decode_text(self.node.resolve(pair[-1])) or ""
+
+    def _exports(self) -> dict[str, str]:
+        """A button's /Opt gives the value of each widget in turn. Their states are then mere names, often numbers."""
+        values = [value for value, _ in self._choices()] if self.type is FieldType.BUTTON else []
+        pairs = zip(self.widgets, values, strict=False) if values else ()
+        by_state = {state: value for widget, value in pairs for state in _states(widget)}
+        return {str(place): value for place, value in enumerate(values)} | by_state
 
     def _options(self) -> list[str]:
         if self.type is FieldType.BUTTON:

@@ -24,11 +24,14 @@ class Key(NamedTuple):
     password: bytes
     is_unicode: bool
     string_method: str
-    stream_method: str
-    covers_metadata: bool
+    methods: dict[str, str]  # By the name of a crypt filter.
+    stream_methods: dict[str, str]  # By a stream's /Type, and under "" for any other.
 
     def __repr__(self) -> str:
         return "Key()"
+
+    def stream_method(self, kind: str) -> str:
+        return self.stream_methods.get(kind, self.stream_methods[""])
 
     def decrypt(self, method: str, number: int, generation: int, data: bytes) -> bytes:
         key = self.secret
@@ -41,7 +44,7 @@ class Key(NamedTuple):
             return data
         if len(data) < 2 * BLOCK:
             return b""
-        plain = _aes(key, data[:BLOCK]).decryptor().update(data[BLOCK:])
+        plain = _aes(key, data[:BLOCK]).decryptor().update(memoryview(data)[BLOCK:])
         return plain[: -plain[-1]] if 0 < plain[-1] <= BLOCK else plain
 
 
@@ -80,7 +83,10 @@ class Lock:
         else:
             secret = self._derive(password) or (password and self._derive(self._user_password(password)))
         strings, streams = self._methods
-        return Key(secret, password, self.is_unicode, strings, streams, self._covers_metadata) if secret else None
+        methods = {name: self._method(name) for name in self._settings.node("CF").entries}
+        files = self._method(self._settings.name("EFF")) if "EFF" in self._settings else streams
+        by_type = {"": streams, "EmbeddedFile": files, "Metadata": streams if self._covers_metadata else ""}
+        return Key(secret, password, self.is_unicode, strings, methods, by_type) if secret else None
 
     def _derive(self, password: bytes) -> bytes:
         """Algorithms 2 and 6: the key that a user's password gives, or nothing if it is wrong."""
@@ -139,6 +145,9 @@ def _aes(key: bytes, vector: bytes) -> Cipher[modes.CBC]:
 def _rc4(key: bytes, data: bytes) -> bytes:
     """The library takes only some lengths of key, and RC4 repeats its key in any case."""
     repeats = next((count for count in (1, 2, 4) if len(key) * count * 8 in ARC4.key_sizes), None)
-    if repeats is None:
-        raise ExtractionError(Code.ENCRYPTION_UNSUPPORTED, f"The file is encrypted with a key of {len(key)} bytes")
-    return Cipher(ARC4(key * repeats), None).decryptor().update(data)
+    if repeats is not None:
+        return Cipher(ARC4(key * repeats), None).decryptor().update(data)
+    from pdfminer.arcfour import Arcfour
+
+    cipher = Arcfour(key)  # Its time grows with the square of what one call is given.
+    return b"".join([cipher.decrypt(data[at : at + 1024]) for at in range(0, len(data), 1024)])

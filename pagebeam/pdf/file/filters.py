@@ -1,5 +1,7 @@
 """Decoding streams. Unlike a viewer's decoders, these say when their input is damaged."""
 
+from collections.abc import Iterable
+
 import cython
 from zlib_ng import zlib_ng as zlib  # Twice as fast as the standard library's, and every page passes through it.
 
@@ -7,7 +9,8 @@ from pagebeam.pdf.file.syntax import DamageError, from_hex
 
 FLATE = ("FlateDecode", "Fl")
 _FLUSHED = b"\0\0\xff\xff"  # How a stream ends whose writer flushed it and never closed it.
-_FIRST_PNG_PREDICTOR = 10
+_TIFF_PREDICTOR, _FIRST_PNG_PREDICTOR = 2, 10
+_MAX_ROW_BITS = 1 << 40  # Keeps the arithmetic within 64 bits.
 
 
 class TooLargeError(DamageError):
@@ -51,6 +54,15 @@ def _inflate(data: bytes, limit: int) -> bytes:
     return plain
 
 
+def inflated_size(chunks: Iterable[bytes]) -> int:
+    """The size of a compressed stream, found without holding all of it."""
+    inflater = zlib.decompressobj()
+    try:
+        return sum([len(inflater.decompress(chunk)) for chunk in chunks if not inflater.eof])
+    except zlib.error:  # type: ignore[misc]
+        raise DamageError("is damaged") from None
+
+
 def _has_last_block(data: bytes) -> bool:
     inflater = zlib.decompressobj(-zlib.MAX_WBITS)
     inflater.decompress(data[2:])
@@ -75,21 +87,52 @@ def _from_base85(data: bytes) -> bytes:
     return bytes(plain[: len(plain) - padding])
 
 
-def undo_predictor(data: bytes, predictor: int, columns: int, pixel_bits: int) -> bytes:
-    """Undo PNG's row filters. TIFF's predictor is for images, which are not decoded here."""
-    if predictor < _FIRST_PNG_PREDICTOR:
+def undo_predictor(data: bytes, predictor: int, columns: int, colors: int, bits: int) -> bytes:
+    """A row has `columns` pixels, each of `colors` samples of `bits` bits. The last row may be short."""
+    if predictor != _TIFF_PREDICTOR and predictor < _FIRST_PNG_PREDICTOR:
         return data
-    if columns < 1 or pixel_bits < 1 or columns * pixel_bits > 8 * len(data):
+    if min(columns, colors) < 1 or bits not in (1, 2, 4, 8, 16) or columns * colors * bits > _MAX_ROW_BITS:
         raise DamageError("is damaged")
-    width: cython.Py_ssize_t = (columns * pixel_bits + 7) // 8
-    step: cython.Py_ssize_t = (pixel_bits + 7) // 8
-    rows: cython.Py_ssize_t = len(data) // (width + 1)
-    plain: bytearray = bytearray(rows * width)
+    if predictor == _TIFF_PREDICTOR:
+        return _undo_tiff(data, columns * colors * bits, colors * bits, bits)
+    return _undo_png(data, (columns * colors * bits + 7) // 8, (colors * bits + 7) // 8)
+
+
+@cython.cfunc
+def _undo_tiff(data: bytes, row_bits: cython.Py_ssize_t, pixel_bits: cython.Py_ssize_t, bits: cython.int) -> bytes:
+    """Each sample is stored as its difference from the pixel to its left. Places here count bits."""
+    plain: bytearray = bytearray(data)
+    plain.append(0)  # A sample is read and written as part of two bytes.
+    row: cython.Py_ssize_t = 0
+    while row < 8 * len(data):
+        at: cython.Py_ssize_t = row + pixel_bits
+        while at + bits <= min(row + row_bits, 8 * len(data)):
+            stored: cython.int = _sample(plain, at, bits)
+            total: cython.int = (stored + _sample(plain, at - pixel_bits, bits)) % (1 << bits)
+            change: cython.int = (stored ^ total) << (16 - bits - at % 8)
+            plain[at // 8] ^= change >> 8
+            plain[at // 8 + 1] ^= change & 0xFF
+            at += bits
+        row += (row_bits + 7) // 8 * 8
+    plain.pop()
+    return bytes(plain)
+
+
+@cython.cfunc
+def _sample(data: bytearray, at: cython.Py_ssize_t, bits: cython.int) -> cython.int:
+    pair: cython.int = data[at // 8] << 8 | data[at // 8 + 1]
+    return (pair >> (16 - bits - at % 8)) % (1 << bits)
+
+
+@cython.cfunc
+def _undo_png(data: bytes, width: cython.Py_ssize_t, step: cython.Py_ssize_t) -> bytes:
+    rows: cython.Py_ssize_t = (len(data) + width) // (width + 1)
+    plain: bytearray = bytearray(len(data) - rows)
     row: cython.Py_ssize_t
     column: cython.Py_ssize_t
     for row in range(rows):
         kind: cython.int = data[row * (width + 1)]
-        for column in range(width):
+        for column in range(min(width, len(plain) - row * width)):
             at: cython.Py_ssize_t = row * width + column
             left: cython.int = plain[at - step] if column >= step else 0
             above: cython.int = plain[at - width] if row else 0

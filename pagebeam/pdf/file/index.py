@@ -6,6 +6,7 @@ from cython.cimports.pagebeam.pdf.file.syntax import Parser
 from pagebeam.pdf.file.syntax import DamageError
 
 MAX_OBJECTS = cython.declare(cython.longlong, 4 << 20)  # PDFium's limit.
+FREE = 0  # The object was deleted. Its entry holds a 1, to tell it from a number that has none yet.
 IN_FILE = 1  # The entry holds an offset.
 IN_STREAM = 2  # The entry holds an object stream's number, and a place in it.
 SPARE_ENTRIES = cython.declare(cython.int, 32)  # Room is made for this many at a time.
@@ -15,13 +16,11 @@ WIDTHS = [1, 4, 3]  # The bytes of an entry's three fields.
 @cython.final
 @cython.cclass
 class Index:
-    """Eight bytes an object, laid out as in a cross-reference stream. The first entry for a number stands.
-
-    Free entries are passed over: nothing refers to a freed object, except in a hybrid file, where it is not free.
-    """
+    """Eight bytes an object, laid out as in a cross-reference stream. The first entry for a number stands."""
 
     def __init__(self) -> None:
         self.entries = bytearray()
+        self.freed: list[int] = []  # Not yet entered: see `apply_frees`.
 
     def __len__(self) -> int:
         return len(self.entries) // 8
@@ -41,7 +40,7 @@ class Index:
             return False
         if 8 * number >= len(self.entries):
             self.entries += bytes(8 * (number + SPARE_ENTRIES) - len(self.entries))
-        elif self.entries[8 * number]:
+        elif self.entries[8 * number] or _field(self.entries, 8 * number + 1, 4):
             return False
         entry: cython.longlong = kind << 56 | where << 24 | place & 0xFFFFFF
         at: cython.int
@@ -70,6 +69,8 @@ class Index:
                 place: cython.longlong = _field(data, at + kind_bytes + where_bytes, place_bytes)
                 if in_file <= kind <= in_stream:
                     self.add(number, kind, where, place if kind == in_stream else 0)
+                elif kind == 0:
+                    self.freed.append(number)
                 at += kind_bytes + where_bytes + place_bytes
 
     def add_table(self, parser: Parser) -> object:
@@ -78,8 +79,17 @@ class Index:
         parser.take(b"xref")
         while (first := parser.natural()) >= 0:
             for number in range(first, first + parser.natural()):
-                self.add(number, IN_FILE, parser.table_entry(), 0)
+                if (offset := parser.table_entry()) < 0:
+                    self.freed.append(number)
+                else:
+                    self.add(number, IN_FILE, offset, 0)
         return parser.value() if parser.take(b"trailer") else None
+
+    def apply_frees(self) -> None:
+        """Call after each revision. A hybrid file's table lists as free the objects that its stream then gives."""
+        for number in self.freed:
+            self.add(number, FREE, 1, 0)
+        self.freed.clear()
 
     def as_stream(self, offsets: list[int]) -> bytes:
         """The data of a cross-reference stream for these objects, and for further ones at these offsets."""

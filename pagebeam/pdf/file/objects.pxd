@@ -16,5 +16,5 @@ cdef class Objects(Store):
     cdef object _load(self, long long number)
     cpdef tuple parse_at(self, Py_ssize_t offset, Py_ssize_t most=*)
     cpdef tuple container(self, long long number)
-    cpdef bytes data(self, Node node, bint predicted=*)
+    cpdef bytes data(self, Node node, bint predicted=*, Py_ssize_t limit=*)
     cpdef Py_ssize_t stored_length(self, Node node) except -1

@@ -22,6 +22,7 @@ CACHED_OBJECTS = cython.declare(cython.int, 2048)  # In each of two generations,
 CACHED_STREAM_BYTES = 8 << 20  # Of decoded object streams.
 _STREAM_END = re.compile(rb"[\s\0]*end(?:stream|obj)")
 _STREAM_END_BYTES = 32
+_CHUNK_BYTES = 1 << 14  # It inflates to 17 MB at most.
 
 
 @cython.final
@@ -109,23 +110,40 @@ class Objects(Store):
         self._container_bytes += len(data)
         return found
 
-    def data(self, node: Node, predicted: cython.bint = True) -> bytes:
-        """A stream's decoded data. Raises DamageError unless all of it is there."""
+    def data(self, node: Node, predicted: cython.bint = True, limit: cython.Py_ssize_t = -1) -> bytes:
+        """A stream's decoded data. Raises DamageError unless all of it is there, and within the limit."""
         if node.stream is None:
             raise DamageError("is missing")
-        data = self.body.read(node.stream.start, self.stored_length(node))
-        names = [node.resolve(item) for item in node.array("Filter")]
-        if (key := self.key) and "Crypt" not in names and (key.covers_metadata or node.name("Type") != "Metadata"):
-            data = key.decrypt(key.stream_method, node.stream.number, node.stream.generation, data)
-        settings = node.array("DecodeParms") if predicted else []
-        for step, name in enumerate(names):
-            data = filters.decode(data, str(name), self.stream_limit)
-            if step < len(settings) and (setting := node.child(settings[step])):
-                pixel_bits = setting.integer("Colors", 1) * setting.integer("BitsPerComponent", 8)
+        limit = self.stream_limit if limit < 0 else limit
+        steps = [str(node.resolve(item)) for item in node.array("Filter")]
+        if (length := self.stored_length(node)) > (self.stream_limit if steps or self.key else limit):
+            raise filters.TooLargeError(f"is larger than {limit >> 20} MB")
+        data = self.body.read(node.stream.start, length)
+        settings = node.array("DecodeParms")
+        if key := self.key:
+            method = key.stream_method(node.name("Type"))
+            if steps[:1] == ["Crypt"]:
+                method = key.methods.get(node.child(settings[0]).name("Name"), "") if settings else ""
+            data = key.decrypt(method, node.stream.number, node.stream.generation, data)
+        for step, name in enumerate(steps):
+            data = filters.decode(data, name, limit if step == len(steps) - 1 else self.stream_limit)
+            if predicted and step < len(settings) and (setting := node.child(settings[step])):
+                row = setting.integer("Columns", 1), setting.integer("Colors", 1)
                 data = filters.undo_predictor(
-                    data, setting.integer("Predictor"), setting.integer("Columns", 1), pixel_bits
+                    data, setting.integer("Predictor"), *row, setting.integer("BitsPerComponent", 8)
                 )
+        if len(data) > limit:
+            raise filters.TooLargeError(f"is larger than {limit >> 20} MB")
         return data
+
+    def size(self, node: Node) -> int:
+        """A stream's decoded size. One that is plain or only compressed may be of any size. Raises DamageError."""
+        steps = [node.resolve(item) for item in node.array("Filter")]
+        if node.stream is None or self.key or "DecodeParms" in node or steps not in ([], ["FlateDecode"]):
+            return len(self.data(node))
+        start, end = node.stream.start, node.stream.start + self.stored_length(node)
+        chunks = (self.body.read(at, _CHUNK_BYTES) for at in range(start, end, _CHUNK_BYTES))
+        return filters.inflated_size(chunks) if steps else end - start
 
     def data_or_none(self, node: Node) -> bytes | None:
         """A stream's data, or None and a loss."""

@@ -5,7 +5,7 @@ cdef class Parser:
     cdef object decrypt
     cdef (long long, long long) object_header(self)
     cdef Py_ssize_t stream_start(self) except -1
-    cdef Py_ssize_t table_entry(self) except -1
+    cdef Py_ssize_t table_entry(self) except -2
     cpdef object value(self, object decrypt=*)
     cdef bint take(self, bytes word) except -1
     cdef Py_ssize_t natural(self) except -2

@@ -80,12 +80,12 @@ class Parser:
         return self.origin + self.at + (self._byte() == ord("\n"))
 
     def table_entry(self) -> cython.Py_ssize_t:
-        """The offset in an entry of a cross-reference table, or 0 if the entry is free."""
+        """The offset in an entry of a cross-reference table, or -1 if the entry is free."""
         offset: cython.longlong = self.natural()
         if self.natural() < 0 or self._peek() not in b"nf":
             raise DamageError("is damaged")
         self.at += 1
-        return offset if self.chars[self.at - 1] == ord("n") else 0
+        return offset if self.chars[self.at - 1] == ord("n") else -1
 
     def value(self, decrypt: Callable[[bytes], bytes] | None = None) -> object:
         self.decrypt = decrypt

@@ -22,18 +22,19 @@ def read_xref(objects: Objects) -> None:
     start = _START.match(tail, max(tail.rfind(b"startxref"), 0))
     if not start or _OBJECT.search(tail, start.end()):  # Objects after it belong to an update that was cut off.
         raise DamageError("is missing")
-    offsets, seen = [int(start[1])], set()
-    while offsets:
-        if (offset := offsets.pop()) in seen:
-            raise DamageError("loops")
+    offset, seen = int(start[1]), set()
+    while True:
         seen.add(offset)
         trailer = _read_section(objects, offset)
         objects.trailer = objects.trailer or trailer
         section = objects.node(trailer)
-        if (earlier := section.integer("Prev")) > 0:
-            offsets.append(earlier)
         if (hybrid := section.integer("XRefStm")) > 0 and hybrid not in seen:
-            offsets.append(hybrid)
+            _read_section(objects, hybrid)
+        objects.index.apply_frees()
+        if (offset := section.integer("Prev")) <= 0:
+            return
+        if offset in seen:
+            raise DamageError("loops")
 
 
 def _read_section(objects: Objects, offset: int) -> dict[str, object]:
