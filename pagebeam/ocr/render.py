@@ -10,17 +10,16 @@ from pypdfium2 import raw
 from pagebeam.content.page import PageContent
 
 POINTS_PER_INCH = 72
-Area = tuple[int, int, int, int]
-"""x0, top, x1, bottom in pixels of the displayed page."""
 
 
 def displayed_size(content: PageContent) -> tuple[float, float]:
     return (content.height, content.width) if content.turn % 2 else (content.width, content.height)
 
 
-def render(page: pypdfium2.PdfPage, content: PageContent, area: Area, scale: float) -> pypdfium2.PdfBitmap:
-    """The area, with `scale` pixels to a point."""
-    (x0, top, x1, bottom), (width, height) = area, displayed_size(content)
+def render(page: pypdfium2.PdfPage, content: PageContent, box: tuple[float, ...], scale: float) -> pypdfium2.PdfBitmap:
+    """The box (x0, top, x1, bottom) of the displayed page, with `scale` pixels to a point."""
+    x0, top, x1, bottom = (round(edge * scale) for edge in box)
+    width, height = displayed_size(content)
     size = max(x1 - x0, 1), max(bottom - top, 1)
     bitmap = pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_Gray)
     bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)

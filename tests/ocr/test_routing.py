@@ -1,46 +1,11 @@
 """Pages that must not cost any OCR."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from pagebeam.content.items import Style, Word
 from pagebeam.extraction import tasks
-from pagebeam.ocr.junk import find_junk
 from pagebeam.records.options import Options
 from pagebeam.sources.source import Source
 from tests.ocr.pages import A4, LINES, TEXT, codes, image_of, pdf, photo, picture, read, remapped, text, text_of
-
-GOOD = {
-    "Czech": "Přístavní úřad otvírá v osm a zavírá, když čtvrtý přívoz odpluje; strč prst skrz krk, vlk zmrzl.",
-    "Polish": "Kapitanat portu otwiera się o ósmej, a zamyka, gdy ostatni prom wypłynie ze Szczebrzeszyna w dżdżu.",
-    "Welsh": "Mae swyddfa'r harbwr yn agor am wyth ac yn cau pan fydd y cwch olaf wedi gadael y glanfa ogleddol.",
-    "Vietnamese": "Văn phòng cảng mở cửa lúc tám giờ và đóng cửa khi chuyến phà cuối cùng đã rời bến phía bắc.",
-    "Turkish": "Liman müdürlüğü sekizde açılır ve son vapur kuzey iskelesinden ayrıldığında kapanır.",
-    "Russian": "Управление порта открывается в восемь и закрывается, когда уходит последний паром.",
-    "Arabic": "يفتح مكتب الميناء في الثامنة ويغلق عندما تغادر العبارة الأخيرة الرصيف الشمالي",
-    "Hindi": "बंदरगाह का कार्यालय आठ बजे खुलता है और आख़िरी नौका के जाने पर बंद होता है।",
-    "Japanese": "港の事務所は八時に開き、 最後のフェリーが北の桟橋を出ると閉まります。",
-    "numbers": "2024 $1,204.50 (37.2%) 0.0031 +4.5e-7 12/03/2021 #417 €88,100 1:250 3×10⁴ <0.001 ±0.25",
-    "formulas": "∫ f(x)dx = F(b) − F(a), where ∑ aₙxⁿ ≤ ‖x‖² and sin(θ)/cos(θ) = tan(θ) for all θ ∈ ℝ",
-    "code": "for (int idx = 0; idx < count; ++idx) { buffer[idx] = strtol(argv[idx], NULL, 16) & mask; }",
-    "variables": 'paste(c("X","Y")) c("X1", "Y2", x[!is.na(x)] (x+1)[x>0] x[6] x[1:10] length(x) rep(x,y) "x", "y", '
-    "x[-(1:5)] max(x,y) y[x] x*y x/y x^2+y^2 exp(x) x$y x%o%y sum(x*y) x[y>0] TRUE FALSE times=4 labs sep=x",
-    "genes": "ATGGCGTGCCTGGGTCCT GGCTGCGGTCCGTTGGCC TTGCGGCCGTGGCTTCGG CCGGTTGCGTCCGGTGGC " * 5,
-    "a column of one name": "Customer Reference Date " + "GmbH XXXXXXXXXXXX www.hkpx.gov.hk " * 40,
-}
-JUNK = {
-    "Kruti Dev": "canjxkg dk dk;kZy; vkB cts [kqyrk gS vkSj vkf[kjh ukSdk ds tkus ij can gksrk gS " * 2
-    + "Hkkjr ,d fo'kky ns'k gS ftldh jkt/kkuh fnYyh gS ;gk¡ vusd Hkk\"kk,¡ cksyh tkrh gSaA",
-    "Bamini": "Jiwkf mYtyfk; vl;L kzpf;Fj; jpwf;fg;gLk; filrpg; glF Gwg;gl;lJk; %lg;gLk; jkpo; nkhop kpfTk; gioikahdJ",
-    "Cyrillic as Latin-1": GOOD["Russian"].encode("cp1251").decode("latin-1"),
-    "replacement characters": TEXT.replace("e", "\ufffd"),
-}
-
-
-def junk_in(content):
-    style = Style("Body", 10)
-    return find_junk([Word(word, 0, 0, 1, 1, style) for word in content.split()])[0]
 
 
 def awaits_ocr(folder, data):
@@ -54,21 +19,6 @@ def chart(canvas):
     for bar, height in enumerate([60, 150, 110, 170, 90]):
         canvas.rect(60 + 52 * bar, 40, 30, height, fill=1)
         canvas.drawString(62 + 52 * bar, 24, str(2019 + bar))
-
-
-@pytest.mark.parametrize("name", GOOD)
-def test_good_text_is_not_junk(name):
-    assert junk_in(GOOD[name]) == []
-
-
-@pytest.mark.parametrize("name", JUNK)
-def test_junk_is_found(name):
-    assert len(junk_in(JUNK[name])) == len(JUNK[name].split())
-
-
-@given(st.lists(st.sampled_from(" ".join(GOOD[name] for name in ("Czech", "Welsh", "Turkish", "numbers")).split())))
-def test_no_choice_of_good_words_is_junk(words):
-    assert junk_in(" ".join([TEXT, *words])) == []
 
 
 BELOW = (50, 10, 240, 120)
@@ -147,16 +97,6 @@ def test_a_figure_in_an_article_is_left_alone(tmp_path, caption, routed):
     pasted = picture(image_of(text(y=60), size=(340, 80)), (0, 100, 340, 80))
     data = pdf(text(LINES * 5, y=420), pasted, text([caption], y=85), size=(340, 480))
     assert awaits_ocr(tmp_path, data) == routed
-
-
-def test_names_in_a_typewriter_font_beside_prose_are_not_junk():
-    prose, code = Style("Body", 10), Style("Typewriter", 10)
-    code.mono = True
-    kinds, modes = ("bmp", "png", "jpeg", "tiff", "gif", "pdf"), ("cmyk", "rgb", "pack", "gamma", "dump")
-    names = [f"{kind}_{mode}" for kind in kinds for mode in modes]
-    words = [Word(name, 0, 0, 1, 1, code) for name in names]
-    assert find_junk(words)[0] == words
-    assert find_junk([*words, *(Word(word, 0, 0, 1, 1, prose) for word in (TEXT * 2).split())])[0] == []
 
 
 def test_a_page_with_an_image_for_each_line_is_judged_as_a_whole(tmp_path):

@@ -1,4 +1,5 @@
-"""Which of a page's fonts give junk: they have no Unicode map, or a wrong one.
+# cython: infer_types=True
+"""Which of a page's fonts give garbled text: they have no Unicode map, or a wrong one.
 
 A wrong map nearly always gives Latin letters and ASCII symbols. Every language in that script is rich in vowels and
 in n, r, s, t and l, and shuffled or legacy-encoded text is not, so no dictionary is needed. Text that is
@@ -16,18 +17,18 @@ from cython.cimports.pagebeam.content.items import Style, Word
 from pagebeam.records.page import ConfidenceSource
 
 UNMAPPED_SHARE = cython.declare(cython.double, 0.08)  # Of a font's characters. Lost ligatures are far fewer.
-FLUENCY = 0.88  # Mean worth of a letter: from 0.98 to 1.3 in languages and program code, about 0.65 when shuffled.
-CHANCE = 2.0  # A short text may fall below it by this, over the root of its number of letters.
+FLUENCY = 0.88  # Mean score of a letter: from 0.98 to 1.3 in languages and program code, about 0.65 when shuffled.
+CHANCE = 2.0  # A short text may score less than FLUENCY by this, divided by the root of its number of letters.
 SHIFT_GAIN = cython.declare(cython.double, 4.0)  # In log-likelihood, times the root of the number of letters.
 ACCENTED_SHARE = 0.55  # More than any language has: another script's bytes, read as Latin.
-ENOUGH = cython.declare(cython.int, 120)  # Letters, after which a fluent font is only sampled,
-SAMPLE = cython.declare(cython.int, 15)  # at each word whose place has none of these bits.
+ENOUGH = cython.declare(cython.int, 120)  # After this many letters, a fluent font is only sampled.
+SAMPLE = cython.declare(cython.int, 15)  # A bit mask that samples every 16th word.
 VARIETY = cython.declare(cython.int, 12)  # Fewer distinct letters are a gene sequence or hexadecimal, not language.
-SYMBOL_VARIETY = 8  # Distinct symbols that are junk where they outnumber the letters.
-SYMBOLS_ALONE = 3  # Distinct symbols that are junk in a font with no map, or on a page without one letter.
+SYMBOL_VARIETY = 8  # This many distinct symbols are garbled text, if symbols outnumber letters.
+SYMBOLS_ALONE = 3  # The same, for a font with no map or a page without one letter.
 FLUENT_CONFIDENCE = 0.95
-JUNK_SHARE = 0.15  # Of a page's characters in junk words make the page junk,
-JUNK_CHARACTERS = 200  # and so do this many: a paragraph.
+GARBLED_SHARE = 0.15  # A page is garbled if this share of its characters is in garbled words.
+GARBLED_CHARACTERS = 200  # It is also garbled if this many are: a paragraph.
 SHORTEST_WORD = cython.declare(cython.int, 3)  # Shorter ones are bullets, operators and variables.
 
 # Kinds of character. The first three are also what each is worth towards fluency.
@@ -57,7 +58,7 @@ _LOGS = cython.declare(bytes, bytes([round(_LOG_UNIT * math.log(count)) for coun
 
 @cython.final
 @cython.cclass
-class Tally:
+class FontStatistics:
     """The words of one font, and counts of their characters."""
 
     words: list[Word]
@@ -83,11 +84,9 @@ class Tally:
         text: str = word.text
         length: cython.int = len(text)
         guessed: cython.bint = word.style.source is _HEURISTIC
-        character: cython.Py_UCS4
-        code: cython.int
         if PyUnicode_KIND(text) != PyUnicode_1BYTE_KIND:
             for character in text:
-                code = ord(character)
+                code: cython.int = ord(character)
                 private: cython.bint = 0xE000 <= code <= 0xF8FF or code >= 0xF0000
                 self.unmapped += code == 0xFFFD or private or (guessed and _LATIN_END <= code < _HAN_START)
         self.characters += length
@@ -102,9 +101,7 @@ class Tally:
     def weigh(self, text: str) -> None:
         """Other scripts pass unjudged. Latin Extended Additional, from U+1E00, is nearly all Vietnamese vowels."""
         digits: cython.int = 0
-        character: cython.Py_UCS4
         code: cython.int = 0
-        kind: cython.int
         one: cython.ulonglong = 1
         for character in text:
             digits += "0" <= character <= "9"
@@ -112,10 +109,10 @@ class Tally:
             return
         in_word: cython.bint = False
         for character in text:
-            if ord(character) == code:  # XXXX and ____ are one character's evidence.
+            if ord(character) == code:  # A repeated character, as in XXXX or ____, counts once.
                 continue
             code = ord(character)
-            kind = _KINDS[code] if code < _LATIN_END else _VOWEL if 0x1E00 <= code <= 0x1EFF else _COMMON
+            kind: cython.int = _KINDS[code] if code < _LATIN_END else _VOWEL if 0x1E00 <= code <= 0x1EFF else _COMMON
             if kind <= _VOWEL:
                 self.letters += 1
                 self.worth += kind
@@ -138,8 +135,6 @@ class Tally:
             return False
         logs = cython.cast(cython.p_uchar, _LOGS)
         best: float = 0
-        shift: cython.int
-        letter: cython.int
         for shift in range(1, 26):
             gain: cython.longlong = 0
             for letter in range(26):
@@ -164,7 +159,7 @@ class Tally:
             return True
         if self.symbols <= self.letters and self.is_fluent() and not self.is_shifted():
             return False
-        distinct: Tally = Tally()  # One odd name that fills a table's column is one piece of evidence.
+        distinct: FontStatistics = FontStatistics()  # Count each word once: one odd name may fill a table's column.
         distinct.guessed, distinct.mono = self.guessed, self.mono
         for text in {word.text for word in self.words if len(word.text) >= SHORTEST_WORD}:
             distinct.weigh(text)
@@ -175,47 +170,37 @@ class Tally:
         return self.letters >= ENOUGH and self.is_fluent()
 
 
-def find_junk(words: list[Word]) -> tuple[list[Word], int]:
+def find_garbled(words: list[Word]) -> tuple[list[Word], int]:
     """The words in broken fonts, if they are more than a few; and the number of unmapped glyphs on the page."""
-    tallies = _tally_fonts(words)
-    tally: Tally
+    fonts: dict[str, FontStatistics] = {}
+    style: Style | None = None
+    counts: FontStatistics
+    for word in words:
+        if word.style is not style:
+            style = word.style
+            counts = fonts.get(word.style.font) or fonts.setdefault(word.style.font, FontStatistics())
+        counts.add(word)
     prose: cython.bint = False
-    for tally in tallies.values():
-        prose |= not tally.mono and tally.is_language()
+    for counts in fonts.values():
+        prose |= not counts.mono and counts.is_language()
     broken: set[str] = set()
-    total: cython.int = 0
-    unmapped: cython.int = 0
-    in_words: cython.int = 0
-    characters: cython.int = 0
-    for font, tally in tallies.items():
-        total, unmapped = total + tally.characters, unmapped + tally.unmapped
-        if tally.is_broken(len(tallies) == 1, prose):
+    total = unmapped = in_words = characters = 0
+    for font, counts in fonts.items():
+        total, unmapped = total + counts.characters, unmapped + counts.unmapped
+        if counts.is_broken(len(fonts) == 1, prose):
             broken.add(font)
-            in_words, characters = in_words + tally.in_words, characters + tally.characters
-        elif tally.guessed and tally.is_language():  # It has no map, but its codes are ASCII.
-            for word in tally.words:
+            in_words, characters = in_words + counts.in_words, characters + counts.characters
+        elif counts.guessed and counts.is_language():  # It has no map, but its codes are ASCII.
+            for word in counts.words:
                 if word.text.isascii():
                     word.confidence = max(word.confidence, FLUENT_CONFIDENCE)
-    if not broken or (in_words < min(JUNK_SHARE * total, JUNK_CHARACTERS) and 2 * characters <= total):
+    if not broken or (in_words < min(GARBLED_SHARE * total, GARBLED_CHARACTERS) and 2 * characters <= total):
         return [], unmapped
     return [word for word in words if word.style.font in broken], unmapped
 
 
 def has_unmapped(word: Word) -> bool:
     """Whether one of its glyphs has no Unicode value."""
-    tally: Tally = Tally()
-    tally.add(word)
-    return tally.unmapped > 0
-
-
-@cython.cfunc
-def _tally_fonts(words: list[Word]) -> dict[str, Tally]:
-    tallies: dict[str, Tally] = {}
-    style: Style | None = None
-    tally: Tally
-    for word in words:
-        if word.style is not style:
-            style = word.style
-            tally = tallies.get(word.style.font) or tallies.setdefault(word.style.font, Tally())
-        tally.add(word)
-    return tallies
+    counts: FontStatistics = FontStatistics()
+    counts.add(word)
+    return counts.unmapped > 0

@@ -5,21 +5,21 @@ from statistics import fmean
 
 import numpy as np
 
-from pagebeam.ocr.hocr import ReadLine, ReadWord
-from pagebeam.ocr.marks import WHITE, Image
+from pagebeam.ocr.geometry import WHITE, Pixels
+from pagebeam.ocr.words import OcrLine, OcrWord
 
 ASCENT = 0.72  # Of capitals, digits and ascenders, in ems.
 LINE_HEIGHT = 0.93  # From descenders to ascenders, in ems.
-SAME_SIZE = 0.1  # Measured sizes that differ by a smaller share are one size,
-SAME_SIZE_SHORT = 0.17  # and by this, for a line that gives
-FEW_WORDS = 2  # no more measurements than these.
-BOLD = 1.17  # Stems this many times as thick as the body's,
-WEIGHT_GROWTH = 0.8  # which thicken with this power of the size,
-THINNEST = 0.9  # and get no thinner below this share of the body's: small type is drawn sturdier.
+SAME_SIZE = 0.1  # Measured sizes that differ by a smaller share are one size.
+SAME_SIZE_SHORT = 0.17  # The same for a short line, whose size is less certain.
+FEW_WORDS = 2  # The most words in a short line.
+BOLD = 1.17  # Bold stems are this many times as thick as those of the body text.
+WEIGHT_GROWTH = 0.8  # Stems thicken with this power of the font's size.
+THINNEST = 0.9  # Below this share of the body's size, stems get no thinner: small type is drawn sturdier.
 STEM_EDGE = 0.4  # Of the line's darkest ink.
 
 
-def measure(lines: list[ReadLine], image: Image) -> list[tuple[float, bool]]:
+def measure_lines(lines: list[OcrLine], image: Pixels) -> list[tuple[float, bool]]:
     """Each line's size in pixels, and whether it is bold."""
     if not lines:
         return []
@@ -31,8 +31,8 @@ def measure(lines: list[ReadLine], image: Image) -> list[tuple[float, bool]]:
     return [(size, bool(weight > BOLD * usual)) for size, weight in zip(sizes, weights, strict=True)]
 
 
-def _steady_sizes(lines: list[ReadLine]) -> list[float]:
-    """Each size is drawn to a more common one near it."""
+def _steady_sizes(lines: list[OcrLine]) -> list[float]:
+    """Each line's size, rounded to a more common size if one is near."""
     measured = [_size(line) for line in lines]
     use: Counter[int] = Counter()
     for line, size in zip(lines, measured, strict=True):
@@ -48,7 +48,7 @@ def _steady_sizes(lines: list[ReadLine]) -> list[float]:
     return steady
 
 
-def _size(line: ReadLine) -> float:
+def _size(line: OcrLine) -> float:
     if line.turn % 2:
         return max(word.x1 - word.x0 for word in line.words)
     ascents = sorted(word.baseline - word.top for word in line.words if _is_tall(word.text))
@@ -62,7 +62,7 @@ def _is_tall(text: str) -> bool:
     return any(letter in "bdfhkl" or letter.isupper() or letter.isdigit() for letter in text)
 
 
-def _stroke(words: list[ReadWord], image: Image) -> float:
+def _stroke(words: list[OcrWord], image: Pixels) -> float:
     """The thickness of stems: the usual ink in one crossing of a stroke, which blur spreads but does not change."""
     areas = [image[max(int(w.top), 0) : int(w.bottom), max(int(w.x0) - 2, 0) : int(w.x1) + 2] for w in words]
     ink = WHITE - np.concatenate([area.ravel() for area in areas]).astype(np.float64)

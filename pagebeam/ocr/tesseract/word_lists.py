@@ -10,7 +10,7 @@ GRAPH_HEADER = struct.Struct("<hii")  # A magic number, and the counts of letter
 LAST_EDGE, WORD_END, FLAG_BITS = 1, 4, 3
 
 
-class Lexicon:
+class WordList:
     def __init__(self, data: bytes) -> None:
         starts = struct.unpack_from(f"<{ALPHABET + 2}q", data, 4)
         _, letters, edges = GRAPH_HEADER.unpack_from(data, starts[WORDS])
@@ -37,12 +37,12 @@ class Lexicon:
 
 def is_word(word: str, files: list[Path]) -> bool:
     """Whether one of these languages has the word, as it stands or without its capitals."""
-    return any(form in words for words in filter(None, map(_lexicon, files)) for form in {word, word.lower()})
+    return any(form in words for words in filter(None, map(_word_list, files)) for form in {word, word.lower()})
 
 
 @cache
-def _lexicon(file: Path) -> Lexicon | None:
+def _word_list(file: Path) -> WordList | None:
     """None for a language that has no word list."""
     data = file.read_bytes()
     count, *starts = struct.unpack_from(f"<i{ALPHABET + 1}q", data)
-    return Lexicon(data) if count > ALPHABET and starts[WORDS] > 0 else None
+    return WordList(data) if count > ALPHABET and starts[WORDS] > 0 else None

@@ -1,46 +1,36 @@
-"""Make any page dark ink on white paper, and note where it was tinted."""
+"""Remove a page's background, so that it is dark ink on white, and note where it was tinted."""
 
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from PIL.Image import fromarray
 
-from pagebeam.ocr.glance import Glimpse, find_lines, has_ground
-from pagebeam.ocr.marks import (
-    RUN_MARKS,
-    WHITE,
-    Boxes,
-    Image,
-    darker,
-    find_runs,
-    grown,
-    heights,
-    is_jagged,
-    patches,
-    transposed,
-    widths,
-)
-from pagebeam.ocr.pose import GLANCE_HEIGHT, Pose
+from pagebeam.ocr.components import RUN_BLOBS, darker, find_blobs, find_runs, is_bilevel
+from pagebeam.ocr.features import find_lines
+from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, grown, heights, transposed, widths
+from pagebeam.ocr.orientation import DETECTION_HEIGHT, Orientation
+from pagebeam.ocr.text_detection import has_background
 
 THICKEST_STROKE = 1 / 70  # Of the image's longer side: ink that is thicker than this is background.
 THICKEST_STROKE_FLOOR = 31  # Pixels, for small images of large letters.
 PANEL_LEVELS = (100, 200)  # Light text lies on a dark ground, or on a mid tone.
-PANEL_SHARE = 0.3  # Of its box, even when it is skewed or has a window.
-PANEL_SOLIDITY = 0.8  # Of its convex hull, a panel with its letters fills this much,
-PANEL_GROUND = 0.55  # and its ground is this much of it; a table's grid or a bold word is less.
+PANEL_SHARE = 0.3  # The least share of its box that a panel fills, even when it is skewed or has a window.
+PANEL_SOLIDITY = 0.8  # The least share of its convex hull that a panel with its letters fills.
+PANEL_GROUND = 0.55  # The least share of a panel that is dark. A table's grid or a bold word has less.
 PANEL_SIDES = (12, 40)  # Pixels: the least that holds a word.
-PANEL_LETTERS = 0.15  # Of its holes stand in rows.
+PANEL_LETTERS = 0.15  # The least share of a panel's holes that stand in rows.
 WINDOW = 0.1  # A hole above this share of a panel is no letter, but paper seen through it.
 TINT = 10  # Grey levels below the paper's.
 BLACK_LIFT = 24  # Keeps a black background from dividing by zero.
-PHOTO_SIDE = 1000  # Pixels, as for a glance at a page.
+PHOTO_SIDE = 1000  # Pixels on the longer side at which an image is searched for lines.
 PHOTO_DETAIL = 0.15  # Less of a photograph's detail stands in lines; nearly all of a text's does.
-GROUND_TONES = (2, 35, 65, 98)  # Percentiles of the grey round a letter. The middle two are its ground,
-EVEN_GROUND = 0.05  # and differ by less than this share of the outer two.
-SCREEN_DOTS = 0.002  # Of a dithered image's pixels stand nearly alone.
+GROUND_TONES = (2, 35, 65, 98)  # Percentiles of the grey round a letter. The middle two span its background.
+EVEN_GROUND = 0.05  # On paper, the middle two differ by less than this share of the outer two's range.
+SCREEN_DOTS = 0.002  # An image is dithered if this share of its pixels are lone dark dots.
 SCREEN_BLUR = 1.3  # Pixels.
-HALO = np.ones((15, 15), np.uint8)  # A fringe reaches across a JPEG block from ink
-HALO_CONTRAST = 64  # that is these grey levels darker.
+HALO = np.ones((15, 15), np.uint8)  # How far a light fringe reaches from ink: across a JPEG block.
+HALO_CONTRAST = 64  # Grey levels of an edge that is sharp enough to have a fringe.
 COARSE = 4  # One pixel in this many each way shows an image's tones.
 
 
@@ -51,52 +41,47 @@ class Tint(NamedTuple):
     level: int
     even: bool
 
-    @property
-    def pictorial(self) -> bool:
-        """Whether it may be a photograph. In black and white, a photograph's shadows are even."""
-        return not self.even or self.level < PANEL_LEVELS[0]
 
-
-class Whitened(NamedTuple):
+class CleanImage(NamedTuple):
     """Dark ink on white paper."""
 
-    image: Image
+    image: Pixels
     tints: list[Tint]
     faint: bool = False  # Its ink had to be picked out and made black, and so may be no print at all.
 
 
-def is_photograph(image: Image) -> bool:
-    """Whether it has neither paper nor lines of text, unlike a photograph of a document. Far cheaper than `whiten`."""
-    if has_ground(np.bincount(image[::COARSE, ::COARSE].ravel()).tolist()):
+def is_photograph(image: Pixels) -> bool:
+    """Whether it has neither paper nor lines of text, unlike a photograph of a document. This is cheap to tell."""
+    if has_background(np.bincount(image[::COARSE, ::COARSE].ravel()).tolist()):
         return False
     return not has_lines(image, min(PHOTO_SIDE / max(image.shape), 1))
 
 
-def is_grain(scan: Image, image: Image, pose: Pose) -> bool:
-    """Whether what looks like letters in the whitened `image` stands neither in lines nor, in the scan, on paper."""
-    if has_lines(image, min(GLANCE_HEIGHT / pose.x_height, 1)):
+def is_grain(scan: Pixels, image: Pixels, orientation: Orientation) -> bool:
+    """Whether what looks like letters in the clean `image` stands neither in lines nor, in the scan, on paper."""
+    if has_lines(image, min(DETECTION_HEIGHT / orientation.x_height, 1)):
         return False
-    boxes = grown(pose.glyphs, round(pose.x_height)).clip(0)
+    boxes = grown(orientation.glyphs, round(orientation.x_height)).clip(0)
     tones = np.array([np.percentile(scan[top:bottom, x0:x1], GROUND_TONES) for x0, top, x1, bottom in boxes])
     dark, low, high, light = tones.T
-    return bool(np.count_nonzero(high - low < EVEN_GROUND * (light - dark)) < RUN_MARKS)
+    return bool(np.count_nonzero(high - low < EVEN_GROUND * (light - dark)) < RUN_BLOBS)
 
 
-def has_lines(image: Image, scale: float) -> bool:
+def has_lines(image: Pixels, scale: float) -> bool:
     """Whether, at this scale, more of its detail stands in lines than a picture's does by chance."""
-    width, height = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
-    small = Glimpse(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA).tobytes(), width, height, 1, width)
-    return any(find_lines(way)[1] >= PHOTO_DETAIL for way in (small, small.sideways()))
+    size = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
+    small = fromarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA))
+    return any(find_lines(small, sideways=sideways)[1] >= PHOTO_DETAIL for sideways in (False, True))
 
 
-def descreened(scan: Image) -> Image:
+def descreened(scan: Pixels) -> Pixels:
     """The image, blurred if it shows greys as dots, which would be taken for very small print."""
     dark = darker(scan, WHITE // 2)
     lone = cv2.countNonZero(cv2.bitwise_and(dark, darker(cv2.blur(dark, (3, 3)), WHITE // 4)))
     return cv2.GaussianBlur(scan, (0, 0), SCREEN_BLUR) if lone > SCREEN_DOTS * scan.size else scan
 
 
-def whiten(scan: Image) -> Whitened:
+def remove_background(scan: Pixels) -> CleanImage:
     """Remove tints, shadows and a scanner's black borders, and turn light text on dark into dark on light."""
     image, grounds = cv2.convertScaleAbs(scan, alpha=WHITE / max(scan.max(), 1)), np.full_like(scan, WHITE)
     for level in PANEL_LEVELS:
@@ -107,21 +92,21 @@ def whiten(scan: Image) -> Whitened:
     if background.min() < WHITE:
         lift = np.linspace(BLACK_LIFT, WHITE, WHITE + 1).astype(np.uint8)
         image = cv2.divide(cv2.LUT(image, lift), cv2.LUT(background, lift), scale=WHITE)
-    return Whitened(image, _tints(tones))
+    return CleanImage(image, _tints(tones))
 
 
-def _without_halos(image: Image) -> Image:
+def _without_halos(image: Pixels) -> Pixels:
     """JPEG and sharpening put light fringes round letters, which would cut a shaded row to pieces."""
-    if is_jagged(image):
+    if is_bilevel(image):
         return image
     beside_ink = ~darker(cv2.morphologyEx(image, cv2.MORPH_GRADIENT, HALO), HALO_CONTRAST)
     return cv2.copyTo(cv2.min(image, cv2.blur(image, (5, 5))), beside_ink, image.copy())
 
 
-def _invert_panels(image: Image, grounds: Image, level: int) -> None:
+def _invert_panels(image: Pixels, grounds: Pixels, level: int) -> None:
     """Invert each solid dark area whose holes stand in rows, and paint its grey level into `grounds`."""
     dark = darker(image, level)
-    boxes = 2 * patches(dark[::2, ::2])
+    boxes = 2 * find_blobs(dark[::2, ::2])
     short, long = np.minimum(widths(boxes), heights(boxes)), np.maximum(widths(boxes), heights(boxes))
     for x0, top, x1, bottom in boxes[(short >= PANEL_SIDES[0]) & (long >= PANEL_SIDES[1])].tolist():
         area = np.s_[top:bottom, x0:x1]
@@ -133,7 +118,7 @@ def _invert_panels(image: Image, grounds: Image, level: int) -> None:
             dark[area][panel > 0] = 0
 
 
-def _lettered_panel(dark: Image) -> Image | None:
+def _lettered_panel(dark: Pixels) -> Pixels | None:
     """The mask of the largest dark area, if it is solid and has light letters in it."""
     if cv2.countNonZero(dark) < PANEL_SHARE * dark.size:
         return None
@@ -147,13 +132,13 @@ def _lettered_panel(dark: Image) -> Image | None:
     cv2.drawContours(panel, [hole for hole in holes if cv2.contourArea(hole) > WINDOW * size], -1, (0,), cv2.FILLED)
     if cv2.countNonZero(panel & dark) < PANEL_GROUND * cv2.countNonZero(panel):
         return None
-    letters = patches(panel & ~dark)
-    in_runs = max(len(find_runs(marks).glyphs) for marks in (letters, transposed(letters)))
+    letters = find_blobs(panel & ~dark)
+    in_runs = max(len(find_runs(blobs).glyphs) for blobs in (letters, transposed(letters)))
     return panel if in_runs > PANEL_LETTERS * len(letters) else None
 
 
-def _tints(tones: Image) -> list[Tint]:
-    boxes = patches(darker(tones, float(np.percentile(tones[::COARSE, ::COARSE], 75)) - TINT))
+def _tints(tones: Pixels) -> list[Tint]:
+    boxes = find_blobs(darker(tones, float(np.percentile(tones[::COARSE, ::COARSE], 75)) - TINT))
     tints = []
     for box in boxes[widths(boxes) * heights(boxes) >= PANEL_SIDES[0] * PANEL_SIDES[1]]:
         x0, top, x1, bottom = box

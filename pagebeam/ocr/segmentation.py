@@ -1,68 +1,54 @@
-"""What an upright image holds beside text: rules, pictures and dirt."""
+"""Divide an upright image into text, rules, pictures and dirt."""
 
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from pagebeam.ocr.marks import (
-    Boxes,
-    Image,
-    centred_in,
-    chain,
-    darker,
-    find_runs,
-    glyph_shaped,
-    grown,
-    heights,
-    ink_of,
-    owners,
-    paint,
-    patches,
-    widths,
-)
-from pagebeam.ocr.pose import X_HEIGHT
+from pagebeam.ocr.components import chain, darker, find_blobs, find_runs, glyph_shaped, ink_of
+from pagebeam.ocr.geometry import Boxes, Pixels, centred_in, grown, heights, owners, paint, widths
+from pagebeam.ocr.orientation import X_HEIGHT
 
 FAINTEST_RULE = 228  # Rules are often lighter than text.
 SHORTEST_ACROSS = 4 * X_HEIGHT + 1  # Longer than a dash.
 SHORTEST_DOWN = 3 * X_HEIGHT  # Taller than a bracket.
 THICKEST_RULE = 0.55 * X_HEIGHT
 RULE_BREAK = 5  # Pixels of a rule that a scanner may lose.
-DRAWING_MARK = 5 * X_HEIGHT  # A mark this wide and high that stands in no run of text is part of a drawing.
+DRAWING_BLOB = 5 * X_HEIGHT  # A blob this wide and high that stands in no run of text is part of a drawing.
 SMALLEST_PICTURE = 8 * X_HEIGHT  # Larger than a drop capital.
 PICTURE_TEXT = 0.08  # An area with a larger share of text is a frame or a shadow, not a picture.
 LONE_GLYPH = (0.9 * X_HEIGHT, 2.5 * X_HEIGHT)  # The heights of a digit or capital that stands in no run.
-BLOT = 3 * X_HEIGHT  # A mark this high that is neither text nor a rule is dirt or part of a drawing,
-BLOT_REACH = 3 * X_HEIGHT  # and so, most likely, is a lone mark this near it.
+BLOT = 3 * X_HEIGHT  # A blob this high that is neither text nor a rule is dirt or part of a drawing.
+BLOT_REACH = 3 * X_HEIGHT  # A lone blob this near to a blot is most likely dirt too.
 WORD_REACH = 0.55  # In heights, to each side.
-PHOTO_EDGE = X_HEIGHT // 2  # Erased with it, for its frame.
-DOTS = X_HEIGHT // 4  # Kept round text in a photograph.
+PHOTO_EDGE = X_HEIGHT // 2  # Pixels round a photograph that are erased with it, to remove its frame.
+DOTS = X_HEIGHT // 4  # Pixels round text in a photograph that are kept, for its dots and accents.
 
 
-class Scene(NamedTuple):
-    text: Boxes  # Runs of marks that look like words.
-    phrases: Boxes  # Each row of words up to a wide gap, and lone marks that may be characters.
-    glyphs: Boxes  # The marks of both.
+class Segmentation(NamedTuple):
+    text: Boxes  # Runs of blobs that look like words.
+    phrases: Boxes  # Each row of words up to a wide gap, and lone blobs that may be characters.
+    glyphs: Boxes  # The blobs of both.
     rules: Boxes
     pictures: Boxes
-    clutter: Boxes  # Where a lone mark is more likely dirt than a character.
+    clutter: Boxes  # Where a lone blob is more likely dirt than a character.
 
 
-def survey(image: Image, shaded: Boxes) -> Scene:
+def segment(image: Pixels, shaded: Boxes) -> Segmentation:
     """Sort out what is in an image with these dark or uneven areas, and erase its rules and photographs."""
-    marks = patches(ink_of(image))
-    runs = find_runs(marks)
-    lettered = paint(np.zeros_like(image), runs.boxes[heights(runs.boxes) < DRAWING_MARK], 1)
+    blobs = find_blobs(ink_of(image))
+    runs = find_runs(blobs)
+    lettered = paint(np.zeros_like(image), runs.boxes[heights(runs.boxes) < DRAWING_BLOB], 1)
     photos = _pictures(shaded, lettered)
     if len(photos):
         text = paint(np.zeros_like(image), grown(runs.boxes, DOTS))
         image |= paint(np.zeros_like(image), grown(photos, PHOTO_EDGE)) & ~text
-    rules = _lift_rules(image, np.vstack([runs.boxes, _letter_high(marks[widths(marks) > 2 * heights(marks)])]))
+    rules = _erase_rules(image, np.vstack([runs.boxes, _letter_high(blobs[widths(blobs) > 2 * heights(blobs)])]))
     if len(rules) or len(photos):
-        marks = patches(ink_of(image))
-    drawn = marks[np.minimum(widths(marks), heights(marks)) >= DRAWING_MARK]
+        blobs = find_blobs(ink_of(image))
+    drawn = blobs[np.minimum(widths(blobs), heights(blobs)) >= DRAWING_BLOB]
     pictures = _pictures(np.vstack([drawn, photos]), lettered)
-    loose = marks[~centred_in(marks, runs.boxes)]
+    loose = blobs[~centred_in(blobs, runs.boxes)]
     blots = loose[(heights(loose) >= BLOT) & (widths(loose) > THICKEST_RULE)]
     clutter = grown(np.vstack([_bare(blots, lettered), _bare(shaded, lettered)]), BLOT_REACH)
     lone = _letter_high(loose)
@@ -70,11 +56,11 @@ def survey(image: Image, shaded: Boxes) -> Scene:
     small = loose[heights(loose) < LONE_GLYPH[0]]  # Dashes and short words link a phrase up.
     phrases, _ = chain(np.vstack([glyphs, small]), WORD_REACH)
     phrases = phrases[np.unique(owners(glyphs, phrases))]
-    return Scene(runs.boxes, phrases, glyphs, rules[~centred_in(rules, pictures)], pictures, clutter)
+    return Segmentation(runs.boxes, phrases, glyphs, rules[~centred_in(rules, pictures)], pictures, clutter)
 
 
-def _lift_rules(image: Image, text: Boxes) -> Boxes:
-    """Find the horizontal and vertical rules, and erase them: Tesseract reads them as letters, or skips their cells."""
+def _erase_rules(image: Pixels, text: Boxes) -> Boxes:
+    """Find the horizontal and vertical rules, and erase them: OCR reads them as letters, or skips their cells."""
     ink = paint(darker(image, FAINTEST_RULE), text, 0)
     rules = []
     for rows, columns in ((1, SHORTEST_ACROSS), (SHORTEST_DOWN, 1)):
@@ -82,7 +68,7 @@ def _lift_rules(image: Image, text: Boxes) -> Boxes:
         if not cv2.countNonZero(strokes):
             continue
         bridge = np.ones((min(rows, RULE_BREAK), min(columns, RULE_BREAK)), np.uint8)
-        boxes = patches(cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, bridge))
+        boxes = find_blobs(cv2.morphologyEx(strokes, cv2.MORPH_CLOSE, bridge))
         areas = np.array([cv2.countNonZero(strokes[top:bottom, x0:x1]) for x0, top, x1, bottom in boxes])
         thin = areas <= THICKEST_RULE * np.maximum(widths(boxes), heights(boxes))
         image |= cv2.dilate(paint(strokes, boxes[~thin], 0), np.ones((3, 3), np.uint8))
@@ -90,20 +76,20 @@ def _lift_rules(image: Image, text: Boxes) -> Boxes:
     return np.vstack([text[:0], *rules])
 
 
-def _pictures(parts: Boxes, lettered: Image) -> Boxes:
+def _pictures(parts: Boxes, lettered: Pixels) -> Boxes:
     """The large areas that these parts of photographs or drawings make up."""
     if not len(parts := _bare(parts, lettered)):
         return parts
-    boxes = patches(paint(np.zeros_like(lettered), parts))
+    boxes = find_blobs(paint(np.zeros_like(lettered), parts))
     return boxes[np.minimum(widths(boxes), heights(boxes)) >= SMALLEST_PICTURE]
 
 
-def _bare(boxes: Boxes, lettered: Image) -> Boxes:
+def _bare(boxes: Boxes, lettered: Pixels) -> Boxes:
     """The boxes with little text in them."""
     areas = (lettered[top:bottom, x0:x1] for x0, top, x1, bottom in np.maximum(boxes, 0))
     return boxes[[cv2.countNonZero(area) < PICTURE_TEXT * area.size for area in areas]]
 
 
-def _letter_high(marks: Boxes) -> Boxes:
-    """The marks that may be a character, or a word whose letters have run together."""
-    return glyph_shaped(marks[(heights(marks) >= LONE_GLYPH[0]) & (heights(marks) <= LONE_GLYPH[1])])
+def _letter_high(blobs: Boxes) -> Boxes:
+    """The blobs that may be a character, or a word whose letters have run together."""
+    return glyph_shaped(blobs[(heights(blobs) >= LONE_GLYPH[0]) & (heights(blobs) <= LONE_GLYPH[1])])

@@ -1,4 +1,4 @@
-"""Put right the mistakes that Tesseract makes again and again, where the image shows them."""
+"""Correct Tesseract's typical mistakes, where the image or its word lists show them."""
 
 import re
 from collections import Counter
@@ -11,30 +11,32 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebeam.ocr.hocr import KNOWN_WORD, ReadLine, ReadWord, words_of
-from pagebeam.ocr.marks import Image, darker, patches
+from pagebeam.ocr.components import darker, find_blobs
+from pagebeam.ocr.geometry import Pixels
+from pagebeam.ocr.tesseract.hocr import KNOWN_WORD
+from pagebeam.ocr.words import OcrLine, OcrWord, words_of
 
 IsWord = Callable[[str], bool]
 
 INK = 145  # A darker pixel is part of a letter.
 FAINT_INK = 190  # Blur leaves a dot lighter.
 BULLET_SIDES = (0.15, 0.9)  # Of a line's height.
-BULLET_LIFT = 0.3  # Above the baseline, likewise.
+BULLET_LIFT = 0.3  # A bullet's foot is less than this share of a line's height above the baseline.
 BULLET_INK = 0.72  # Of its box; a disc fills 0.79, and a bold letter 0.6.
-TIGHT_SPACE = 0.14  # Of a line's height,
-LETTER_GAP = 0.8  # and no gap between letters is more than this share of it.
+TIGHT_SPACE = 0.14  # The narrowest space, as a share of a line's height.
+LETTER_GAP = 0.8  # No gap between letters is wider than this share of the space.
 LONG_PART = 5  # Letters. Word lists hold most shorter syllables.
 SHORTEST_RESPELT = 3  # Letters.
 CLEAR_NAME = 0.9
 SECOND_CHOICE = 0.15  # Clear print gives no other letter this confidence.
-POINT_SIDES = (0.08, 0.25)  # Of a line's height,
-POINT_REACH = 0.25  # and it stands this near the digit,
-POINT_ROOM = 1.0  # with this much paper before it, unlike a full stop or the last dot of a leader.
+POINT_SIDES = (0.08, 0.25)  # The least and greatest size of a decimal point, in line heights.
+POINT_REACH = 0.25  # Its greatest distance from the digit.
+POINT_ROOM = 1.0  # The blank paper before it, which a full stop or the last dot of a leader lacks.
 _WORD = re.compile(r"\W*([^\W\d_]+)\W*")
 _WIDTHS = dict.fromkeys("ijl.,;:'‘’!", 0.55) | dict.fromkeys("frst", 0.75) | dict.fromkeys("mwMW", 1.55)
 
 
-def mend(lines: list[ReadLine], image: Image, is_word: IsWord) -> None:
+def correct(lines: list[OcrLine], image: Pixels, is_word: IsWord) -> None:
     """Tesseract's models know no bullet, take I for a bar and a tab for an underscore, and miss spaces and points."""
     usual = {word.text.lower() for word in words_of(lines) if word.confidence >= KNOWN_WORD and word.text[1:]}
     for line in lines:
@@ -47,18 +49,18 @@ def mend(lines: list[ReadLine], image: Image, is_word: IsWord) -> None:
                 word.text = "I"
             elif word.confidence < KNOWN_WORD:
                 word.text = word.text.rstrip("_") or word.text
-        line.words = [part for word in line.words for part in _parted(word, line.height, image, usual, is_word)]
+        line.words = [part for word in line.words for part in _split(word, line.height, image, usual, is_word)]
         for word in line.words:
             if word.text.rstrip("%").isdigit() and _has_point(word, line.height, image):
                 word.text = f".{word.text}"
     _respell(words_of(lines), is_word)
 
 
-def _ink(word: ReadWord, image: Image) -> NDArray[np.bool_]:
+def _ink(word: OcrWord, image: Pixels) -> NDArray[np.bool_]:
     return np.asarray(image[int(word.top) : int(word.bottom), int(word.x0) : int(word.x1)] < INK)
 
 
-def _is_bullet(word: ReadWord, line_height: float, image: Image) -> bool:
+def _is_bullet(word: OcrWord, line_height: float, image: Pixels) -> bool:
     """Whether it is one solid dot or square, lower than a quotation mark."""
     ink = _ink(word, image)
     solid = ink[ink.any(axis=1)][:, ink.any(axis=0)]
@@ -68,7 +70,7 @@ def _is_bullet(word: ReadWord, line_height: float, image: Image) -> bool:
     return sized and low and long - short <= 1 + short / 5 and bool(solid.mean() >= BULLET_INK)
 
 
-def _parted(word: ReadWord, line_height: float, image: Image, usual: set[str], is_word: IsWord) -> list[ReadWord]:
+def _split(word: OcrWord, line_height: float, image: Pixels, usual: set[str], is_word: IsWord) -> list[OcrWord]:
     """A doubtful word is two, if its widest gap parts one of the page's `usual` words from another word."""
     match = _WORD.fullmatch(word.text)
     if word.confidence >= KNOWN_WORD or not match or match[1].lower() in usual or not match[1][1:].islower():
@@ -93,7 +95,7 @@ def _parted(word: ReadWord, line_height: float, image: Image, usual: set[str], i
     ]
 
 
-def _respell(words: list[ReadWord], is_word: IsWord) -> None:
+def _respell(words: list[OcrWord], is_word: IsWord) -> None:
     """A name that is read clearly elsewhere on the page is a word too, and a hyphen's two parts are one."""
     names = Counter(w.text.strip(punctuation) for w in words if w.text.istitle() and w.confidence >= CLEAR_NAME)
     head = ""
@@ -103,7 +105,7 @@ def _respell(words: list[ReadWord], is_word: IsWord) -> None:
         head = word.text[:-1] if word.text.endswith("-") else ""
 
 
-def _respelt(word: ReadWord, head: str, names: Counter[str], is_word: IsWord) -> str:
+def _respelt(word: OcrWord, head: str, names: Counter[str], is_word: IsWord) -> str:
     """For an unknown word, the likeliest known one that differs by a letter which Tesseract saw there too."""
     match = _WORD.fullmatch(word.text)
     if not match or len(word.choices) != len(word.text) or len(match[1]) < SHORTEST_RESPELT:
@@ -120,13 +122,13 @@ def _respelt(word: ReadWord, head: str, names: Counter[str], is_word: IsWord) ->
     return word.text
 
 
-def _has_point(word: ReadWord, line_height: float, image: Image) -> bool:
+def _has_point(word: OcrWord, line_height: float, image: Pixels) -> bool:
     """Whether a number starts with a dot on its baseline, close to its first digit."""
     left = max(round(word.x0 - POINT_ROOM * line_height), 0)
     area = image[int(word.top) : int(word.bottom) + 1, left : int(word.x1)]
-    if not area.size or len(marks := patches(darker(area, FAINT_INK))) < 2:
+    if not area.size or len(blobs := find_blobs(darker(area, FAINT_INK))) < 2:
         return False
-    (x0, top, x1, bottom), digit = marks[marks[:, 0].argsort()[:2]]
+    (x0, top, x1, bottom), digit = blobs[blobs[:, 0].argsort()[:2]]
     small = all(POINT_SIDES[0] <= side / line_height <= POINT_SIDES[1] for side in (x1 - x0, bottom - top))
     beside = digit[0] - x1 <= POINT_REACH * line_height and abs(bottom - digit[3]) <= 1
     return bool(small and beside and digit[3] - digit[1] > line_height / 2)

@@ -1,0 +1,91 @@
+"""Have the engine read an image in each orientation that its text has."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from pagebeam.ocr.background import PANEL_LEVELS, CleanImage
+from pagebeam.ocr.confidence import confident_lines
+from pagebeam.ocr.engines import engine_for
+from pagebeam.ocr.geometry import WHITE, Matrix, Pixels, boxes_of, centred_in, grown, mapped, paint
+from pagebeam.ocr.low_contrast import FEWEST_GLYPHS, stretch_contrast
+from pagebeam.ocr.orientation import X_HEIGHT, Orientation, facing_pages, straighten
+from pagebeam.ocr.segmentation import Segmentation, segment
+from pagebeam.ocr.words import GOOD_READING, OcrLine, confidence_of, filter_words, words_of
+from pagebeam.records.options import Options
+
+SETTLED = 0.7  # Mean confidence. Text that is turned another way, or shows through the paper, gets less.
+FLIP_GAIN = 0.1  # The gain in confidence for which a page is taken to be upside down.
+PALE = 160  # A grey level. Where there is black text too, OCR reads only bits of ink lighter than this.
+SETTLED_PALE = 0.94  # The confidence that a line in such ink needs.
+
+
+@dataclass(slots=True)
+class OcrImage:
+    """An upright image, and what OCR found in it, in its pixels."""
+
+    source: CleanImage  # The image before it was put upright.
+    image: Pixels
+    orientation: Orientation
+    from_raster: Matrix
+    lines: list[OcrLine]
+    segments: Segmentation
+    incomplete: bool = False  # It has more that looks like text, and could not be read.
+
+    @property
+    def confidence(self) -> float:
+        return confidence_of(words_of(self.lines))
+
+
+def read_image(clean: CleanImage, orientation: Orientation, options: Options) -> list[OcrImage]:
+    """One result for most pages, and more where parts of the text differ in orientation or in ink."""
+    sides = facing_pages(clean.image, orientation)
+    pages = [_read_either_way(clean._replace(image=image), own, options) for image, own in sides]
+    return [result for page in pages for result in _with_rest(page, options)]
+
+
+def _with_rest(result: OcrImage, options: Options) -> list[OcrImage]:
+    """The result, and one for any lines that are left when what was read is erased: fainter ones, or turned ones."""
+    settled = boxes_of(words_of([line for line in result.lines if _is_settled(line, result.image)]))
+    known = np.vstack([grown(settled, X_HEIGHT // 2), result.segments.pictures, result.segments.clutter])
+    if not len(settled) or not (left := stretch_contrast(paint(result.image.copy(), known))):
+        return [result]
+    clean, orientation = left
+    words = boxes_of(words_of(result.lines))
+    if not orientation.turn and np.count_nonzero(~centred_in(orientation.glyphs, words)) < FEWEST_GLYPHS:
+        return [result]  # It was read, and its confidence says how well.
+    rest = _read_either_way(clean, orientation, options)
+    if rest.confidence < GOOD_READING:
+        return [replace(result, incomplete=True)]
+    again = mapped(boxes_of(words_of(rest.lines)), np.linalg.inv(rest.from_raster)).astype(np.int32)
+    rest.from_raster = rest.from_raster @ result.from_raster
+    rest.orientation = rest.orientation._replace(turn=(rest.orientation.turn + result.orientation.turn) % 4)
+    return [replace(result, lines=filter_words(result.lines, ~centred_in(words, again))), rest]
+
+
+def _is_settled(line: OcrLine, image: Pixels) -> bool:
+    x0, top, x1, bottom = boxes_of(line.words[:1])[0].clip(0)
+    pale = image[top:bottom, x0:x1].min(initial=WHITE) > PALE
+    return confidence_of(line.words) >= (SETTLED_PALE if pale else SETTLED)
+
+
+def _read_either_way(clean: CleanImage, orientation: Orientation, options: Options) -> OcrImage:
+    """Read the image in this orientation, and upside down only if that goes badly and the way up was in doubt."""
+    result = _read(clean, orientation, options)
+    if result.confidence >= GOOD_READING or orientation.sure:
+        return result
+    other = _read(clean, orientation._replace(turn=(orientation.turn + 2) % 4), options)
+    return other if other.confidence > result.confidence + FLIP_GAIN else result
+
+
+def _read(clean: CleanImage, orientation: Orientation, options: Options) -> OcrImage:
+    image, from_raster = straighten(clean.image, orientation, options.max_megapixels * 1e6)
+    # Uneven tints may be photographs, and so may dark ones: in black and white, a photograph's shadows are even.
+    shaded = np.array([tint.box for tint in clean.tints if not tint.even or tint.level < PANEL_LEVELS[0]])
+    segments = segment(image, mapped(shaded.reshape(-1, 4), from_raster).astype(np.int32))
+    lines = engine_for(options).read(image, segments, options)
+    return OcrImage(clean, image, orientation, from_raster, confident_lines(lines, segments), segments)
+
+
+cv2.setNumThreads(1)  # Every core has a process of its own.

@@ -1,0 +1,41 @@
+"""The lines and words that an OCR engine gives, in the pixels of the image that it read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+GOOD_READING = 0.8  # Mean confidence. Clean print gives 0.9 or more, and text upside down under 0.6.
+
+
+@dataclass(slots=True)
+class OcrWord:
+    text: str
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+    baseline: float
+    confidence: float  # From 0 to 1.
+    choices: Sequence[dict[str, float]] = ()  # For each character of a doubtful word, its candidates' confidences.
+
+
+@dataclass(slots=True)
+class OcrLine:
+    words: list[OcrWord]
+    height: float  # From descenders to ascenders, whether or not the line has any.
+    turn: int = 0  # Quarter turns clockwise.
+
+
+def words_of(lines: list[OcrLine]) -> list[OcrWord]:
+    return [word for line in lines for word in line.words]
+
+
+def confidence_of(words: list[OcrWord]) -> float:
+    """The mean over characters; 0 without any."""
+    return sum(word.confidence * len(word.text) for word in words) / max(sum(len(word.text) for word in words), 1)
+
+
+def filter_words(lines: list[OcrLine], wanted: Iterable[bool]) -> list[OcrLine]:
+    """The lines with the words that are `wanted`, one flag for each."""
+    flags = iter(wanted)
+    thinned = [replace(line, words=[word for word in line.words if next(flags)]) for line in lines]
+    return [line for line in thinned if line.words]
