@@ -17,12 +17,18 @@ _CONTAINER_AS_USER = ("abfs", "abfss", "az", "wasb", "wasbs")  # Azure writes co
 _WITHOUT_QUERY = ("file", *S3_SCHEMES, *GCS_SCHEMES, *_CONTAINER_AS_USER)  # A ? may be part of a name there.
 _PASSWORD = re.compile(r":[^/@\s]+@(?=[\w.:-]+/)")
 _PARAMETER = re.compile(r"(?<=[?&;])([^=&;?]+)=([^&;]*)")
+_PATH_PARAMETER = re.compile(r"(?<=[&;])([^=&;/]+)=([^&;/]*)")
+# Where servers put a session when they cannot set a cookie: Java's `;jsessionid=ID` and ASP.NET's `/(S(ID))/`.
+_SESSION = re.compile(r"(?i)((?:;|%3B)\w*sess(?:ion)?_?id(?:=|%3D)|/\([ASF]\((?=[\w-]+\)[\w()-]*\)/))[^/?&;)\s]+")
+_MASKED_PARAMETER = re.compile(rf"[&;][^=&;/]+={re.escape(MASK)}")
 _NAME_WITH_QUESTION_MARK = re.compile(r"(?i)[^.?]*\?.*\.pdf")  # With no host's name or suffix before it.
 # As `s3://$UNSET` leaves a URI, and as pathlib does, which drops a slash. Each would be taken for a local folder.
 _BROKEN_URI = re.compile(r"[a-z][a-z0-9]+:(/*\Z|/[^/])|(s3a?|gc?s|https?):///", re.I)
 _OWN_DESCRIPTORS = ("/dev/fd/", "/proc/self/fd/")  # As a shell names <(command). No worker has them.
 _PRINTABLE_ASCII = "".join(map(chr, range(0x21, 0x7F)))
-_SECRET_NAME = re.compile(r"token|key|secret|sig|pass|pwd|auth|credential|jwt|session|hmac|ticket|^code$|^sas$", re.I)
+_SECRET_NAME = re.compile(
+    r"token|key|secret|sig|pass|pwd|auth|credential|jwt|sess(ion|_?id)|hmac|ticket|^(code|sas|sid)$", re.I
+)
 
 # The parameters that mark a provider's signature, and all that change when it signs the same object again.
 _SIGNATURES = (
@@ -113,9 +119,10 @@ def identity(address: str) -> str:
 
 def masked(address: str) -> str:
     """An address as it may be stored or logged. A path is masked too, since it may be a URL that lacks its scheme."""
-    address = identity(address)
+    address = _SESSION.sub(rf"\1{MASK}", identity(address))
     if scheme_of(address) not in _WITHOUT_QUERY:
-        return _PARAMETER.sub(_masked_parameter, address)
+        path, mark, query = address.partition("?")
+        return _PATH_PARAMETER.sub(_masked_parameter, path) + _PARAMETER.sub(_masked_parameter, mark + query)
     path, mark, query = address.partition("?")
     if mark and not _NAME_WITH_QUESTION_MARK.fullmatch(address):
         address = path + _PARAMETER.sub(_masked_parameter, mark + query)
@@ -129,11 +136,10 @@ def is_secret_name(name: str) -> bool:
 
 def file_name(address: str) -> str:
     """The last part of an absolute address, as text that is safe in a relative path."""
+    shown = masked(address)
     if is_web(address) or address.startswith("file://"):
-        address = unquote(identity(address).partition("?")[0])
-    else:
-        address = masked(address)
-    return safe_path(address.rstrip("/").rpartition("/")[2])
+        shown = unquote(shown.partition("?")[0])
+    return safe_path(_MASKED_PARAMETER.sub("", shown).rstrip("/").rpartition("/")[2])
 
 
 def safe_path(path: str) -> str:

@@ -49,7 +49,7 @@ class Blocks:
         self._size = source.size
         self._folder = shared_folder() / "fetched"
         self._folder.mkdir(exist_ok=True)
-        key = f"{source.document_id} {source.size} {source.version or os.urandom(16).hex()}"
+        key = f"{source.document_id} {source.size} {source.checksum} {source.version or os.urandom(16).hex()}"
         self.path = str(self._folder / blake2b(key.encode(), digest_size=16).hexdigest())
         self._data = _open_in_use(self.path)
         self._map = _open_or_create(f"{self.path}.map")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from fsspec.asyn import sync
 
-from pagebeam.records.diagnostics import Code, UsageError
+from pagebeam.records.diagnostics import Code, ExtractionError, UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import GCS_SCHEMES, S3_SCHEMES, scheme_of
 from pagebeam.sources.circuit_breaker import CircuitBreaker
@@ -112,19 +112,22 @@ class S3Store(FsspecStore):
 
 
 class GcsStore(FsspecStore):
+    _is_compressed = False
+
     def _stat(self) -> Reply:
         if not self._key:
             raise FileNotFoundError
         item = self._call(self._fs._call, "GET", "b/{}/o/{}", self._bucket, self._key, json_out=True)
+        self._is_compressed = _gcs_size(item) is None
         return Reply(_gcs_size(item), str(item["generation"]))
 
     def _get(self, start: int, end: int) -> Reply:
         from gcsfs.retry import HttpError
 
+        # A part of a compressed object cannot be decompressed. GCS sends all of it to a client that refuses gzip.
+        asked = {} if self._is_compressed else range_header(start, end) | {"Accept-Encoding": "identity"}
         try:
-            headers, data = self._call(
-                self._fs._call, "GET", self._fs.url(self._path), headers=range_header(start, end)
-            )
+            headers, data = self._call(self._fs._call, "GET", self._fs.url(self._path), headers=asked)
         except HttpError as error:
             if error.code == 416:  # It has shrunk.
                 return self._stat()
@@ -145,6 +148,8 @@ class GcsStore(FsspecStore):
 
 def bucket_store(address: str, options: Options) -> FsspecStore:
     scheme = scheme_of(address)
+    if scheme == "memory":
+        raise UsageError("memory:// cannot be an input: several processes read, and each has a memory of its own")
     kind = S3Store if scheme in S3_SCHEMES else GcsStore if scheme in GCS_SCHEMES else FsspecStore
     with _diagnosing():
         return kind(*filesystem(address, options), options)
@@ -193,6 +198,11 @@ def _diagnosing() -> Iterator[None]:
     except UsageError:
         raise
     except Exception as error:
+        if "InvalidObjectState" in str(error.__cause__):
+            hint = "Restore it, then run again with --retry-failed."
+            raise ExtractionError(Code.SOURCE_UNREADABLE, "The object is archived, as in Glacier", hint) from None
+        if isinstance(error, ValueError) and "requester pays" in str(error):
+            raise failure(Code.SOURCE_PERMISSION_DENIED, "The bucket's requester pays") from None
         unsigned = "Credentials" in type(error).__name__ or type(error).__name__ == "RefreshError"
         if unsigned or getattr(error, "code", None) == 401 or str(error).startswith("Forbidden"):
             raise failure(Code.SOURCE_PERMISSION_DENIED, "The credentials are missing, or were refused") from None

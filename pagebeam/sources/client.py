@@ -4,7 +4,6 @@ import asyncio
 import atexit
 import os
 import time
-import urllib.request
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -21,6 +20,7 @@ from pagebeam.records.options import Options
 from pagebeam.sources.addresses import absolute, is_web
 from pagebeam.sources.circuit_breaker import CircuitBreaker
 from pagebeam.sources.failures import HostGivenUp, failure, interrupted
+from pagebeam.sources.proxies import proxy_for
 from pagebeam.sources.redirects import SteadyResolver, check_redirect
 from pagebeam.sources.secrets import resolved
 from pagebeam.sources.store import timed
@@ -29,6 +29,7 @@ from pagebeam.version import __version__
 MAX_REDIRECTS = 10
 REDIRECTS = (301, 302, 303, 307, 308)
 BUSY = (429, 503)
+MAX_HEADER_BYTES = 256 << 10  # What browsers accept.
 PING_SECONDS = 30.0
 MAX_HOSTS = 4096  # Those that were used longer ago are forgotten.
 LOOKUP_THREADS = 256
@@ -38,6 +39,7 @@ class Host:
     """One origin's share of the connections, and how it has been answering."""
 
     def __init__(self, session: aiohttp.ClientSession, origin: str) -> None:
+        self.proxy = proxy_for(origin)
         self._session = session
         self._origin = origin
         self._breaker = CircuitBreaker()
@@ -67,8 +69,7 @@ class Host:
                 self._open_responses -= 1
 
     async def _send(self, method: str, url: URL, headers: dict[str, str], seconds: float) -> aiohttp.ClientResponse:
-        proxy = _proxy_for(self._origin)
-        send = partial(self._session.request, method, url, headers=headers, proxy=proxy, allow_redirects=False)
+        send = partial(self._session.request, method, url, headers=headers, proxy=self.proxy, allow_redirects=False)
         return await timed(send, seconds)
 
     async def _ping(self, options: Options) -> None:
@@ -96,6 +97,9 @@ class Client:
             headers={"User-Agent": f"Pagebeam/{__version__}", "Accept-Encoding": "identity"},
             timeout=aiohttp.ClientTimeout(),
             read_bufsize=1 << 20,
+            cookie_jar=aiohttp.CookieJar(unsafe=True, quote_cookie=False),  # As browsers: from any host, and unquoted.
+            max_line_size=MAX_HEADER_BYTES,
+            max_field_size=MAX_HEADER_BYTES,
         )
         self._host = lru_cache(MAX_HOSTS)(partial(Host, self._session))
 
@@ -106,9 +110,9 @@ class Client:
         """The response at the end of any redirects, and the deadline by which its body must be read."""
         url = _exact_url(address)
         for _ in range(MAX_REDIRECTS + 1):
-            origin = _origin(url)
+            host = self._host(_origin(url))
             async with (
-                self._host(origin).request(method, url, _headers_for(url, options) | headers, options) as response,
+                host.request(method, url, _headers_for(url, options) | headers, options) as response,
                 asyncio.timeout(options.request_timeout) as deadline,
             ):
                 if response.status not in REDIRECTS or "Location" not in response.headers:
@@ -116,7 +120,7 @@ class Client:
                     return
                 address = urljoin(address, response.headers["Location"])
                 target = _exact_url(address) if is_web(address) else URL(address)
-                await check_redirect(url, target, self._resolver, proxied=_proxy_for(origin) is not None)
+                await check_redirect(url, target, self._resolver, proxied=host.proxy is not None)
             url = target
         raise failure(Code.SOURCE_UNREADABLE, f"The server redirects more than {MAX_REDIRECTS} times")
 
@@ -150,12 +154,6 @@ def _headers_for(url: URL, options: Options) -> dict[str, str]:
         if _origin(_exact_url(origin if is_web(origin) else f"https://{origin}")) == _origin(url):
             return dict(resolved(headers))
     return {}
-
-
-@lru_cache(maxsize=256)
-def _proxy_for(origin: str) -> str | None:
-    url = URL(origin)
-    return None if urllib.request.proxy_bypass(url.raw_host or "") else urllib.request.getproxies().get(url.scheme)
 
 
 def _retry_after(response: aiohttp.ClientResponse) -> float:

@@ -7,7 +7,7 @@ _HINTS = {
     Code.SOURCE_NOT_FOUND: "Check the address; the file may have been moved or deleted.",
     Code.SOURCE_PERMISSION_DENIED: (
         "Check the file's permissions and the credentials in storage_options or http_headers. "
-        "A signed URL may have expired."
+        "A signed URL may have expired. A bucket may need anon: true (token: anon on GCS), or requester_pays: true."
     ),
     Code.SOURCE_CHANGED: "Run again once the file is no longer being written.",
     Code.REMOTE_TLS_FAILED: "Check the host's certificate. To trust a private authority, set SSL_CERT_FILE.",

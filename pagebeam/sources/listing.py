@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from heapq import heappop, heappush
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import checked_address, is_local, is_web, local_address, local_path, masked, safe_path
+from pagebeam.sources.failures import Transient
 from pagebeam.sources.globs import MAGIC, Glob, Position
 from pagebeam.sources.local import local_version
 from pagebeam.sources.manifest import read_manifest
@@ -17,7 +20,11 @@ from pagebeam.sources.source import Source, source_at
 
 MAX_PROBLEMS = 20
 
-_Folder = tuple[str, Position, frozenset[tuple[int, int]]]  # Its path below the input; the inodes of its ancestors.
+
+class _Folder(NamedTuple):
+    below: str  # Its path below the input.
+    real: str  # Its absolute path, without links.
+    position: Position
 
 
 class Listing:
@@ -63,29 +70,51 @@ class Listing:
         if not parts and not os.path.isdir(base) and not _is_absent(base):
             yield probe(source_at(self._address), self._options)
             return
-        glob = Glob(parts)
-        pending: list[_Folder] = [] if _is_absent(os.path.join(base, "")) else [("", glob.start, frozenset())]
-        while pending:
-            folder = pending.pop()
-            try:
-                yield from self._scan(base, folder, glob, pending)
-            except OSError as error:
-                self._note(local_address(os.path.join(base, folder[0])), error.strerror or "it cannot be listed")
+        if not _is_absent(os.path.join(base, "")):
+            yield from self._walk(base, Glob(parts))
 
-    def _scan(self, base: str, folder: _Folder, glob: Glob, pending: list[_Folder]) -> Iterator[Source]:
-        """One folder's sources. Its subfolders are added to `pending`."""
-        below, position, ancestors = folder
-        path = os.path.join(base, below)
-        status = os.stat(path)
-        if (inode := (status.st_dev, status.st_ino)) in ancestors:  # A link has led in a circle.
-            return
-        with os.scandir(path) as entries:
-            for entry in entries:
-                if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
-                    if inside := glob.into(position, entry.name):
-                        pending.append((f"{below}{entry.name}/", inside, ancestors | {inode}))
-                elif self._takes(glob, position, entry.name, entry.path):
-                    yield self._local_source(entry, below)
+    def _walk(self, base: str, glob: Glob) -> Iterator[Source]:
+        """Each file once, under a name that does not depend on the order of the scan.
+
+        Real folders come first, then links to folders, then links to files. Links go in the order of their names.
+        """
+        folders = [_Folder("", os.path.realpath(base), glob.start)]
+        folder_links: list[_Folder] = []
+        file_links: dict[str, Source] = {}
+        scanned: dict[str, list[Position]] = {}  # By real path. A glob may reach a folder in more than one way.
+
+        def was_listed(real_folder: str, name: str) -> bool:
+            return any(_is_wanted(glob, position, name) for position in scanned.get(real_folder, ()))
+
+        while folders or folder_links:
+            below, real, position = folders.pop() if folders else heappop(folder_links)
+            if position in scanned.get(real, ()):
+                continue
+            for entry, is_folder in self._entries(os.path.join(base, below)):
+                if not is_folder:
+                    if not was_listed(real, entry.name) and self._takes(glob, position, entry.name, entry.path):
+                        source = self._local_source(entry, below)
+                        if source.version and entry.is_symlink():
+                            file_links[entry.path] = source
+                        else:
+                            yield source
+                elif inside := glob.into(position, entry.name):
+                    if entry.is_symlink():
+                        heappush(folder_links, _Folder(f"{below}{entry.name}/", os.path.realpath(entry), inside))
+                    else:
+                        folders.append(_Folder(f"{below}{entry.name}/", os.path.join(real, entry.name), inside))
+            scanned.setdefault(real, []).append(position)
+        targets = {os.path.realpath(link): file_links[link] for link in sorted(file_links, reverse=True)}
+        yield from (source for target, source in targets.items() if not was_listed(*os.path.split(target)))
+
+    def _entries(self, folder: str) -> Iterator[tuple[os.DirEntry[str], bool]]:
+        """What is in a folder, and whether each is a folder or a link to one."""
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    yield entry, os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
+        except OSError as error:
+            self._note(local_address(folder), error.strerror or "it cannot be listed")
 
     def _local_source(self, entry: os.DirEntry[str], below: str) -> Source:
         address, path = local_address(entry.path), below + entry.name
@@ -124,7 +153,11 @@ class Listing:
         try:
             found = bucket_store(self._address, self._options).probe()
         except ExtractionError as error:  # Those who may only read below a folder are refused its name.
-            return source if error.code is not Code.SOURCE_NOT_FOUND and _is_pdf_name(source.path) else None
+            if error.code is not Code.SOURCE_NOT_FOUND and _is_pdf_name(source.path):
+                return source
+            if isinstance(error, Transient):
+                raise
+            return None
         if found.size == 0 and not _is_pdf_name(source.path):  # Some tools mark a folder with an empty object.
             return None
         return replace(source, size=found.size, version=found.version)
@@ -142,13 +175,9 @@ class Listing:
     def _takes(self, glob: Glob, position: Position, name: str, address: str) -> bool:
         if address.startswith(self._ignoring) and not _is_pdf_name(name):
             return False
-        if glob.matches(position, name):
+        if _is_wanted(glob, position, name):
             return True
-        if not glob.in_matched_folder(position):
-            return False
-        if _is_pdf_name(name):
-            return True
-        self.skipped += 1
+        self.skipped += glob.in_matched_folder(position)
         return False
 
     def _note(self, address: str, problem: str) -> None:
@@ -160,6 +189,10 @@ def root_of(address: str) -> str:
     """An input's or a manifest's name in the ledger."""
     address = masked(checked_address(address))
     return address if is_web(address) else address.rstrip("/") or "/"
+
+
+def _is_wanted(glob: Glob, position: Position, name: str) -> bool:
+    return glob.matches(position, name) or (glob.in_matched_folder(position) and _is_pdf_name(name))
 
 
 def _is_pdf_name(name: str) -> bool:

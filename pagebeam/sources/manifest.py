@@ -5,6 +5,7 @@ import io
 import json
 import os
 import posixpath
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, islice
@@ -20,6 +21,9 @@ from pagebeam.sources.source import Source, source_at
 ADDRESS_COLUMNS = ("uri", "url")
 DELIMITERS = ",;\t|"
 TITLE_LINES = 20  # How far down the header may be.
+# What spreadsheets and database clients print below their rows.
+_TOTAL = re.compile(r"(?i)(grand |sub-? ?)?(total[es]?|totaal|sum|summe|gesamt|count):?( [\d,.]+( \w+)?)?")
+_FOOTER = re.compile(r"(?i)\(?\d+ rows?( \w+)*[.)]?|[-=_+ ]+|```\w*")
 
 Row = tuple[str, dict[str, str]]  # An address as it was written, and the other columns.
 
@@ -32,7 +36,9 @@ def read_manifest(manifest: str, root: str, options: Options) -> Iterator[Source
             assert reader.path is not None
             with open(reader.path, "rb") as file:
                 for row, (written, extra) in enumerate(_rows(file, file_name(manifest)), 1):
-                    yield _source(written, extra, manifest, root, row)
+                    source = _source(written, extra, manifest, root, row)
+                    if not _is_footer(written, source):
+                        yield source
             reader.check()
     except ExtractionError as error:
         raise UsageError(f"The manifest {root} cannot be read. {error.message}") from None
@@ -103,6 +109,13 @@ def _table_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterato
 def _address_column(header: Sequence[str]) -> int | None:
     names = [name.strip().lower() for name in header]
     return next((names.index(name) for name in ADDRESS_COLUMNS if name in names), None)
+
+
+def _is_footer(written: str, source: Source) -> bool:
+    """A row such as `Total`, or a count with `Total` beside it, unless there is a file of that name."""
+    labels = source.extra.values() if written.isdecimal() else [written]
+    is_labelled = any(map(_TOTAL.fullmatch, labels)) or _FOOTER.fullmatch(written) is not None
+    return is_labelled and not (is_local(source.address) and os.path.lexists(local_path(source.address)))
 
 
 def _is_one_address(line: str) -> bool:

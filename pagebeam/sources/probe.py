@@ -40,7 +40,7 @@ def current(source: Source, options: Options) -> Source:
     if reply.version is None and is_web(source.address):  # Then its version is a hash of all its bytes.
         reply = store.fetch(0, 1)
         reply.discard()
-    return replace(source, size=reply.size, version=reply.version)
+    return reply.pin(source)
 
 
 def check_readable(source: Source, options: Options) -> None:

@@ -57,7 +57,7 @@ def prefetch(source: Source, options: Options) -> Source:
 
     What opening it needs is left in this machine's blocks, so that a reader in any process starts without a request.
     """
-    source = replace(source, version=None)
+    source = replace(source, version=None, checksum=None)
     if is_local(source.address):
         with closing(LocalReader(source)) as local:
             return local.source

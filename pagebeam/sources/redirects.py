@@ -8,7 +8,7 @@ from aiohttp.abc import ResolveResult
 from aiohttp.resolver import ThreadedResolver
 from yarl import URL
 
-from pagebeam.records.diagnostics import Code
+from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.sources.addresses import WEB_SCHEMES
 from pagebeam.sources.failures import failure
 
@@ -16,11 +16,12 @@ NAME_SECONDS = 60
 
 
 class SteadyResolver(ThreadedResolver):
-    """Keeps an answer while it is in use, so that a connection goes to the address that was judged."""
+    """Keeps each answer for a minute, and sees that a name which was judged to be public stays so."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._answers: dict[str, tuple[float, list[ResolveResult]]] = {}  # The least recently used comes first.
+        self.judged_public: set[str] = set()
+        self._answers: dict[str, tuple[float, list[ResolveResult]]] = {}  # The first to expire comes first.
 
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_UNSPEC
@@ -28,9 +29,12 @@ class SteadyResolver(ThreadedResolver):
         while self._answers and self._answers[oldest := next(iter(self._answers))][0] < time.monotonic():
             del self._answers[oldest]
         host = host.rstrip(".")
-        _, found = self._answers.pop(host, None) or (0, await super().resolve(host, 0, socket.AF_UNSPEC))
-        self._answers[host] = time.monotonic() + NAME_SECONDS, found
-        return [{**answer, "port": port} for answer in found]
+        if host not in self._answers:
+            found = await super().resolve(host, 0, socket.AF_UNSPEC)
+            if host in self.judged_public and not all(_is_public(answer["host"]) for answer in found):
+                raise _leads_inside(host)
+            self._answers[host] = time.monotonic() + NAME_SECONDS, found
+        return [{**answer, "port": port} for answer in self._answers[host][1]]
 
     async def addresses(self, url: URL, *, proxied: bool) -> list[str]:
         """Behind a proxy, a name that only the proxy can resolve has none."""
@@ -46,12 +50,20 @@ async def check_redirect(origin: URL, target: URL, resolver: SteadyResolver, *, 
     """Raise REMOTE_REDIRECT_REFUSED unless a redirect from `origin` to `target` may be followed."""
     if target.scheme not in WEB_SCHEMES:
         raise failure(Code.REMOTE_REDIRECT_REFUSED, f"The server redirects to a {target.scheme}: address")
-    if target.raw_host == origin.raw_host or all(map(_is_public, await resolver.addresses(target, proxied=proxied))):
+    host = (target.raw_host or "").rstrip(".")
+    if target.raw_host == origin.raw_host:
+        return
+    if all(map(_is_public, await resolver.addresses(target, proxied=proxied))):
+        resolver.judged_public.add(host)
         return
     sources = await resolver.addresses(origin, proxied=proxied)
     if not sources or any(map(_is_public, sources)):
-        message = f"A public host redirects to {target.raw_host}, which is a private, loopback or link-local address"
-        raise failure(Code.REMOTE_REDIRECT_REFUSED, message)
+        raise _leads_inside(host)
+
+
+def _leads_inside(host: str) -> ExtractionError:
+    message = f"A public host redirects to {host}, which is a private, loopback or link-local address"
+    return failure(Code.REMOTE_REDIRECT_REFUSED, message)
 
 
 def _is_public(text: str) -> bool:

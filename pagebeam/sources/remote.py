@@ -4,8 +4,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from msgspec.structs import replace
-
 from pagebeam.pool.watch import paused
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError
 from pagebeam.records.options import Options
@@ -30,8 +28,9 @@ class RemoteReader:
         self._whole = whole
         self._store = store_of(source.address, options)
         self._position = 0  # The block after the last read.
-        first = None if source.size is not None and source.version else self._first_reply(source)
-        self.source = source if first is None else replace(source, size=first.size, version=first.version)
+        is_pinned = source.size is not None and source.version and source.checksum != ""
+        first = None if is_pinned else self._first_reply(source)
+        self.source = source if first is None else first.pin(source)
         self._size = self.source.size or 0
         with _scratch_errors():
             self._blocks = Blocks(self.source)
@@ -125,6 +124,8 @@ class RemoteReader:
             return
         with reply.body as body:
             if (reply.size, reply.version) != (self.source.size, self.source.version):
+                raise changed()
+            if self.source.checksum and reply.checksum not in (None, self.source.checksum):
                 raise changed()
             if reply.warning:
                 with self._blocks.receipt() as receipt:

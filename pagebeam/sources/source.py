@@ -18,6 +18,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
     root: str = ""  # The input or manifest that it came from, masked.
     extra: dict[str, str] = {}  # A manifest's other columns.
     row: int = 0  # Its row in a manifest, from 1; 0 if it came from none.
+    # Of the content, if the server may give other bytes the same version. It is empty until the file has been read.
+    checksum: str | None = None
     edits: str = ""  # A digest of its pages, if a user's step has changed them.
 
     @property

@@ -10,11 +10,13 @@ from typing import IO, Protocol, TypeVar
 
 import aiohttp
 import tenacity
+from msgspec.structs import replace
 
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_web, masked
 from pagebeam.sources.failures import HostGivenUp, Transient, Unanswered, failure, from_os_error, interrupted
+from pagebeam.sources.source import Source
 
 T = TypeVar("T")
 
@@ -30,6 +32,10 @@ class Reply:
     start: int = 0
     body: IO[bytes] | None = None
     warning: Diagnostic | None = None
+    checksum: str | None = None  # As in a Source.
+
+    def pin(self, source: Source) -> Source:
+        return replace(source, size=self.size, version=self.version, checksum=self.checksum)
 
     def discard(self) -> None:
         if self.body is not None:

@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
+from email.utils import mktime_tz, parsedate_tz
 from http.client import responses
 from tempfile import SpooledTemporaryFile
 
@@ -68,7 +69,7 @@ class WebStore:
             if not size:  # Many servers say 0 where they have not worked it out.
                 return None
             self._target = str(response.url)
-            return Reply(size, _version(response, size))
+            return Reply(size, _version(response, size), checksum="" if _is_weak(response) else None)
 
     async def _get_range(self, start: int, end: int) -> Reply | None:
         """None if the server sent a part that is of no use."""
@@ -84,7 +85,10 @@ class WebStore:
                 return None
             first, last, size = map(int, told.groups())
             end = min(end, size)
-            if (first, last + 1) != (start, end) or (end - start < size and _version(response, size) is None):
+            if (first, last + 1) != (start, end):
+                return None
+            # Only parts with a strong validator may be joined (RFC 9110, 15.3.7.3). A probe's one byte is never kept.
+            if end - start < size and (_version(response, size) is None or (_is_weak(response) and end > 1)):
                 return None
             reply = await self._receive(response, start, end - start, size)
             self._target = str(response.url)
@@ -122,11 +126,14 @@ class WebStore:
             if length not in (None, body.tell()):
                 raise interrupted(f"The server sent {body.tell()} bytes in place of {length}")
             size = size or body.tell()
-            body.seek(0)
-            version = _version(response, size) or f"sha256-{hashlib.file_digest(body, 'sha256').hexdigest()}"
+            version, checksum = _version(response, size), None
+            if version is None:
+                version = f"sha256-{_sha256(body)}"
+            elif _is_weak(response):
+                checksum = _sha256(body) if body.tell() == size else ""
             body.seek(0)
             unfinished.pop_all()
-        return Reply(size, version, start, body)
+        return Reply(size, version, start, body, checksum=checksum)
 
     async def _next_chunk(self, response: ClientResponse) -> bytes:
         # Python 3.11's `wait_for` swallows a cancellation that comes with the data, and with it the whole deadline.
@@ -161,6 +168,19 @@ def _version(response: ClientResponse, size: int) -> str | None:
         return tag.encode(errors="replace").decode()
     modified = response.headers.get("Last-Modified")
     return modified and f"{size}-{modified}".encode(errors="replace").decode()
+
+
+def _is_weak(response: ClientResponse) -> bool:
+    """Whether other bytes may have the same version: the ETag says so, or the file was modified this very second."""
+    if tag := response.headers.get("ETag"):
+        return tag.startswith("W/")
+    modified, now = (parsedate_tz(response.headers.get(name, "")) for name in ("Last-Modified", "Date"))
+    return modified is not None and now is not None and mktime_tz(modified) >= mktime_tz(now)
+
+
+def _sha256(body: "SpooledTemporaryFile[bytes]") -> str:
+    body.seek(0)
+    return hashlib.file_digest(body, "sha256").hexdigest()
 
 
 def _download_warning(response: ClientResponse) -> Diagnostic:

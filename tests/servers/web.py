@@ -9,7 +9,7 @@ import zlib
 from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit
 
 PIECE = 64 << 10
 
@@ -31,6 +31,7 @@ class Fault:
 
     status: int | None = None
     headers: dict[str, str] = field(default_factory=dict)
+    body: bytes = b""  # Sent with `status`.
     drop: bool = False  # Close the connection halfway through the body.
     stall: float = 0.0  # Seconds before the reply.
 
@@ -52,6 +53,8 @@ class WebServer(ThreadingHTTPServer):
         self.required: dict[str, str] = {}  # Headers without which the answer is 401.
         self.hanging: set[str] = set()  # Paths that are never answered.
         self.gate: threading.Barrier | None = None  # Each request waits at it.
+        self.headers: dict[str, str] = {}  # Sent with every file, in place of the usual ones.
+        self.transcodes = False  # Decompress a GCS object for a client that does not accept gzip.
         self.latency = 0.0
         self.trickle = 0.0  # Seconds between two pieces of a body.
         self.head_status: int | None = None
@@ -102,7 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
             server.gate.wait()
         fault = server.faults.popleft() if server.faults else Fault()
         time.sleep(server.latency + fault.stall)
-        entry.status, headers, body = (fault.status, {}, b"") if fault.status else self._answer()
+        entry.status, headers, body = (fault.status, {}, fault.body) if fault.status else self._answer()
         if server.content_length or not body:
             headers["Content-Length"] = str(len(body))
         else:
@@ -123,7 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
     def _answer(self) -> tuple[int, dict[str, str], bytes | memoryview]:
-        server, path = self.server, unquote(self.path.partition("?")[0])
+        server, path = self.server, unquote(urlsplit(self.path).path)  # A proxy is sent the whole URL.
         if self.command == "HEAD" and server.head_status:
             return server.head_status, {}, b""
         if any(self.headers[name] != value for name, value in server.required.items()):
@@ -135,6 +138,11 @@ class _Handler(BaseHTTPRequestHandler):
         data, checksum = server.files[path]
         validators = {"ETag": f'"{checksum:x}"', "Last-Modified": self.date_time_string(checksum // 4)}
         headers = {server.validator: validators[server.validator]} if server.validator else {}
+        headers |= server.headers
+        if path.startswith("/download/") and data.startswith(b"\x1f\x8b"):  # An object that GCS stores compressed.
+            if server.transcodes and "gzip" not in self.headers.get("Accept-Encoding", ""):
+                return 200, headers, gzip.decompress(data)
+            headers["Content-Encoding"] = "gzip"
         if server.gzip:
             return 200, headers | {"Content-Encoding": "gzip"}, gzip.compress(data, 1)
         asked = re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", ""))

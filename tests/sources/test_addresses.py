@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from hashlib import blake2b
 
 import pytest
 
@@ -111,3 +112,23 @@ def test_a_deleted_working_folder_is_named(tmp_path, monkeypatch):
     with pytest.raises(UsageError, match="working folder has been deleted"):
         checked_address("a.pdf")
     assert checked_address("/data/a.pdf") == "/data/a.pdf"
+
+
+@pytest.mark.parametrize(
+    ("address", "uri"),
+    [
+        ("https://h.test/a.pdf;jsessionid=hunter2", "https://h.test/a.pdf;jsessionid=***"),
+        ("https://h.test/a.pdf;JSESSIONID=hunter2.n1?id=7", "https://h.test/a.pdf;JSESSIONID=***?id=7"),
+        ("https://h.test/x;jsessionid=hunter2/a.pdf", "https://h.test/x;jsessionid=***/a.pdf"),
+        ("https://h.test/a.pdf%3Bjsessionid%3Dhunter2", "https://h.test/a.pdf%3Bjsessionid%3D***"),
+        ("https://h.test/x;v=1/a.pdf?token=hunter2", "https://h.test/x;v=1/a.pdf?token=***"),
+        ("https://h.test/a.pdf?PHPSESSID=hunter2&sid=hunter2", "https://h.test/a.pdf?PHPSESSID=***&sid=***"),
+        ("https://h.test/(S(hunter2))/a.pdf", "https://h.test/(S(***))/a.pdf"),
+        ("https://h.test/a.pdf&token=hunter2", "https://h.test/a.pdf&token=***"),
+        ("/h.test/a.pdf;jsessionid=hunter2", "/h.test/a.pdf;jsessionid=***"),
+    ],
+)
+def test_a_session_is_masked_and_no_part_of_a_files_name(address, uri):
+    source = source_at(address)
+    assert (source.uri, source.root, source.path) == (uri, uri, "a.pdf")
+    assert source.document_id == blake2b(address.encode(), digest_size=16).hexdigest()  # As older ledgers hold it.

@@ -1,8 +1,11 @@
+import gzip
+import json
 import sys
 from pathlib import Path
 
 import fsspec
 import pytest
+from fsspec.implementations.local import LocalFileSystem
 
 from pagebeam.records.diagnostics import Code, ExtractionError, UsageError
 from pagebeam.records.options import Options
@@ -12,7 +15,7 @@ from pagebeam.sources.reader import read_bytes
 from pagebeam.sources.source import source_at
 from pagebeam.sources.storage import filesystem
 from tests.servers.fixtures import Bucket
-from tests.servers.web import Fault
+from tests.servers.web import Fault, WebServer
 from tests.sources.reading import MB, error_of, noise, opened
 
 DATA = noise(MB + 200_001)
@@ -104,7 +107,7 @@ def test_storage_options_come_from_the_environment(s3, monkeypatch):
 def test_a_missing_extra_is_named(monkeypatch, scheme, package, extra):
     monkeypatch.setitem(sys.modules, package, None)
     monkeypatch.delitem(sys.modules["fsspec.registry"]._registry, scheme, raising=False)
-    command = f"pip install 'pagebeam[{extra}]'"
+    command = f"pip install '.[{extra}]'"
     with pytest.raises(UsageError) as caught:
         list(Listing(f"{scheme}://bucket/folder", Options()))
     assert command in str(caught.value)
@@ -115,3 +118,94 @@ def test_an_unknown_scheme_is_named():
     assert "s4" not in fsspec.available_protocols()
     with pytest.raises(UsageError, match="s4://"):
         filesystem("s4://bucket/a", Options())
+
+
+class StrictFileSystem(LocalFileSystem):
+    """Takes its host from the address and refuses unknown settings, as SFTP and WebDAV do."""
+
+    def __init__(self, host):
+        super().__init__()
+
+    @classmethod
+    def _strip_protocol(cls, path):
+        return fsspec.utils.infer_storage_options(path)["path"]
+
+    @staticmethod
+    def _get_kwargs_from_urls(path):
+        return {"host": fsspec.utils.infer_storage_options(path)["host"]}
+
+
+def test_a_filesystem_gets_only_the_settings_that_were_given(tmp_path):
+    fsspec.register_implementation("strict", StrictFileSystem, clobber=True)
+    for name in NAMES[:-1]:
+        (tmp_path / name).write_text(name)
+    found = [read_bytes(source.address, Options()) for source in Listing(f"strict://host{tmp_path}", Options())]
+    assert sorted(found) == sorted(name.encode() for name in NAMES[:-1])
+
+
+def test_memory_is_refused_as_an_input():
+    with pytest.raises(UsageError, match="memory of its own"):
+        list(Listing("memory://in", Options()))
+
+
+def s3_at(server, **settings):
+    return Options(retries=0, storage_options={"s3": {"endpoint_url": server.origin, "anon": True, **settings}})
+
+
+def gcs_with(server, data, **metadata):
+    server.put("storage/v1/b/bucket/o/a.pdf", json.dumps({"size": len(data), "generation": 1, **metadata}).encode())
+    server.put("download/storage/v1/b/bucket/o/a.pdf", data)
+    settings = {"endpoint_url": server.origin, "token": "anon", "project": "testing"}
+    return Options(retries=0, request_timeout=2, storage_options={"gs": settings})
+
+
+@pytest.mark.parametrize("transcodes", [True, False])
+def test_a_gcs_object_that_is_stored_compressed(web, transcodes):
+    web.transcodes = transcodes
+    data = DATA + bytes([transcodes])
+    assert read_bytes("gs://bucket/a.pdf", gcs_with(web, gzip.compress(data), contentEncoding="gzip")) == data
+
+
+def test_gcs_goes_through_the_proxy(web, monkeypatch):
+    with WebServer() as proxy:
+        gcs_with(proxy, b"proxied")
+        monkeypatch.setenv("http_proxy", proxy.origin)
+        assert read_bytes("gs://bucket/a.pdf", gcs_with(web, b"direct")) == b"proxied"
+
+
+def test_s3_trusts_ssl_cert_file(secure_web, monkeypatch):
+    for name in ("AWS_CA_BUNDLE", "REQUESTS_CA_BUNDLE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SSL_CERT_FILE", secure_web.authority)
+    secure_web.put("bucket/a.pdf", b"trusted")
+    assert read_bytes("s3://bucket/a.pdf", s3_at(secure_web)) == b"trusted"
+
+
+def test_an_archived_object_is_no_permission_fault(s3):
+    fs, bucket = filesystem(s3.uri, s3.options)
+    fs.call_s3("put_object", Bucket=bucket, Key="a.pdf", Body=b"x", StorageClass="GLACIER")
+    error = error_of(f"{s3.uri}/a.pdf", s3.options)
+    assert error.code is Code.SOURCE_UNREADABLE and "archived" in error.message and "Restore" in error.hint
+
+
+def test_the_requester_pays_on_s3(web):
+    web.put("bucket/a.pdf", b"paid")
+    web.put("bucket", b"<ListBucketResult><IsTruncated>false</IsTruncated></ListBucketResult>")
+    options = s3_at(web, requester_pays=True)
+    assert read_bytes("s3://bucket/a.pdf", options) == b"paid"
+    assert list(Listing("s3://bucket/folder", options)) == []
+    assert {request.headers.get("x-amz-request-payer") for request in web.log} == {"requester"}
+
+
+def test_a_gcs_bucket_whose_requester_pays_says_so(web):
+    message = {"error": {"message": "Bucket is a requester pays bucket but no user project provided."}}
+    web.faults.append(Fault(400, body=json.dumps(message).encode()))
+    error = error_of("gs://bucket/a.pdf", gcs_with(web, b"x"))
+    assert error.code is Code.SOURCE_PERMISSION_DENIED and "requester_pays: true" in error.hint
+
+
+def test_an_object_that_cannot_be_asked_about_is_not_taken_for_absent(web):
+    web.put("bucket", b"<ListBucketResult><IsTruncated>false</IsTruncated></ListBucketResult>")
+    web.head_status = 500
+    listing = Listing("s3://bucket/report", s3_at(web, config_kwargs={"retries": {"max_attempts": 0}}))
+    assert (list(listing), listing.complete) == ([], False)

@@ -1,6 +1,7 @@
 import glob
 import os
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -131,3 +132,26 @@ def test_an_output_inside_the_input_is_not_seen_but_for_its_pdfs(tmp_path, patte
     listing = Listing(f"{tmp_path}/{pattern}", Options(), ignoring=(f"{tmp_path}/lake/ndjson/",))
     assert sorted(source.path for source in listing) == ["a.pdf", "lake/ndjson/stray.pdf"]
     assert listing.skipped == 0
+
+
+@pytest.mark.parametrize("pattern", ["", "*", "**/*.pdf"])
+@pytest.mark.parametrize("backwards", [False, True])
+def test_a_file_that_links_also_lead_to_is_listed_once(tmp_path, monkeypatch, backwards, pattern):
+    def scandir(path, real=os.scandir):
+        return nullcontext(sorted(real(path), key=lambda entry: entry.name, reverse=backwards))
+
+    make(tmp_path, ["in/2030/a.pdf", "in/2030/may/b.pdf", "in/2030/blob", "out/c.pdf", "out/sub/d.pdf", "e.pdf"])
+    links = {"latest": "2030", "0": "2030/may", "new.pdf": "2030/a.pdf", "blob.pdf": "2030/blob", "x": "../out"}
+    links |= {"y": "../out", "z": "../out/sub", "c.pdf": "../out/c.pdf", "e1.pdf": "../e.pdf", "e2.pdf": "../e.pdf"}
+    for name, target in links.items():
+        (tmp_path / "in" / name).symlink_to(target)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", scandir)
+        found = paths(tmp_path / "in" / pattern)
+    assert found == ["2030/a.pdf", "2030/may/b.pdf", "blob.pdf", "e1.pdf", "x/c.pdf", "x/sub/d.pdf"]
+
+
+def test_a_link_is_followed_to_a_folder_that_the_glob_leaves_out(tmp_path):
+    make(tmp_path, ["2030/a.pdf"])
+    (tmp_path / "latest").symlink_to("2030")
+    assert paths(tmp_path / "l*/*.pdf") == ["latest/a.pdf"]

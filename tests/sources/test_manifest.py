@@ -115,3 +115,19 @@ def test_a_url_that_lacks_its_scheme_keeps_its_secrets(tmp_path, row):
     (source,) = Listing(str(manifest), Options(), manifest=True)
     assert "***" in source.uri
     assert "hunter2" not in str([source.uri, source.path, source.extra])
+
+
+@pytest.mark.parametrize(
+    "footer",
+    ["Total,2", "TOTAL:,2", "Grand Total,", "Total: 2 files,", "2,Total", "(2 rows),", "-----,--", "Summe,2", "```"],
+)
+def test_a_footer_is_no_address(tmp_path, footer):
+    manifest = saved(tmp_path, f"uri,n\ntotal.pdf,1\n17,1\n{footer}\n")
+    assert [address for address, _ in rows(manifest)] == [str(tmp_path / "total.pdf"), str(tmp_path / "17")]
+
+
+def test_a_file_may_be_named_like_a_footer(tmp_path):
+    manifest = saved(tmp_path, "Total\n", "list.txt")
+    assert rows(manifest) == []
+    (tmp_path / "Total").touch()
+    assert rows(manifest) == [(str(tmp_path / "Total"), {})]

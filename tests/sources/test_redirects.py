@@ -7,6 +7,7 @@ import pytest
 from yarl import URL
 
 from pagebeam.records.diagnostics import ExtractionError
+from pagebeam.sources import redirects
 from pagebeam.sources.redirects import SteadyResolver, check_redirect
 
 NAMES = {
@@ -87,3 +88,31 @@ def test_the_connection_gets_the_address_that_was_judged(names):
         return [(answer["host"], answer["port"]) for answer in await resolver.resolve("cdn.test", 443)]
 
     assert asyncio.run(judge_then_connect()) == [("151.101.1.1", 443)]
+
+
+def test_an_answer_expires_however_often_it_is_used(names, monkeypatch):
+    monkeypatch.setattr(redirects, "NAME_SECONDS", 0.1)
+
+    async def use():
+        resolver = SteadyResolver()
+        await resolver.resolve("cdn.test")
+        names["cdn.test"] = ["151.101.2.2"]
+        for _ in range(10):
+            await asyncio.sleep(0.02)
+            (answer,) = await resolver.resolve("cdn.test")
+        return answer["host"]
+
+    assert asyncio.run(use()) == "151.101.2.2"
+
+
+def test_a_redirects_target_may_not_turn_private_once_its_answer_expires(names, monkeypatch):
+    monkeypatch.setattr(redirects, "NAME_SECONDS", -1)
+
+    async def judge_then_connect():
+        resolver = SteadyResolver()
+        await check_redirect(URL("https://public.test/"), URL("https://cdn.test/"), resolver)
+        names["cdn.test"] = ["10.0.0.1"]
+        await resolver.resolve("cdn.test", 443)
+
+    with pytest.raises(ExtractionError, match="REMOTE_REDIRECT_REFUSED"):
+        asyncio.run(judge_then_connect())

@@ -250,3 +250,57 @@ def test_prefetching_overlaps_requests_on_a_capped_number_of_connections(web):
         for index, source in enumerate(sources):
             assert read_bytes(source.address, Options()) == SMALL + bytes([index])
     assert (len(web.log), web.connections) == (13, 3)
+
+
+WEAK = [{"ETag": 'W/"same"'}, {"Last-Modified": formatdate(time.time() + 3600, usegmt=True)}]
+
+
+@pytest.mark.parametrize("listed", [False, True])
+@pytest.mark.parametrize("headers", WEAK, ids=["weak ETag", "modified just now"])
+def test_a_weak_validator_never_joins_ranges(web, headers, listed):
+    web.validator, web.headers = None, headers
+    source = source_at(web.put("a.pdf", LARGE))
+    with opened(probe(source, Options()) if listed else source) as reader:
+        web.put("a.pdf", LARGE[::-1])
+        with opened(source) as later:
+            assert later.read(MB, 10) == LARGE[::-1][MB:][:10]
+        assert reader.read(0, len(LARGE)) == LARGE
+        assert [warning.code for warning in reader.warnings] == [Code.REMOTE_NO_RANGE_SUPPORT]
+        for path in (reader.path, f"{reader.path}.map"):  # As on another machine.
+            Path(path).unlink()
+    assert error_of(reader.source).code is Code.SOURCE_CHANGED
+
+
+@pytest.mark.parametrize("head_status", [None, 403])
+def test_a_weak_etag_is_the_version_that_older_ledgers_hold_and_takes_no_download_to_check(web, head_status):
+    web.headers, web.head_status = {"ETag": 'W/"tag"'}, head_status
+    source = source_at(web.put("a.pdf", LARGE))
+    assert probe(source, Options()).version == "tag" and web.sent <= 1
+    with opened(source) as reader:
+        assert reader.source.version == "tag"
+
+
+def test_a_cookie_goes_back_as_it_came(web):
+    web.faults.append(Fault(302, {"Set-Cookie": "gate=a/b+c==; Path=/", "Location": "/a.pdf"}))
+    web.required = {"Cookie": "gate=a/b+c=="}
+    assert read_bytes(web.put("a.pdf", SMALL), Options()) == SMALL
+    web.faults.append(Fault(headers={"Set-Cookie": "gate=; Path=/; Max-Age=0"}))
+    read_bytes(web.put("b.pdf", SMALL), Options())
+
+
+def test_a_long_header(web):
+    web.headers = {"Content-Security-Policy": "x" * 60_000}
+    assert read_bytes(web.put("a.pdf", SMALL), Options(retries=0)) == SMALL
+
+
+@pytest.mark.parametrize(
+    ("no_proxy", "proxied"),
+    [("", True), ("127.0.0.1:1", True), ("127.0.0.1:{port}", False), ("a.test, 127.0.0.0/8", False), ("*", False)],
+)
+@pytest.mark.parametrize("scheme", ["http://", ""])
+def test_proxies(web, monkeypatch, scheme, no_proxy, proxied):
+    with WebServer() as proxy:
+        proxy.put("a.pdf", b"proxied")
+        monkeypatch.setenv("http_proxy", f"{scheme}127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", no_proxy.format(port=web.server_port))
+        assert read_bytes(web.put("a.pdf", b"direct"), Options(retries=0)) == (b"proxied" if proxied else b"direct")
