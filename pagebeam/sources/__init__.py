@@ -1,5 +1,5 @@
 """Addresses in, bytes out.
 
-`listing` turns an input into Sources, and `reader` opens one: a `local` file, or a `remote` one whose ranges come from
-a Store (`web` or `buckets`) and are kept in `blocks`.
+`listing` turns an input into Sources, and `reader` opens one: a `local` file, or a remote one through
+`range_reader`, whose ranges come from a `remote_file` (`web` or `buckets`) and are kept in `block_cache`.
 """

@@ -21,10 +21,10 @@ _PATH_PARAMETER = re.compile(r"(?<=[&;])([^=&;/]+)=([^&;/]*)")
 # Where servers put a session when they cannot set a cookie: Java's `;jsessionid=ID` and ASP.NET's `/(S(ID))/`.
 _SESSION = re.compile(r"(?i)((?:;|%3B)\w*sess(?:ion)?_?id(?:=|%3D)|/\([ASF]\((?=[\w-]+\)[\w()-]*\)/))[^/?&;)\s]+")
 _MASKED_PARAMETER = re.compile(rf"[&;][^=&;/]+={re.escape(MASK)}")
-_NAME_WITH_QUESTION_MARK = re.compile(r"(?i)[^.?]*\?.*\.pdf")  # With no host's name or suffix before it.
-# As `s3://$UNSET` leaves a URI, and as pathlib does, which drops a slash. Each would be taken for a local folder.
+_NAME_WITH_QUESTION_MARK = re.compile(r"(?i)[^.?]*\?.*\.pdf")  # Such as `why?.pdf`: no dot comes before the mark.
+# `s3://` from an unset variable, or `s3:/b` from pathlib. Either would be taken for a local folder.
 _BROKEN_URI = re.compile(r"[a-z][a-z0-9]+:(/*\Z|/[^/])|(s3a?|gc?s|https?):///", re.I)
-_OWN_DESCRIPTORS = ("/dev/fd/", "/proc/self/fd/")  # As a shell names <(command). No worker has them.
+_OWN_DESCRIPTORS = ("/dev/fd/", "/proc/self/fd/")  # A shell's names for <(command), which no worker can open.
 _PRINTABLE_ASCII = "".join(map(chr, range(0x21, 0x7F)))
 _SECRET_NAME = re.compile(
     r"token|key|secret|sig|pass|pwd|auth|credential|jwt|sess(ion|_?id)|hmac|ticket|^(code|sas|sid)$", re.I

@@ -1,4 +1,4 @@
-"""Files on an fsspec filesystem. S3 and GCS are asked directly where fsspec hides a version or hoards a listing."""
+"""Files on an fsspec filesystem. S3 and GCS are asked directly, to get each range's version and paged listings."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -14,8 +14,9 @@ from pagebeam.records.options import Options
 from pagebeam.sources.addresses import GCS_SCHEMES, S3_SCHEMES, scheme_of
 from pagebeam.sources.circuit_breaker import CircuitBreaker
 from pagebeam.sources.failures import failure, interrupted
+from pagebeam.sources.remote_file import FileResponse, range_header
+from pagebeam.sources.retries import T, diagnosed, retried, timed
 from pagebeam.sources.storage import filesystem
-from pagebeam.sources.store import Reply, T, diagnosed, range_header, retried, timed
 
 _TAG_KEYS = ("etag", "ETag", "generation", "blob_id", "sha")
 _TIME_KEYS = ("mtime", "last_modified", "LastModified", "modificationTime", "modify", "updated", "created")
@@ -27,8 +28,8 @@ class ListedFile(NamedTuple):
     version: str | None
 
 
-class FsspecStore:
-    """A Store on any filesystem. It learns which version a range was of by asking after each read."""
+class FsspecPath:
+    """A RemoteFile or a folder on any filesystem. After each read it asks for the file's version."""
 
     needs_probe = True
 
@@ -38,25 +39,25 @@ class FsspecStore:
         self._bucket, _, self._key = path.partition("/")
         self._options = options
 
-    def probe(self) -> Reply:
+    def probe(self) -> FileResponse:
         return retried(_diagnosing()(self._stat), self._options)
 
-    def fetch(self, start: int, end: int) -> Reply:
-        return retried(_diagnosing()(lambda: self._get(start, end)), self._options)
+    def fetch(self, start: int, end: int) -> FileResponse:
+        return retried(_diagnosing()(partial(self._get, start, end)), self._options)
 
     def files(self, prefix: str) -> Iterator[ListedFile]:
         """Every file below this folder, a page at a time. Those that do not start with `prefix` may be left out."""
         with _diagnosing():
             yield from self._files(prefix)
 
-    def _stat(self) -> Reply:
+    def _stat(self) -> FileResponse:
         self._fs.invalidate_cache(self._path)
         info = self._fs.info(self._path)
         if info["type"] == "directory":
             raise FileNotFoundError
-        return Reply(info["size"], _any_version(info))
+        return FileResponse(info["size"], _any_version(info))
 
-    def _get(self, start: int, end: int) -> Reply:
+    def _get(self, start: int, end: int) -> FileResponse:
         data = self._fs.cat_file(self._path, start=start, end=end)
         return _checked(self._stat(), start, end, data)
 
@@ -78,16 +79,16 @@ class FsspecStore:
         return f"{self._key}/" if self._key else ""
 
 
-class S3Store(FsspecStore):
+class S3Path(FsspecPath):
     needs_probe = False
 
-    def _stat(self) -> Reply:
+    def _stat(self) -> FileResponse:
         if not self._key:
             raise FileNotFoundError
         found = self._call(self._fs._call_s3, "head_object", Bucket=self._bucket, Key=self._key)
-        return Reply(found["ContentLength"], found["ETag"].strip('"'))
+        return FileResponse(found["ContentLength"], found["ETag"].strip('"'))
 
-    def _get(self, start: int, end: int) -> Reply:
+    def _get(self, start: int, end: int) -> FileResponse:
         try:
             found = self._call(
                 self._fs._call_s3, "get_object", Bucket=self._bucket, Key=self._key, **range_header(start, end)
@@ -98,7 +99,7 @@ class S3Store(FsspecStore):
             raise
         data = self._call(_read_body, found["Body"])
         size = _whole_size(found.get("ContentRange"), data)
-        return _checked(Reply(size, found["ETag"].strip('"')), start, end, data)
+        return _checked(FileResponse(size, found["ETag"].strip('"')), start, end, data)
 
     def _files(self, prefix: str) -> Iterator[ListedFile]:
         query = {"Bucket": self._bucket, "Prefix": self._folder + prefix}
@@ -111,17 +112,17 @@ class S3Store(FsspecStore):
             query["ContinuationToken"] = page["NextContinuationToken"]
 
 
-class GcsStore(FsspecStore):
+class GcsPath(FsspecPath):
     _is_compressed = False
 
-    def _stat(self) -> Reply:
+    def _stat(self) -> FileResponse:
         if not self._key:
             raise FileNotFoundError
         item = self._call(self._fs._call, "GET", "b/{}/o/{}", self._bucket, self._key, json_out=True)
         self._is_compressed = _gcs_size(item) is None
-        return Reply(_gcs_size(item), str(item["generation"]))
+        return FileResponse(_gcs_size(item), str(item["generation"]))
 
-    def _get(self, start: int, end: int) -> Reply:
+    def _get(self, start: int, end: int) -> FileResponse:
         from gcsfs.retry import HttpError
 
         # A part of a compressed object cannot be decompressed. GCS sends all of it to a client that refuses gzip.
@@ -133,7 +134,7 @@ class GcsStore(FsspecStore):
                 return self._stat()
             raise
         size = _whole_size(headers.get("Content-Range"), data)
-        return _checked(Reply(size, headers.get("X-Goog-Generation") or self._stat().version), start, end, data)
+        return _checked(FileResponse(size, headers.get("X-Goog-Generation") or self._stat().version), start, end, data)
 
     def _files(self, prefix: str) -> Iterator[ListedFile]:
         query = {"prefix": self._folder + prefix, "fields": "nextPageToken,items(name,size,generation,contentEncoding)"}
@@ -146,11 +147,11 @@ class GcsStore(FsspecStore):
             query["pageToken"] = page["nextPageToken"]
 
 
-def bucket_store(address: str, options: Options) -> FsspecStore:
+def bucket_path(address: str, options: Options) -> FsspecPath:
     scheme = scheme_of(address)
     if scheme == "memory":
         raise UsageError("memory:// cannot be an input: several processes read, and each has a memory of its own")
-    kind = S3Store if scheme in S3_SCHEMES else GcsStore if scheme in GCS_SCHEMES else FsspecStore
+    kind = S3Path if scheme in S3_SCHEMES else GcsPath if scheme in GCS_SCHEMES else FsspecPath
     with _diagnosing():
         return kind(*filesystem(address, options), options)
 
@@ -160,13 +161,13 @@ def _breaker_of(fs: Any, bucket: str) -> CircuitBreaker:
     return CircuitBreaker()
 
 
-def _checked(told: Reply, start: int, end: int, data: bytes) -> Reply:
-    """A reply that holds `data`, which must be the range that was asked for or else the whole file."""
+def _checked(told: FileResponse, start: int, end: int, data: bytes) -> FileResponse:
+    """A response that holds `data`, which must be the range that was asked for or else the whole file."""
     if len(data) == told.size:
         start = 0
     elif told.size is None or len(data) != max(min(end, told.size) - start, 0):
         raise interrupted(f"The storage sent {len(data)} bytes in place of {end - start}")
-    return Reply(told.size, told.version, start, BytesIO(data))
+    return FileResponse(told.size, told.version, start, BytesIO(data))
 
 
 def _whole_size(content_range: str | None, data: bytes) -> int:

@@ -1,4 +1,4 @@
-"""A process's one pool of HTTP connections, on fsspec's event loop, and its manners towards web hosts."""
+"""A process's one pool of HTTP connections, on fsspec's event loop, with each host's limits and pauses."""
 
 import asyncio
 import atexit
@@ -21,9 +21,9 @@ from pagebeam.sources.addresses import absolute, is_web
 from pagebeam.sources.circuit_breaker import CircuitBreaker
 from pagebeam.sources.failures import HostGivenUp, failure, interrupted
 from pagebeam.sources.proxies import proxy_for
-from pagebeam.sources.redirects import SteadyResolver, check_redirect
+from pagebeam.sources.redirects import CachingResolver, check_redirect
+from pagebeam.sources.retries import timed
 from pagebeam.sources.secrets import resolved
-from pagebeam.sources.store import timed
 from pagebeam.version import __version__
 
 MAX_REDIRECTS = 10
@@ -91,7 +91,7 @@ class Client:
     def __init__(self) -> None:
         # Names are looked up in the loop's threads. With its usual handful, a few slow names would hold back the rest.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(LOOKUP_THREADS))
-        self._resolver = SteadyResolver()
+        self._resolver = CachingResolver()
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=self._resolver, use_dns_cache=False, limit=0),
             headers={"User-Agent": f"Pagebeam/{__version__}", "Accept-Encoding": "identity"},

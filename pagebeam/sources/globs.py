@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 MAGIC = re.compile(r"[*?[]")
 
-Position = frozenset[int]  # The parts of the pattern that the next name may match.
+GlobState = frozenset[int]  # The parts of the pattern that the next name may match.
 
 
 class Glob:
@@ -22,21 +22,21 @@ class Glob:
         self._end = len(self._parts)
         self.start = self._closed({0})
 
-    def into(self, position: Position, folder: str) -> Position:
-        """The position inside a subfolder, which is empty if nothing there can match."""
-        return self._step(position, folder) | (position & {self._end})
+    def into(self, state: GlobState, folder: str) -> GlobState:
+        """The state inside a subfolder, which is empty if nothing there can match."""
+        return self._step(state, folder) | (state & {self._end})
 
-    def matches(self, position: Position, name: str) -> bool:
-        return self._end > 0 and self._end in self._step(position, name)
+    def matches(self, state: GlobState, name: str) -> bool:
+        return self._end > 0 and self._end in self._step(state, name)
 
-    def in_matched_folder(self, position: Position) -> bool:
-        return self._end in position
+    def in_matched_folder(self, state: GlobState) -> bool:
+        return self._end in state
 
-    def _step(self, position: Position, name: str) -> Position:
-        matched = (index for index in position if index < self._end and self._matchers[index](name))
+    def _step(self, state: GlobState, name: str) -> GlobState:
+        matched = (index for index in state if index < self._end and self._matchers[index](name))
         return self._closed({index if self._parts[index] == "**" else index + 1 for index in matched})
 
-    def _closed(self, indices: set[int]) -> Position:
+    def _closed(self, indices: set[int]) -> GlobState:
         for index, part in enumerate(self._parts):
             if part == "**" and index in indices:  # It may match no folder at all.
                 indices.add(index + 1)

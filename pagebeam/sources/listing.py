@@ -12,7 +12,7 @@ from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import checked_address, is_local, is_web, local_address, local_path, masked, safe_path
 from pagebeam.sources.failures import Transient
-from pagebeam.sources.globs import MAGIC, Glob, Position
+from pagebeam.sources.globs import MAGIC, Glob, GlobState
 from pagebeam.sources.local import local_version
 from pagebeam.sources.manifest import read_manifest
 from pagebeam.sources.probe import probe
@@ -24,7 +24,7 @@ MAX_PROBLEMS = 20
 class _Folder(NamedTuple):
     below: str  # Its path below the input.
     real: str  # Its absolute path, without links.
-    position: Position
+    state: GlobState
 
 
 class Listing:
@@ -81,29 +81,29 @@ class Listing:
         folders = [_Folder("", os.path.realpath(base), glob.start)]
         folder_links: list[_Folder] = []
         file_links: dict[str, Source] = {}
-        scanned: dict[str, list[Position]] = {}  # By real path. A glob may reach a folder in more than one way.
+        scanned: dict[str, list[GlobState]] = {}  # By real path. A glob may reach a folder in more than one way.
 
         def was_listed(real_folder: str, name: str) -> bool:
-            return any(_is_wanted(glob, position, name) for position in scanned.get(real_folder, ()))
+            return any(_is_wanted(glob, state, name) for state in scanned.get(real_folder, ()))
 
         while folders or folder_links:
-            below, real, position = folders.pop() if folders else heappop(folder_links)
-            if position in scanned.get(real, ()):
+            below, real, state = folders.pop() if folders else heappop(folder_links)
+            if state in scanned.get(real, ()):
                 continue
             for entry, is_folder in self._entries(os.path.join(base, below)):
                 if not is_folder:
-                    if not was_listed(real, entry.name) and self._takes(glob, position, entry.name, entry.path):
+                    if not was_listed(real, entry.name) and self._takes(glob, state, entry.name, entry.path):
                         source = self._local_source(entry, below)
                         if source.version and entry.is_symlink():
                             file_links[entry.path] = source
                         else:
                             yield source
-                elif inside := glob.into(position, entry.name):
+                elif inside := glob.into(state, entry.name):
                     if entry.is_symlink():
                         heappush(folder_links, _Folder(f"{below}{entry.name}/", os.path.realpath(entry), inside))
                     else:
                         folders.append(_Folder(f"{below}{entry.name}/", os.path.join(real, entry.name), inside))
-            scanned.setdefault(real, []).append(position)
+            scanned.setdefault(real, []).append(state)
         targets = {os.path.realpath(link): file_links[link] for link in sorted(file_links, reverse=True)}
         yield from (source for target, source in targets.items() if not was_listed(*os.path.split(target)))
 
@@ -145,14 +145,14 @@ class Listing:
             self._note(self.root, error.message)
 
     def _named_object(self) -> Source | None:
-        from pagebeam.sources.buckets import bucket_store
+        from pagebeam.sources.buckets import bucket_path
 
         if self._address.endswith("/") or "*" in self._address:
             return None
         source = source_at(self._address)
         try:
-            found = bucket_store(self._address, self._options).probe()
-        except ExtractionError as error:  # Those who may only read below a folder are refused its name.
+            found = bucket_path(self._address, self._options).probe()
+        except ExtractionError as error:  # Access to only what is below a prefix gives a 403 for the prefix.
             if error.code is not Code.SOURCE_NOT_FOUND and _is_pdf_name(source.path):
                 return source
             if isinstance(error, Transient):
@@ -163,21 +163,21 @@ class Listing:
         return replace(source, size=found.size, version=found.version)
 
     def _objects(self, folder: str, parts: list[str]) -> Iterator[Source]:
-        from pagebeam.sources.buckets import bucket_store
+        from pagebeam.sources.buckets import bucket_path
 
         glob = Glob(parts)
-        for file in bucket_store(folder, self._options).files(MAGIC.split(parts[0])[0] if parts else ""):
+        for file in bucket_path(folder, self._options).files(MAGIC.split(parts[0])[0] if parts else ""):
             *folders, name = file.path.split("/")
             address = f"{folder}/{file.path}"
             if name and self._takes(glob, reduce(glob.into, folders, glob.start), name, address):
                 yield Source(address, file.size, file.version, safe_path(file.path), self.root)
 
-    def _takes(self, glob: Glob, position: Position, name: str, address: str) -> bool:
+    def _takes(self, glob: Glob, state: GlobState, name: str, address: str) -> bool:
         if address.startswith(self._ignoring) and not _is_pdf_name(name):
             return False
-        if _is_wanted(glob, position, name):
+        if _is_wanted(glob, state, name):
             return True
-        self.skipped += glob.in_matched_folder(position)
+        self.skipped += glob.in_matched_folder(state)
         return False
 
     def _note(self, address: str, problem: str) -> None:
@@ -191,8 +191,8 @@ def root_of(address: str) -> str:
     return address if is_web(address) else address.rstrip("/") or "/"
 
 
-def _is_wanted(glob: Glob, position: Position, name: str) -> bool:
-    return glob.matches(position, name) or (glob.in_matched_folder(position) and _is_pdf_name(name))
+def _is_wanted(glob: Glob, state: GlobState, name: str) -> bool:
+    return glob.matches(state, name) or (glob.in_matched_folder(state) and _is_pdf_name(name))
 
 
 def _is_pdf_name(name: str) -> bool:

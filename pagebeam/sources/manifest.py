@@ -25,7 +25,7 @@ TITLE_LINES = 20  # How far down the header may be.
 _TOTAL = re.compile(r"(?i)(grand |sub-? ?)?(total[es]?|totaal|sum|summe|gesamt|count):?( [\d,.]+( \w+)?)?")
 _FOOTER = re.compile(r"(?i)\(?\d+ rows?( \w+)*[.)]?|[-=_+ ]+|```\w*")
 
-Row = tuple[str, dict[str, str]]  # An address as it was written, and the other columns.
+ManifestRow = tuple[str, dict[str, str]]  # An address as it was written, and the other columns.
 
 
 def read_manifest(manifest: str, root: str, options: Options) -> Iterator[Source]:
@@ -48,7 +48,7 @@ def read_manifest(manifest: str, root: str, options: Options) -> Iterator[Source
         raise UsageError(f"The manifest {root} cannot be read: {error}") from None
 
 
-def _rows(file: BinaryIO, name: str) -> Iterator[Row]:
+def _rows(file: BinaryIO, name: str) -> Iterator[ManifestRow]:
     start = file.read(4)
     file.seek(0)
     if start == b"PAR1":
@@ -58,7 +58,7 @@ def _rows(file: BinaryIO, name: str) -> Iterator[Row]:
     return _text_rows(io.TextIOWrapper(file, json.detect_encoding(start), newline=""), name)
 
 
-def _parquet_rows(file: BinaryIO) -> Iterator[Row]:
+def _parquet_rows(file: BinaryIO) -> Iterator[ManifestRow]:
     import pyarrow.parquet
 
     table = pyarrow.parquet.ParquetFile(file)
@@ -66,7 +66,7 @@ def _parquet_rows(file: BinaryIO) -> Iterator[Row]:
     return _table_rows(table.schema_arrow.names, map(list, rows))
 
 
-def _text_rows(lines: Iterator[str], name: str) -> Iterator[Row]:
+def _text_rows(lines: Iterator[str], name: str) -> Iterator[ManifestRow]:
     head = list(islice(lines, TITLE_LINES))
     for index, line in enumerate(head):
         headers = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
@@ -83,7 +83,7 @@ def _text_rows(lines: Iterator[str], name: str) -> Iterator[Row]:
     return _list_rows(chain(head, lines))
 
 
-def _list_rows(lines: Iterable[str]) -> Iterator[Row]:
+def _list_rows(lines: Iterable[str]) -> Iterator[ManifestRow]:
     for line in map(str.strip, lines):
         if len(line) > 1 and line[0] == line[-1] == '"':  # As spreadsheets and "Copy as path" write it.
             line = line[1:-1].replace('""', '"').strip()
@@ -91,7 +91,7 @@ def _list_rows(lines: Iterable[str]) -> Iterator[Row]:
             yield line, {}
 
 
-def _table_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[Row]:
+def _table_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[ManifestRow]:
     column = _address_column(header)
     if column is None:
         raise ValueError(f"it has no column called uri or url, only {', '.join(header)}")

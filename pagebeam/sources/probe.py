@@ -32,15 +32,15 @@ def current(source: Source, options: Options) -> Source:
         except OSError as error:
             raise from_os_error(error) from None
         return replace(source, size=status.st_size, version=local_version(status))
-    from pagebeam.sources.store import store_of
+    from pagebeam.sources.range_reader import remote_file
 
-    store = store_of(source.address, options)
-    reply = store.probe()
-    reply.discard()
-    if reply.version is None and is_web(source.address):  # Then its version is a hash of all its bytes.
-        reply = store.fetch(0, 1)
-        reply.discard()
-    return reply.pin(source)
+    file = remote_file(source.address, options)
+    response = file.probe()
+    response.discard()
+    if response.version is None and is_web(source.address):  # Then its version is a hash of all its bytes.
+        response = file.fetch(0, 1)
+        response.discard()
+    return response.pin(source)
 
 
 def check_readable(source: Source, options: Options) -> None:
@@ -49,6 +49,6 @@ def check_readable(source: Source, options: Options) -> None:
         with closing(LocalReader(replace(source, version=None))) as reader:
             reader.read(0, 1)
     else:
-        from pagebeam.sources.store import store_of
+        from pagebeam.sources.range_reader import remote_file
 
-        store_of(source.address, options).fetch(0, 1).discard()
+        remote_file(source.address, options).fetch(0, 1).discard()

@@ -11,6 +11,7 @@ from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_local
 from pagebeam.sources.local import LocalReader
+from pagebeam.sources.probe import current
 from pagebeam.sources.source import Source, source_at
 
 
@@ -57,13 +58,11 @@ def prefetch(source: Source, options: Options) -> Source:
 
     What opening it needs is left in this machine's blocks, so that a reader in any process starts without a request.
     """
-    source = replace(source, version=None, checksum=None)
     if is_local(source.address):
-        with closing(LocalReader(source)) as local:
-            return local.source
-    from pagebeam.sources.remote import RemoteReader
+        return current(source, options)
+    from pagebeam.sources.range_reader import RangeReader
 
-    with closing(RemoteReader(source, options, whole=options.pages is None)) as reader:
+    with closing(RangeReader(replace(source, version=None), options, whole=options.pages is None)) as reader:
         reader.hand_over()
         return reader.source
 
@@ -95,6 +94,6 @@ def read_bytes(address: str, options: Options) -> bytes:
 
 
 def _open_remote(source: Source, options: Options, whole: bool) -> Reader:
-    from pagebeam.sources.remote import RemoteReader
+    from pagebeam.sources.range_reader import RangeReader
 
-    return RemoteReader(source, options, whole=whole)
+    return RangeReader(source, options, whole=whole)

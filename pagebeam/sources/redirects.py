@@ -15,7 +15,7 @@ from pagebeam.sources.failures import failure
 NAME_SECONDS = 60
 
 
-class SteadyResolver(ThreadedResolver):
+class CachingResolver(ThreadedResolver):
     """Keeps each answer for a minute, and sees that a name which was judged to be public stays so."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ class SteadyResolver(ThreadedResolver):
             raise
 
 
-async def check_redirect(origin: URL, target: URL, resolver: SteadyResolver, *, proxied: bool = False) -> None:
+async def check_redirect(origin: URL, target: URL, resolver: CachingResolver, *, proxied: bool = False) -> None:
     """Raise REMOTE_REDIRECT_REFUSED unless a redirect from `origin` to `target` may be followed."""
     if target.scheme not in WEB_SCHEMES:
         raise failure(Code.REMOTE_REDIRECT_REFUSED, f"The server redirects to a {target.scheme}: address")

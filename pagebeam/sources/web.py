@@ -1,4 +1,4 @@
-"""A file behind an HTTP(S) address. No reply is trusted to be what was asked for."""
+"""A file behind an HTTP(S) address. Each response is checked against what was asked for."""
 
 import asyncio
 import hashlib
@@ -16,15 +16,16 @@ from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Seve
 from pagebeam.records.options import Options
 from pagebeam.sources.client import shared_client
 from pagebeam.sources.failures import check_download_size, failure, interrupted
-from pagebeam.sources.store import Reply, T, diagnosed, range_header, retried
+from pagebeam.sources.remote_file import FileResponse, range_header
+from pagebeam.sources.retries import T, diagnosed, retried
 
 IN_MEMORY_BYTES = 4 << 20
 HEAD_REFUSALS = (400, 403, 404, 405, 501)  # A signed URL is signed for GET, and some routers know no other method.
 _CONTENT_RANGE = re.compile(r"bytes[ =](\d+)-(\d+)/(\d+)")
 
 
-class WebStore:
-    """A Store that follows redirects once, and downloads the whole file from a server whose ranges cannot be used."""
+class WebFile:
+    """A RemoteFile that follows redirects once, and downloads the whole file if the ranges cannot be used."""
 
     needs_probe = False
 
@@ -33,10 +34,10 @@ class WebStore:
         self._target = address  # Where it last redirected to.
         self._options = options
 
-    def probe(self) -> Reply:
+    def probe(self) -> FileResponse:
         return self._run(self._head) or self.fetch(0, 1)
 
-    def fetch(self, start: int, end: int) -> Reply:
+    def fetch(self, start: int, end: int) -> FileResponse:
         return self._run(lambda: self._get_range(start, end)) or self._run(self._get_whole)
 
     def _run(self, request: Callable[[], Awaitable[T]]) -> T:
@@ -50,17 +51,17 @@ class WebStore:
 
         def attempt() -> T:
             try:
-                reply: T = sync(get_loop(), diagnosing)
+                result: T = sync(get_loop(), diagnosing)
             except ExtractionError:
                 if self._target == self._address:
                     raise
                 self._target = self._address  # A redirect's target is often signed for a short time.
                 return attempt()
-            return reply
+            return result
 
         return retried(attempt, self._options)
 
-    async def _head(self) -> Reply | None:
+    async def _head(self) -> FileResponse | None:
         async with shared_client().request("HEAD", self._target, {}, self._options) as (response, _):
             if response.status in HEAD_REFUSALS:
                 return None
@@ -69,9 +70,9 @@ class WebStore:
             if not size:  # Many servers say 0 where they have not worked it out.
                 return None
             self._target = str(response.url)
-            return Reply(size, _version(response, size), checksum="" if _is_weak(response) else None)
+            return FileResponse(size, _version(response, size), checksum="" if _is_weak(response) else None)
 
-    async def _get_range(self, start: int, end: int) -> Reply | None:
+    async def _get_range(self, start: int, end: int) -> FileResponse | None:
         """None if the server sent a part that is of no use."""
         headers = range_header(start, end)
         async with shared_client().request("GET", self._target, headers, self._options) as (response, deadline):
@@ -90,30 +91,32 @@ class WebStore:
             # Only parts with a strong validator may be joined (RFC 9110, 15.3.7.3). A probe's one byte is never kept.
             if end - start < size and (_version(response, size) is None or (_is_weak(response) and end > 1)):
                 return None
-            reply = await self._receive(response, start, end - start, size)
+            result = await self._receive(response, start, end - start, size)
             self._target = str(response.url)
-            return reply
+            return result
 
-    async def _get_whole(self) -> Reply:
+    async def _get_whole(self) -> FileResponse:
         async with shared_client().request("GET", self._target, {}, self._options) as (response, deadline):
             _check_status(response)
             if response.status != 200:
                 raise interrupted("The server sent a part of the file when asked for all of it")
             return await self._download(response, deadline)
 
-    async def _download(self, response: ClientResponse, deadline: asyncio.Timeout) -> Reply:
+    async def _download(self, response: ClientResponse, deadline: asyncio.Timeout) -> FileResponse:
         length = _plain_length(response)
         check_download_size(length or 0, self._options)
         deadline.reschedule(asyncio.get_running_loop().time() + self._options.download_timeout)
         try:
-            reply = await self._receive(response, 0, length, length)
+            result = await self._receive(response, 0, length, length)
         except asyncio.CancelledError:  # By the deadline. Another try would take as long.
             message = f"The download took over {self._options.download_timeout:g} s"
             raise failure(Code.REMOTE_FETCH_INTERRUPTED, message) from None
-        reply.warning = _download_warning(response) if reply.size else None
-        return reply
+        result.warning = _download_warning(response) if result.size else None
+        return result
 
-    async def _receive(self, response: ClientResponse, start: int, length: int | None, size: int | None) -> Reply:
+    async def _receive(
+        self, response: ClientResponse, start: int, length: int | None, size: int | None
+    ) -> FileResponse:
         """Read a body of `length` bytes from a file of `size` bytes; a whole file may tell neither."""
         with ExitStack() as unfinished:
             body = unfinished.enter_context(SpooledTemporaryFile(IN_MEMORY_BYTES))
@@ -133,7 +136,7 @@ class WebStore:
                 checksum = _sha256(body) if body.tell() == size else ""
             body.seek(0)
             unfinished.pop_all()
-        return Reply(size, version, start, body, checksum=checksum)
+        return FileResponse(size, version, start, body, checksum=checksum)
 
     async def _next_chunk(self, response: ClientResponse) -> bytes:
         # Python 3.11's `wait_for` swallows a cancellation that comes with the data, and with it the whole deadline.

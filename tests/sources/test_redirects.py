@@ -8,7 +8,7 @@ from yarl import URL
 
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.sources import redirects
-from pagebeam.sources.redirects import SteadyResolver, check_redirect
+from pagebeam.sources.redirects import CachingResolver, check_redirect
 
 NAMES = {
     "public.test": ["93.184.216.34"],
@@ -33,7 +33,7 @@ def names(monkeypatch):
 
 def is_followed(origin, target, **how):
     async def decide():
-        await check_redirect(URL(origin), URL(target), SteadyResolver(), **how)
+        await check_redirect(URL(origin), URL(target), CachingResolver(), **how)
 
     try:
         asyncio.run(decide())
@@ -82,7 +82,7 @@ def test_a_name_that_only_the_proxy_knows_counts_as_public():
 
 def test_the_connection_gets_the_address_that_was_judged(names):
     async def judge_then_connect():
-        resolver = SteadyResolver()
+        resolver = CachingResolver()
         await check_redirect(URL("https://public.test/"), URL("https://cdn.test/"), resolver)
         names["cdn.test"] = ["10.0.0.1"]
         return [(answer["host"], answer["port"]) for answer in await resolver.resolve("cdn.test", 443)]
@@ -94,7 +94,7 @@ def test_an_answer_expires_however_often_it_is_used(names, monkeypatch):
     monkeypatch.setattr(redirects, "NAME_SECONDS", 0.1)
 
     async def use():
-        resolver = SteadyResolver()
+        resolver = CachingResolver()
         await resolver.resolve("cdn.test")
         names["cdn.test"] = ["151.101.2.2"]
         for _ in range(10):
@@ -109,7 +109,7 @@ def test_a_redirects_target_may_not_turn_private_once_its_answer_expires(names, 
     monkeypatch.setattr(redirects, "NAME_SECONDS", -1)
 
     async def judge_then_connect():
-        resolver = SteadyResolver()
+        resolver = CachingResolver()
         await check_redirect(URL("https://public.test/"), URL("https://cdn.test/"), resolver)
         names["cdn.test"] = ["10.0.0.1"]
         await resolver.resolve("cdn.test", 443)

@@ -1,74 +1,23 @@
-"""What the range reader asks of a kind of remote storage, and how a failed request is judged and tried again."""
+"""How a request to remote storage is timed, and how its failure is judged and tried again."""
 
 import asyncio
 import re
 import socket
 import ssl
 from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass
-from typing import IO, Protocol, TypeVar
+from typing import TypeVar
 
 import aiohttp
 import tenacity
-from msgspec.structs import replace
 
-from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, UsageError
+from pagebeam.records.diagnostics import Code, ExtractionError, UsageError
 from pagebeam.records.options import Options
-from pagebeam.sources.addresses import is_web, masked
+from pagebeam.sources.addresses import masked
 from pagebeam.sources.failures import HostGivenUp, Transient, Unanswered, failure, from_os_error, interrupted
-from pagebeam.sources.source import Source
 
 T = TypeVar("T")
 
 _BACK_OFF = tenacity.wait_exponential(multiplier=0.25, max=30) + tenacity.wait_random(0, 0.1)
-
-
-@dataclass
-class Reply:
-    """What a store said of a file, and the bytes from `start` that it sent with that. The receiver closes `body`."""
-
-    size: int | None
-    version: str | None
-    start: int = 0
-    body: IO[bytes] | None = None
-    warning: Diagnostic | None = None
-    checksum: str | None = None  # As in a Source.
-
-    def pin(self, source: Source) -> Source:
-        return replace(source, size=self.size, version=self.version, checksum=self.checksum)
-
-    def discard(self) -> None:
-        if self.body is not None:
-            self.body.close()
-
-
-class Store(Protocol):
-    """One remote file. Every failure is an ExtractionError."""
-
-    needs_probe: bool  # Whether a fetch can only confirm a version that was seen before it.
-
-    def probe(self) -> Reply:
-        """The size and version, as far as they are told without the whole file."""
-
-    def fetch(self, start: int, end: int) -> Reply:
-        """These bytes, as far as the file goes, or else the whole file; with the size and version that they are of."""
-
-
-def store_of(address: str, options: Options) -> Store:
-    if is_web(address):
-        from pagebeam.sources.web import WebStore
-
-        return WebStore(address, options)
-    from pagebeam.sources.buckets import bucket_store
-
-    try:
-        return bucket_store(address, options)
-    except Exception as error:
-        raise diagnosed(error) from None
-
-
-def range_header(start: int, end: int) -> dict[str, str]:
-    return {"Range": f"bytes={start}-{end - 1}"}
 
 
 def retried(request: Callable[[], T], options: Options) -> T:

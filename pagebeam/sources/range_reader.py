@@ -7,33 +7,35 @@ from contextlib import contextmanager
 from pagebeam.pool.watch import paused
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError
 from pagebeam.records.options import Options
-from pagebeam.sources.blocks import BLOCK, Blocks, blocks_in
+from pagebeam.sources.addresses import is_web
+from pagebeam.sources.block_cache import BLOCK, BlockCache, blocks_in
 from pagebeam.sources.failures import changed, check_download_size, failure
+from pagebeam.sources.remote_file import FileResponse, RemoteFile
+from pagebeam.sources.retries import diagnosed
 from pagebeam.sources.source import Source
-from pagebeam.sources.store import Reply, store_of
 
 SMALL_FILE = 1 << 20  # Fetched in one request, which takes less time than the few that its parts would.
 TAIL = 16 << 10  # Holds the trailer, and often the index.
 STRIDE = (4 << 20) // BLOCK  # Blocks in a request when the whole document is wanted, and the most in any request.
-SKIP = (192 << 10) // BLOCK  # A parser that jumps this little forward is finding the end of a stream that it will read.
+SKIP = (192 << 10) // BLOCK  # After a jump this short, the parser usually comes back for the stream that it skipped.
 
 
-class RemoteReader:
-    """A Reader that fetches blocks on demand, and checks that every reply is of the pinned version."""
+class RangeReader:
+    """A Reader that fetches blocks on demand, and checks that every response is of the pinned version."""
 
     def __init__(self, source: Source, options: Options, *, whole: bool) -> None:
         self.warnings: list[Diagnostic] = []
         self.fetched = 0
         self._options = options
         self._whole = whole
-        self._store = store_of(source.address, options)
+        self._file = remote_file(source.address, options)
         self._position = 0  # The block after the last read.
         is_pinned = source.size is not None and source.version and source.checksum != ""
-        first = None if is_pinned else self._first_reply(source)
+        first = None if is_pinned else self._first_response(source)
         self.source = source if first is None else first.pin(source)
         self._size = self.source.size or 0
         with _scratch_errors():
-            self._blocks = Blocks(self.source)
+            self._blocks = BlockCache(self.source)
         try:
             if first is not None:
                 if source.version not in (None, first.version):
@@ -42,9 +44,9 @@ class RemoteReader:
                     self._keep(first)
             start, end = self._opening_range(self._size)
             self._fill(start // BLOCK, blocks_in(end))
-            with _scratch_errors(), self._blocks.receipt() as receipt:
-                self.warnings = receipt.warnings
-                self.fetched, receipt.uncounted = self.fetched + receipt.uncounted, 0
+            with _scratch_errors(), self._blocks.record() as record:
+                self.warnings = record.warnings
+                self.fetched, record.uncounted = self.fetched + record.uncounted, 0
         except ExtractionError:
             self.close()
             raise
@@ -71,26 +73,26 @@ class RemoteReader:
                 self._fill(0, blocks_in(self._size))
 
     def check(self) -> None:
-        """Each reply was checked as it came."""
+        """Each response was checked as it came."""
 
     def hand_over(self) -> None:
         """Leave the bytes that were fetched for the next reader on this machine to count."""
-        with _scratch_errors(), self._blocks.receipt() as receipt:
-            receipt.uncounted += self.fetched
+        with _scratch_errors(), self._blocks.record() as record:
+            record.uncounted += self.fetched
 
     def close(self) -> None:
         self._blocks.close()
 
-    def _first_reply(self, source: Source) -> Reply:
-        """The reply that pins the version: if it can, one with bytes, since some servers make a file anew each time."""
+    def _first_response(self, source: Source) -> FileResponse:
+        """The response that pins the version. It has bytes if it can, since some servers generate a file each time."""
         size = source.size
-        if self._store.needs_probe or (size is None and not self._whole):
-            probed = self._store.probe()
-            if probed.size is not None and (self._store.needs_probe or probed.warning):
+        if self._file.needs_probe or (size is None and not self._whole):
+            probed = self._file.probe()
+            if probed.size is not None and (self._file.needs_probe or probed.warning):
                 return probed
             probed.discard()
             size = probed.size
-        return self._store.fetch(*((0, SMALL_FILE) if not size else self._opening_range(size)))
+        return self._file.fetch(*((0, SMALL_FILE) if not size else self._opening_range(size)))
 
     def _opening_range(self, size: int) -> tuple[int, int]:
         if size <= (STRIDE * BLOCK if self._whole else SMALL_FILE):
@@ -114,28 +116,41 @@ class RemoteReader:
                     message = f"The download took over {self._options.download_timeout:g} s"
                     raise failure(Code.REMOTE_FETCH_INTERRUPTED, message)
                 end = min(run[1], run[0] + STRIDE) * BLOCK
-                reply = self._store.fetch(run[0] * BLOCK, min(end, self._size))
-                self._keep(reply)
-                if reply.body is None:
+                response = self._file.fetch(run[0] * BLOCK, min(end, self._size))
+                self._keep(response)
+                if response.body is None:
                     raise changed()
 
-    def _keep(self, reply: Reply) -> None:
-        if reply.body is None:
+    def _keep(self, response: FileResponse) -> None:
+        if response.body is None:
             return
-        with reply.body as body:
-            if (reply.size, reply.version) != (self.source.size, self.source.version):
+        with response.body as body:
+            if (response.size, response.version) != (self.source.size, self.source.version):
                 raise changed()
-            if self.source.checksum and reply.checksum not in (None, self.source.checksum):
+            if self.source.checksum and response.checksum not in (None, self.source.checksum):
                 raise changed()
-            if reply.warning:
-                with self._blocks.receipt() as receipt:
-                    self.warnings = receipt.warnings = [reply.warning]
-            self.fetched += self._blocks.write(reply.start, body)
+            if response.warning:
+                with self._blocks.record() as record:
+                    self.warnings = record.warnings = [response.warning]
+            self.fetched += self._blocks.write(response.start, body)
 
     @contextmanager
     def _filling(self) -> Iterator[None]:
         with _scratch_errors(), self._blocks.filling():
             yield
+
+
+def remote_file(address: str, options: Options) -> RemoteFile:
+    if is_web(address):
+        from pagebeam.sources.web import WebFile
+
+        return WebFile(address, options)
+    from pagebeam.sources.buckets import bucket_path
+
+    try:
+        return bucket_path(address, options)
+    except Exception as error:
+        raise diagnosed(error) from None
 
 
 @contextmanager

@@ -23,7 +23,7 @@ from pagebeam.sources.source import Source
 BLOCK = 16 << 10
 CACHE_BYTES = 4 << 30  # And at most half the room that the disk has for it. Files in use are kept beyond this.
 SWEEP_BYTES = 128 << 20  # What a process writes between two sweeps.
-MIN_CHARGE = 128 << 10  # What a file counts for at least, which bounds their number too.
+MIN_CHARGE = 128 << 10  # The least that a file counts for, so that the number of files is bounded too.
 _COPY_BYTES = 64 * BLOCK
 
 _sweeping = threading.Lock()
@@ -34,14 +34,14 @@ def blocks_in(size: int) -> int:
     return -(-size // BLOCK)
 
 
-class Receipt(msgspec.Struct):
+class FetchRecord(msgspec.Struct):
     """What the process that fetched a file's blocks tells those that read them."""
 
     warnings: list[Diagnostic] = []
     uncounted: int = 0  # Bytes that were fetched ahead, which the first reader counts as its own.
 
 
-class Blocks:
+class BlockCache:
     """The blocks that this machine has of one pinned source. They are not evicted while this is open."""
 
     def __init__(self, source: Source) -> None:
@@ -90,16 +90,14 @@ class Blocks:
         return end - start
 
     @contextmanager
-    def receipt(self) -> Iterator[Receipt]:
-        """The file's receipt, to read or change. Its lock is apart from that of `filling`, which may be held long."""
-        with _open_or_create(f"{self.path}.receipt") as file:
+    def record(self) -> Iterator[FetchRecord]:
+        """The file's record, to read or change. Its lock is apart from that of `filling`, which may be held long."""
+        with _open_or_create(f"{self.path}.record") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             stored = file.readline()
-            receipt = msgspec.json.decode(stored, type=Receipt) if stored else Receipt()
-            before = msgspec.json.encode(receipt)
-            yield receipt
-            if (after := msgspec.json.encode(receipt)) != before:
-                os.pwrite(file.fileno(), after + b"\n", 0)
+            record = msgspec.json.decode(stored, type=FetchRecord) if stored else FetchRecord()
+            yield record
+            os.pwrite(file.fileno(), msgspec.json.encode(record) + b"\n", 0)
 
     def close(self) -> None:
         self._map.close()
@@ -115,7 +113,7 @@ def sweep(folder: Path) -> None:
     copies = []
     for entry in os.scandir(folder):
         with suppress(FileNotFoundError):
-            if not entry.name.endswith((".map", ".receipt")):
+            if not entry.name.endswith((".map", ".record")):
                 status = entry.stat()
                 copies.append((status.st_mtime_ns, max(status.st_blocks * 512, MIN_CHARGE), entry.path))
     used = sum(charge for _, charge, _ in copies)
@@ -127,7 +125,7 @@ def sweep(folder: Path) -> None:
             fcntl.flock(data, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if os.fstat(data.fileno()).st_nlink:  # Or another sweep came first, and the name may be in use again.
                 Path(f"{path}.map").unlink(missing_ok=True)  # First, so that no map outlives its bytes.
-                Path(f"{path}.receipt").unlink(missing_ok=True)
+                Path(f"{path}.record").unlink(missing_ok=True)
                 os.unlink(path)
             excess -= charge
 
