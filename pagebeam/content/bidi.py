@@ -52,7 +52,7 @@ def _sorted(line: list[Glyph]) -> list[Glyph]:
     marks: list[Glyph] = [glyph for glyph in line if is_rtl(glyph.code) and is_mark(glyph.code)]
     first: Glyph = line[0]
     for glyph in line:
-        glyph.hinted = False
+        glyph.space_before = False
     if not marks or len(marks) == len(line):
         return sort_line(line)
     bases: list[Glyph] = sort_line([glyph for glyph in line if not (is_rtl(glyph.code) and is_mark(glyph.code))])
@@ -76,7 +76,7 @@ def _cut(line: list[Glyph]) -> list[Glyph]:
                 line[start:end] = line[start:end][::-1]
         for atom in _ATOM.finditer(kinds):
             first: Glyph = line[atom.start()]
-            first.cut = True
+            first.starts_word = True
     return line
 
 

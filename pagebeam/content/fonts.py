@@ -3,11 +3,8 @@
 import re
 from functools import lru_cache
 
-import cython
-from cython.cimports.pagebeam.content.glyphs import Glyph
-from cython.cimports.pagebeam.content.items import Style
-
 from pagebeam.content.characters import is_dingbats
+from pagebeam.content.items import Style
 from pagebeam.records.page import ConfidenceSource
 
 # Bits of a font descriptor's /Flags.
@@ -16,8 +13,6 @@ ITALIC = 1 << 6
 SMALL_CAPS = 1 << 17
 FORCE_BOLD = 1 << 18
 STROKED_MODES = (2, 6)  # Filling and then stroking a glyph thickens it: bold without a bold font.
-SAME_WIDTH = 1.05  # Bitmaps are a whole number of dots wide.
-FEWEST_LETTERS = 8  # A few letters are equally wide in any font.
 
 _SUBSET = re.compile(r"^(?:[A-Z]{6}\+)+")
 # Beside whole words: foundries' abbreviations, and the names of TeX's Computer Modern families.
@@ -39,10 +34,10 @@ _ANONYMOUS = re.compile(r"(?:[A-Z]{6}\+)?(?:CIDFont|Adv|MSTT|TT|[A-Z]?\d|[Ff]o?n
 _CJK_FAMILY = re.compile(r"(?i)cjk|han|noto|pingfang|heiti|songti|kaiti")  # Their SC means Simplified Chinese.
 
 
-def make_style(font: str, size: float, color: cython.int = 0, mode: cython.int = 0, flags: int = 0) -> Style:
+def make_style(font: str, size: float, color: int = 0, mode: int = 0, flags: int = 0) -> Style:
     """The style of text in the font named `font`, whose descriptor has `flags`."""
     name, bold, italic, mono, smallcaps, symbolic = _traits(font, flags)
-    style: Style = Style(name, size)
+    style = Style(name, size)
     style.bold = bold or mode in STROKED_MODES
     style.italic = italic
     style.mono = mono
@@ -56,25 +51,14 @@ def make_style(font: str, size: float, color: cython.int = 0, mode: cython.int =
 
 def guessed(style: Style) -> Style:
     """The same look, for glyphs whose font does not say which characters they are."""
-    twin: Style = Style(style.font, style.size, ConfidenceSource.HEURISTIC)
+    twin = Style(style.font, style.size, ConfidenceSource.HEURISTIC)
     twin.bold, twin.italic, twin.mono, twin.smallcaps = style.bold, style.italic, style.mono, style.smallcaps
     twin.color, twin.rendering_mode = style.color, style.rendering_mode
     return twin
 
 
-def find_typewriters(glyphs: list[Glyph]) -> None:
-    """Marks as monospaced each nameless font, such as TeX's bitmaps, whose letters are all equally wide."""
-    widths: dict[Style, dict[int, float]] = {}
-    for glyph in glyphs:
-        if not glyph.pen.style.font and ord("a") <= glyph.code <= ord("z"):
-            widths.setdefault(glyph.pen.style, {})[glyph.code] = glyph.advance
-    style: Style
-    for style, letters in widths.items():
-        style.mono = len(letters) >= FEWEST_LETTERS and max(letters.values()) < SAME_WIDTH * min(letters.values())
-
-
 @lru_cache(maxsize=1024)
-def is_in_doubt(font: str, flags: int, heavy: bool) -> bool:
+def needs_measuring(font: str, flags: int, heavy: bool) -> bool:
     """Whether the name says nothing, or the descriptor claims a weight or a fixed pitch that the name does not."""
     _, bold, _, mono, _, _ = _traits(font, 0)
     claims_bold = (heavy or flags & FORCE_BOLD) and not bold and not _NOT_BOLD.search(_SUBSET.sub("", font))

@@ -39,8 +39,8 @@ class Glyph:
         self.y = y
         self.advance = advance
         self.pen = pen
-        self.hinted = False  # The engine, which knows the font's metrics, takes the gap before it for a space.
-        self.cut = False  # It starts a word, with or without a space.
+        self.space_before = False  # As judged by the engine, which knows the font's metrics.
+        self.starts_word = False  # With or without a space.
 
     def along(self, other: Glyph) -> float:
         """How far the other's origin lies ahead of this one's."""

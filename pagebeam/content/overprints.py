@@ -9,7 +9,7 @@ from cython.cimports.pagebeam.content.items import Word
 
 # In ems.
 MAX_OFFSET = cython.declare(cython.double, 0.12)  # Of a copy. The narrowest letters stand further apart.
-MAX_GAP = cython.declare(cython.double, 1.5)  # Inside a piece.
+MAX_GAP = cython.declare(cython.double, 1.5)  # Inside a run.
 
 LOOK_BACK = cython.declare(cython.int, 6)  # The letters of a ligature, and its marks, share one place.
 ROW_MASK = cython.declare(cython.int, 1023)  # Baselines are told apart to the point, by these bits.
@@ -39,7 +39,7 @@ def may_overlap(words: list[Word]) -> bool:
 @cython.final
 @cython.no_gc
 @cython.cclass
-class _Piece:
+class _GlyphRun:
     """Glyphs drawn one after another along a baseline. Its measures are along and across that."""
 
     start = cython.declare(cython.Py_ssize_t, visibility="readonly")
@@ -61,14 +61,16 @@ class _Piece:
 
 
 def merge_overprints(glyphs: list[Glyph]) -> list[Glyph]:
-    """The glyphs with each pile of overlapping pieces made one, or the same list if there is none."""
-    pieces: list[_Piece] = _pieces(glyphs)
-    piles: list[list[_Piece]] = [pile for row in _rows(pieces) if len(row) > 1 for pile in _piles(row) if len(pile) > 1]
+    """The glyphs with each pile of overlapping runs made one, or the same list if there is none."""
+    runs: list[_GlyphRun] = _runs(glyphs)
+    piles: list[list[_GlyphRun]] = [
+        pile for row in _rows(runs) if len(row) > 1 for pile in _piles(row) if len(pile) > 1
+    ]
     if not piles:
         return glyphs
     for pile in piles:
         _merge(pile)
-    return [glyph for piece in pieces for glyph in piece.glyphs]
+    return [glyph for run in runs for glyph in run.glyphs]
 
 
 def sort_line(line: list[Glyph]) -> list[Glyph]:
@@ -96,8 +98,8 @@ def _has_copy(glyphs: list[Glyph], glyph: Glyph) -> cython.bint:
 
 
 @cython.cfunc
-def _pieces(glyphs: list[Glyph]) -> list[_Piece]:
-    pieces: list[_Piece] = []
+def _runs(glyphs: list[Glyph]) -> list[_GlyphRun]:
+    runs: list[_GlyphRun] = []
     start: cython.Py_ssize_t = 0
     index: cython.Py_ssize_t
     for index in range(1, len(glyphs)):
@@ -109,53 +111,53 @@ def _pieces(glyphs: list[Glyph]) -> list[_Piece]:
             not -MAX_OFFSET * size < along < last.advance + MAX_GAP * size
             or abs(last.across(glyph)) > MAX_OFFSET * size
         ):
-            pieces.append(_Piece(glyphs[start:index], start))
+            runs.append(_GlyphRun(glyphs[start:index], start))
             start = index
-    pieces.append(_Piece(glyphs[start:], start))
-    return pieces
+    runs.append(_GlyphRun(glyphs[start:], start))
+    return runs
 
 
 @cython.cfunc
-def _rows(pieces: list[_Piece]) -> list[list[_Piece]]:
-    rows: list[list[_Piece]] = []
-    first: _Piece | None = None
-    piece: _Piece
-    for piece in sorted(pieces, key=attrgetter("level")):
-        if first is None or piece.level - first.level > first.reach:
-            first = piece
+def _rows(runs: list[_GlyphRun]) -> list[list[_GlyphRun]]:
+    rows: list[list[_GlyphRun]] = []
+    first: _GlyphRun | None = None
+    run: _GlyphRun
+    for run in sorted(runs, key=attrgetter("level")):
+        if first is None or run.level - first.level > first.reach:
+            first = run
             rows.append([])
-        rows[-1].append(piece)
+        rows[-1].append(run)
     return rows
 
 
 @cython.cfunc
-def _piles(row: list[_Piece]) -> list[list[_Piece]]:
-    piles: list[list[_Piece]] = []
-    furthest: _Piece | None = None
+def _piles(row: list[_GlyphRun]) -> list[list[_GlyphRun]]:
+    piles: list[list[_GlyphRun]] = []
+    furthest: _GlyphRun | None = None
     row.sort(key=attrgetter("left"))
-    for piece in row:
-        if furthest is None or piece.left > furthest.right - piece.reach or piece.turn != furthest.turn:
-            furthest = piece
+    for run in row:
+        if furthest is None or run.left > furthest.right - run.reach or run.turn != furthest.turn:
+            furthest = run
             piles.append([])
-        elif piece.right > furthest.right:
-            furthest = piece
-        piles[-1].append(piece)
+        elif run.right > furthest.right:
+            furthest = run
+        piles[-1].append(run)
     return piles
 
 
 @cython.cfunc
-def _merge(pile: list[_Piece]) -> None:
-    """Moves all glyphs into the first piece. Texts that collide, as a value on a blank does, only lose their copies."""
+def _merge(pile: list[_GlyphRun]) -> None:
+    """Moves all glyphs into the first run. Texts that collide, as a value on a blank does, only lose their copies."""
     pile.sort(key=attrgetter("start"))
-    merged: list[Glyph] = sort_line([glyph for piece in pile for glyph in piece.glyphs])
+    merged: list[Glyph] = sort_line([glyph for run in pile for glyph in run.glyphs])
     if _collides([glyph for glyph in merged if glyph.code != 32]):
-        if len(merged) <= sum([len(piece.glyphs) for piece in pile]) - min([len(piece.glyphs) for piece in pile]):
+        if len(merged) <= sum([len(run.glyphs) for run in pile]) - min([len(run.glyphs) for run in pile]):
             kept = set(merged)
-            for piece in pile:
-                piece.glyphs = [glyph for glyph in piece.glyphs if glyph in kept]
+            for run in pile:
+                run.glyphs = [glyph for glyph in run.glyphs if glyph in kept]
         return
-    for piece in pile:
-        piece.glyphs = merged if piece is pile[0] else []
+    for run in pile:
+        run.glyphs = merged if run is pile[0] else []
 
 
 @cython.cfunc

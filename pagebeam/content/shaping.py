@@ -5,6 +5,7 @@ from statistics import median
 import cython
 from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
+from cython.cimports.pagebeam.content.items import Style
 from cython.cimports.pagebeam.content.scripts import is_cjk, is_letter, is_mark, is_rtl
 
 from pagebeam.content.bidi import order_visually
@@ -24,6 +25,8 @@ MIN_HYPHEN = cython.declare(cython.double, 0.1)  # A soft hyphen that is narrowe
 
 MIN_TRACKED_PAIRS = cython.declare(cython.int, 3)
 MIN_VERTICAL_STEPS = cython.declare(cython.int, 2)
+SAME_WIDTH = 1.05  # Bitmaps are a whole number of dots wide.
+FEWEST_LETTERS = 8  # A few letters are equally wide in any font.
 
 _NATIVE = ConfidenceSource.NATIVE
 _ACCENTS: dict[int, int] = {
@@ -98,7 +101,7 @@ def _attach_marks(glyphs: list[Glyph]) -> None:
         if _carries(after, mark) and not _carries(before, mark) and code < 0x370:
             base: Glyph = after
             glyphs[index], glyphs[index + 1] = base, mark
-            base.hinted = mark.hinted
+            base.space_before = mark.space_before
         elif _carries(before, mark) or (not spacing and _is_near(before, mark)):
             base = before
         else:
@@ -108,7 +111,7 @@ def _attach_marks(glyphs: list[Glyph]) -> None:
         mark.code = _ACCENTS.get(code, code)
         if base.code == ord("ı"):  # TeX takes the dot off an i to make room for the accent.
             base.code = ord("i")
-        mark.x, mark.y, mark.advance, mark.pen, mark.hinted = base.x, base.y, base.advance, base.pen, False
+        mark.x, mark.y, mark.advance, mark.pen, mark.space_before = base.x, base.y, base.advance, base.pen, False
 
 
 @cython.cfunc
@@ -123,6 +126,17 @@ def _carries(base: Glyph, mark: Glyph) -> cython.bint:
 def _is_near(base: Glyph, mark: Glyph) -> cython.bint:
     size: float = base.pen.style.size
     return base.code != 32 and abs(base.across(mark)) < ACCENT_REACH * size and abs(base.along(mark)) < 2 * size
+
+
+def find_typewriters(glyphs: list[Glyph]) -> None:
+    """Marks as monospaced each nameless font, such as TeX's bitmaps, whose letters are all equally wide."""
+    widths: dict[Style, dict[int, float]] = {}
+    for glyph in glyphs:
+        if not glyph.pen.style.font and ord("a") <= glyph.code <= ord("z"):
+            widths.setdefault(glyph.pen.style, {})[glyph.code] = glyph.advance
+    style: Style
+    for style, letters in widths.items():
+        style.mono = len(letters) >= FEWEST_LETTERS and max(letters.values()) < SAME_WIDTH * min(letters.values())
 
 
 def absorb_tracking(glyphs: list[Glyph]) -> bool:
@@ -169,7 +183,7 @@ def _widen(stretch: list[Glyph]) -> None:
     widest: float = last.advance * 0.8 if last.pen.style.mono else MAX_TRACKING * last.pen.style.size
     if tracking < widest:
         for glyph in stretch:
-            glyph.hinted = glyph.hinted and glyph is stretch[0]
+            glyph.space_before = glyph.space_before and glyph is stretch[0]
             if glyph is not last:
                 glyph.advance += tracking
 

@@ -7,9 +7,8 @@ from cython.cimports.pagebeam.content.items import Word
 from cython.cimports.pagebeam.content.scripts import is_cjk, is_rtl
 
 from pagebeam.content.characters import clean_text, order_vowels
-from pagebeam.content.fonts import find_typewriters
 from pagebeam.content.overprints import may_overlap, merge_overprints
-from pagebeam.content.shaping import absorb_tracking, unshape
+from pagebeam.content.shaping import absorb_tracking, find_typewriters, unshape
 from pagebeam.content.turning import DESCENT
 from pagebeam.records.page import ConfidenceSource
 
@@ -80,7 +79,7 @@ def _spell(glyphs: list[Glyph]) -> list[Word]:
                 or along - last.advance > _space(last, glyph, blank is not None) * size
                 or (blank is not None and _takes_room(last, blank, glyph))
             )
-            if spaced or across > SAME_BASELINE * size or length == MAX_LETTERS or glyph.cut:
+            if spaced or across > SAME_BASELINE * size or length == MAX_LETTERS or glyph.starts_word:
                 break
             if glyph.pen.style is not word.style or glyph.pen.turn != word.turn:
                 break
@@ -127,7 +126,7 @@ def _space(last: Glyph, glyph: Glyph, marked: cython.bint) -> float:
     """The least gap between two glyphs that is a space. `marked` says that a space character stands between them."""
     if not marked and (last.code | glyph.code) > 0x2000 and (is_cjk(last.code) or is_cjk(glyph.code)):
         return CJK_SPACE if is_cjk(last.code) and is_cjk(glyph.code) else MIXED_SPACE
-    if not (marked or glyph.hinted):
+    if not (marked or glyph.space_before):
         return SHRUNK_SPACE if min(last.code, glyph.code) >= ord("A") and last.pen is glyph.pen else SPACE
     leans: cython.bint = last.pen.style.italic or last.code == ord("f")
     return MARKED_SPACE - OVERHANG * leans

@@ -3,8 +3,6 @@
 import re
 from html import escape
 
-import cython
-
 from pagebeam.formats.text import passages
 from pagebeam.layout.markers import BULLET
 from pagebeam.records.frames import Page
@@ -20,8 +18,9 @@ _LINK_TRIGGER = re.compile(r"(?i)(?=://)|(?<=www)(?=\.)")
 _ESCAPED_DELIMITER = re.compile(r"\\([#~_*$])")
 _BACKTICKS = re.compile("`+")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-# By code. Most characters are settled by this one look-up.
-_IS_HARMLESS = cython.declare(bytes, bytes(chr(code).isalnum() or chr(code) in " ,.-" for code in range(0x80)))
+# What could open or close markup, what a terminal would obey, and what a reader would end a line at.
+_SPECIAL = re.compile(r"[\\`*\[<|~$#_&\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_SPECIAL_IN_HTML = re.compile(r"[&<>\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def page_markdown(page: Page, keep_headers: bool) -> str:
@@ -37,7 +36,6 @@ def page_markdown(page: Page, keep_headers: bool) -> str:
     return "".join(parts[1:])
 
 
-@cython.cfunc
 def _block(block: Block, page: Page) -> str:
     kind = block.kind
     if kind is _HEADING:
@@ -49,13 +47,11 @@ def _block(block: Block, page: Page) -> str:
     return _paragraph(block.text)
 
 
-@cython.cfunc
 def _code(text: str) -> str:
     fence = "`" * (1 + max(map(len, _BACKTICKS.findall(text)))) if "```" in text else "```"
     return f"{fence}\n{_CONTROLS.sub(' ', text)}\n{fence}"
 
 
-@cython.cfunc
 def _list_item(block: Block, open_items: list[tuple[int, int, str]]) -> str:
     """`open_items` are those that it may nest in or follow: each one's level, number and text's indent."""
     level, text = block.level or 1, block.text
@@ -75,9 +71,8 @@ def _list_item(block: Block, open_items: list[tuple[int, int, str]]) -> str:
     return gap + indent + marker + _paragraph(text)
 
 
-@cython.cfunc
 def _table(table: Table) -> str:
-    width: cython.Py_ssize_t = 1
+    width = 1
     for row in table.rows:
         for cell in row.cells:
             if cell.rowspan != 1 or cell.colspan != 1:
@@ -90,7 +85,6 @@ def _table(table: Table) -> str:
     return "\n".join(lines)
 
 
-@cython.cfunc
 def _pipe_row(cells: list[Cell], width: int) -> str:
     texts = [""] * width
     for cell in cells:
@@ -98,39 +92,25 @@ def _pipe_row(cells: list[Cell], width: int) -> str:
     return f"| {' | '.join(texts)} |"
 
 
-@cython.cfunc
 def _html_table(table: Table) -> str:
     parts = ["<table>\n"]
     for row in table.rows:
         parts.append("<tr>")
         for cell in row.cells:
-            parts.append("<th" if cell.is_header_row else "<td")
-            if cell.rowspan != 1:
-                parts.append(f' rowspan="{cell.rowspan}"')
-            if cell.colspan != 1:
-                parts.append(f' colspan="{cell.colspan}"')
-            parts.append(">")
-            parts.append(_html_text(cell.text))
-            parts.append("</th>" if cell.is_header_row else "</td>")
+            tag = "th" if cell.is_header_row else "td"
+            rows = f' rowspan="{cell.rowspan}"' if cell.rowspan != 1 else ""
+            columns = f' colspan="{cell.colspan}"' if cell.colspan != 1 else ""
+            parts.append(f"<{tag}{rows}{columns}>{_html_text(cell.text)}</{tag}>")
         parts.append("</tr>\n")
     return "".join(parts) + "</table>"
 
 
-@cython.cfunc
 def _html_text(text: str) -> str:
-    for char in text:
-        if char in "&<>" or _is_control(ord(char)):
-            return escape(" ".join(_CONTROLS.sub(" ", text).split()), quote=False)
+    if _SPECIAL_IN_HTML.search(text):
+        return escape(" ".join(_CONTROLS.sub(" ", text).split()), quote=False)
     return text
 
 
-@cython.cfunc
-def _is_control(code: cython.uint) -> cython.bint:
-    """Whether a terminal would obey this character, or a reader end a line at it."""
-    return code < 0x20 or 0x7F <= code <= 0x9F or code in (0x2028, 0x2029)
-
-
-@cython.cfunc
 def _paragraph(text: str) -> str:
     text = _inline(text)
     if text and not text[0].isalpha() and (opener := _BLOCK_OPENER.match(text)):
@@ -138,25 +118,19 @@ def _paragraph(text: str) -> str:
     return text
 
 
-@cython.cfunc
 def _inline(text: str) -> str:
     """The text on one line, with a backslash before each character that could open or close markup."""
-    parts: list[str] = []
-    copied: cython.Py_ssize_t = 0
-    at: cython.Py_ssize_t = -1
-    for char in text:
-        at += 1
-        if _IS_HARMLESS[min(ord(char), 0x7F)]:
-            continue
-        if char in "\\`*[<|~$#" or (char in "_&" and _is_markup(text, at)):
-            parts += (text[copied:at], "\\")
-            copied = at
-        elif _is_control(ord(char)):
-            parts += (text[copied:at], " ")
-            copied = at + 1
-    if parts:
-        text = _ADDRESS.sub(_address, "".join(parts) + text[copied:])
+    text, count = _SPECIAL.subn(_escaped, text)
+    if count and ("://" in text or "www." in text.lower()):
+        text = _ADDRESS.sub(_address, text)
     return text.strip()
+
+
+def _escaped(match: re.Match[str]) -> str:
+    char = match[0]
+    if not char.isprintable():
+        return " "
+    return char if char in "_&" and not _is_markup(match.string, match.start()) else "\\" + char
 
 
 def _address(match: re.Match[str]) -> str:
@@ -171,8 +145,7 @@ def _address(match: re.Match[str]) -> str:
     return _LINK_TRIGGER.sub(r"\\", match[0])
 
 
-@cython.cfunc
-def _is_markup(text: str, at: cython.Py_ssize_t) -> bool:
+def _is_markup(text: str, at: int) -> bool:
     """Whether this ampersand opens an entity, or this underscore is not inside a word."""
     if text[at] == "&":
         return _ENTITY.match(text, at) is not None

@@ -2,22 +2,21 @@
 
 from functools import cached_property
 
-from pagebeam.pdf.catalog.annotations import AnnotationReader, Overlay
+from pagebeam.pdf.catalog.annotations import AnnotationReader, AnnotationTexts
 from pagebeam.pdf.catalog.attachments import embedded_files, read_attachments
 from pagebeam.pdf.catalog.forms import Field, Form
 from pagebeam.pdf.catalog.labels import Labels
 from pagebeam.pdf.catalog.metadata import read_metadata, read_xmp
-from pagebeam.pdf.catalog.navigation import Destinations, OutlineReader, read_threads
-from pagebeam.pdf.catalog.reading import Reading
-from pagebeam.pdf.catalog.view import View
-from pagebeam.pdf.engine import Pdfium
-from pagebeam.pdf.file.integrity import Inspector
+from pagebeam.pdf.catalog.navigation import Destinations, read_outline, read_threads
+from pagebeam.pdf.catalog.viewport import Viewport
+from pagebeam.pdf.file.integrity import IntegrityChecker
 from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import REFETCH, PdfFile, open_file, repair_file
 from pagebeam.pdf.file.pages import leaf
 from pagebeam.pdf.file.syntax import Ref
 from pagebeam.pdf.page import PageHandle
-from pagebeam.pdf.parts import DocumentParts, Extras
+from pagebeam.pdf.parts import DocumentParts, PageExtras
+from pagebeam.pdf.pdfium.engine import PdfiumEngine
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.document import FormField, Metadata, OutlineNode
 from pagebeam.records.options import Options
@@ -43,18 +42,18 @@ class PdfDocument:
         self._options = options
         self._destinations = Destinations(file)
         self._annotations = AnnotationReader(file, self._destinations, options)
-        self._inspector = Inspector(file.objects)
-        with self._reading("page labels", self.errors):
+        self._checker = IntegrityChecker(file.objects)
+        with self._file.optional_part("page labels", self.errors):
             self._labels = Labels(file.catalog)
         self._indices = select_pages(options.pages, self.page_count) if options.pages else range(self.page_count)
-        self._pdfium = None if fallback else Pdfium(file, self._indices)
+        self._pdfium = None if fallback else PdfiumEngine(file, self._indices)
 
     def metadata(self) -> Metadata:
         xmp: dict[str, str] = {}
-        with self._reading("XMP metadata", self.errors):
+        with self._file.optional_part("XMP metadata", self.errors):
             xmp = read_xmp(self._file)
         fields = [field.node for field in self._form.fields]
-        with self._reading("metadata", self.errors):
+        with self._file.optional_part("metadata", self.errors):
             metadata = read_metadata(self._file, xmp, fields)
         self.errors += _placeholders(self._file, has_fields=bool(fields))
         return metadata
@@ -63,24 +62,23 @@ class PdfDocument:
         """None if only some pages are wanted, since resolving it can fetch most of a remote file."""
         if self._options.pages:
             return None
-        reader = OutlineReader(self._destinations, self._options.max_depth)
-        with self._reading("outline", self.errors):
-            nodes = reader.children(self._file.catalog.node("Outlines"))
-        if reader.is_too_deep:
+        with self._file.optional_part("outline", self.errors):
+            nodes, is_too_deep = read_outline(self._file.catalog, self._destinations, self._options.max_depth)
+        if is_too_deep:
             self.errors.append(self._too_deep("outline"))
         return nodes
 
     def parts(self) -> DocumentParts:
         objects, catalog, fields, parts = self._file.objects, self._file.catalog, self._form.fields, DocumentParts()
-        with self._reading("attachments", self.errors):
+        with self._file.optional_part("attachments", self.errors):
             files = embedded_files(catalog)
             if self._options.attachment_data:  # The pages' files too, since one limit holds for them all.
                 notes = (note for index in self._indices for note in self._leaf(index).nodes("Annots"))
                 files += [(None, note.node("FS")) for note in notes if "FS" in note]
             parts.attachments = read_attachments(objects, files, self._options, self.errors)
-        with self._reading("signatures", self.errors):
+        with self._file.optional_part("signatures", self.errors):
             parts.signatures = [signature for field in fields if (signature := field.signature())]
-        with self._reading("article threads", self.errors):
+        with self._file.optional_part("article threads", self.errors):
             parts.threads = read_threads(catalog, self._destinations)
         if self._options.pages:
             chosen = set(self._indices)
@@ -95,7 +93,7 @@ class PdfDocument:
         """Check a page that is about to be opened. Checks in a row cost a third less than between PDFium's parses,
         which empty the processor's caches.
         """
-        if not self._file.objects.body.is_remote:  # A request that fails would be waited for twice.
+        if not self._file.objects.raw_file.is_remote:  # A request that fails would be waited for twice.
             self._ahead[index] = self._checked(index)
 
     def page(self, index: int) -> PageHandle:
@@ -112,23 +110,23 @@ class PdfDocument:
         if not node or "Kids" in node or (node.name("Type") != "Page" and "Contents" not in node):
             raise ExtractionError(Code.PAGE_CORRUPT, "The page is missing from the file", REFETCH)
         objects = self._file.objects
-        losses, damage, view = objects.losses, self._inspector.inspect(node), View(node)
-        if damage and objects.losses > losses and not objects.is_repaired and (mended := self._mended(index)):
-            return mended
-        extras = Extras(self._labels.of(index), view.rotation)
-        overlay = Overlay()
+        losses, damage, view = objects.losses, self._checker.check(node), Viewport(node)
+        if damage and objects.losses > losses and not objects.is_repaired and (repaired := self._from_repaired(index)):
+            return repaired
+        extras = PageExtras(self._labels.of(index), view.rotation)
+        texts = AnnotationTexts()
         if "Annots" in node:
-            with self._reading("page's annotations", extras.errors):
-                self._annotations.read(node, index, view, extras, overlay)
-        return PageHandle(extras, self._file, self._options, self._pdfium, index, node, view, damage, overlay)
+            with self._file.optional_part("page's annotations", extras.errors):
+                self._annotations.read(node, index, view, extras, texts)
+        return PageHandle(extras, self._file, self._options, self._pdfium, index, node, view, damage, texts)
 
-    def _mended(self, index: int) -> PageHandle | None:
+    def _from_repaired(self, index: int) -> PageHandle | None:
         """For a page with an object that is not where the index says: the page by a rebuilt index, if that helps."""
         if self._repaired is None:
             file = repair_file(self._reader, self._options)
             self._repaired = PdfDocument(self._reader, file, self._options, fallback=self._pdfium is None)
         other = self._repaired
-        if other.page_count != self.page_count or other._inspector.inspect(other._leaf(index)):
+        if other.page_count != self.page_count or other._checker.check(other._leaf(index)):
             return None
         page = other.page(index)
         page.extras.errors += other._file.errors
@@ -139,7 +137,7 @@ class PdfDocument:
 
     @cached_property
     def _form(self) -> Form:
-        with self._reading("form", self.errors):
+        with self._file.optional_part("form", self.errors):
             form = Form(self._file.objects, self._file.catalog, self._options.max_depth)
         if form.is_too_deep:
             self.errors.append(self._too_deep("form"))
@@ -151,9 +149,6 @@ class PdfDocument:
         placed = {item for page in pages for item in page.array("Annots") if type(item) is Ref}
         unplaced = (field for field in fields if not any(widget.number in placed for widget in field.widgets))
         return [record for field in unplaced if (record := field.record())]
-
-    def _reading(self, part: str, errors: list[Diagnostic]) -> Reading:
-        return Reading(self._file.objects, part, errors)
 
     def _too_deep(self, part: str) -> Diagnostic:
         message = f"The {part} nests more than {self._options.max_depth} deep, and what lies deeper was left out"

@@ -1,4 +1,4 @@
-"""pdfplumber, as a second reader of what pages draw. Its glyphs and paths take the same road as PDFium's."""
+"""pdfplumber, as a second reader of what pages draw. Its glyphs and paths go through the same steps as PDFium's."""
 
 import io
 import logging
@@ -21,10 +21,10 @@ from pagebeam.content.page import PageContent
 from pagebeam.content.shapes import NO_PAINT, Tracer
 from pagebeam.content.turning import turn_upright
 from pagebeam.content.words import build_words
-from pagebeam.pdf.catalog.view import View
+from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import PdfFile
-from pagebeam.pdf.file.update import Updated
+from pagebeam.pdf.file.update import UpdatedFile
 from pagebeam.records.diagnostics import Code, ExtractionError
 
 INVISIBLE_MODES = (3, 7)
@@ -33,12 +33,12 @@ UNMAPPED = "\ufffd"
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # It warns of each oddity, quoting the file.
 
 
-def read_with_pdfplumber(file: PdfFile, page: Node, view: View) -> PageContent:
+def read_with_pdfplumber(file: PdfFile, page: Node, view: Viewport) -> PageContent:
     """Opens the file for this one page, so that nothing piles up and no page depends on another."""
     content = PageContent(view.width, view.height)
     key = file.objects.key
     password = key.password.decode("utf-8" if key.is_unicode else "latin-1", "ignore") if key else ""
-    stream = _Stream(Updated(file, []))
+    stream = UpdatedFile(file, [])
     try:
         pdf = PDF(io.BufferedReader(stream), password=password)
         entries = dict_value(PDFObjRef(pdf.doc, page.number))
@@ -61,45 +61,13 @@ def read_with_pdfplumber(file: PdfFile, page: Node, view: View) -> PageContent:
     return content
 
 
-class _Stream(io.RawIOBase):
-    def __init__(self, updated: Updated) -> None:
-        self._updated = updated
-        self._at = 0
-        self._failure: ExtractionError | None = None
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._at = offset + (0, self._at, self._updated.size)[whence]
-        return self._at
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            data = self._updated.read(self._at, len(buffer))
-        except ExtractionError as error:
-            self._failure = error
-            raise
-        buffer[: len(data)] = data
-        self._at += len(data)
-        return len(data)
-
-    def raise_failed_read(self) -> None:
-        """pdfplumber wraps some exceptions and drops others."""
-        if self._failure:
-            raise self._failure
-
-
 class _Device(PDFTextDevice):
     """Takes what the interpreter draws, already on the displayed page. pdfplumber's own drops the rendering mode."""
 
     def __init__(self, resources: PDFResourceManager, content: PageContent) -> None:
         super().__init__(resources)
         self.glyphs: list[Glyph] = []
-        self._sheet = Rect(0, 0, content.width, content.height)
+        self._page_box = Rect(0, 0, content.width, content.height)
         self._tracer = Tracer(content)
         self._styles: dict[tuple[object, ...], Style] = {}
         self._mode = 0
@@ -112,7 +80,7 @@ class _Device(PDFTextDevice):
         self.ctm = self._outer.pop()
 
     def render_image(self, name: str, stream: PDFStream) -> None:
-        self._tracer.add_image(Rect(*apply_matrix_rect(self.ctm or MATRIX_IDENTITY, (0, 0, 1, 1))), self._sheet)
+        self._tracer.add_image(Rect(*apply_matrix_rect(self.ctm or MATRIX_IDENTITY, (0, 0, 1, 1))), self._page_box)
 
     def paint_path(
         self, graphicstate: PDFGraphicState, stroke: bool, fill: bool, evenodd: bool, path: Sequence[PathSegment]
@@ -120,7 +88,7 @@ class _Device(PDFTextDevice):
         tracer = self._tracer
         fill_color = _color(graphicstate.ncolor) if fill else NO_PAINT
         tracer.begin(
-            fill_color, _color(graphicstate.scolor) if stroke else NO_PAINT, graphicstate.linewidth, self._sheet
+            fill_color, _color(graphicstate.scolor) if stroke else NO_PAINT, graphicstate.linewidth, self._page_box
         )
         for operator, *operands in cast(Sequence[Sequence[Any]], path):
             step = {"m": tracer.move_to, "l": tracer.line_to}.get(operator, tracer.curve_to)
@@ -154,7 +122,7 @@ class _Device(PDFTextDevice):
         advance = font.char_width(cid) * fontsize * scaling
         a, b, c, d, _, _ = matrix
         scale, (x, y) = math.hypot(a, b), apply_matrix_pt(matrix, (0, rise))
-        if scale and 0 <= x <= self._sheet.x1 and 0 <= y <= self._sheet.bottom:
+        if scale and 0 <= x <= self._page_box.x1 and 0 <= y <= self._page_box.bottom:
             size = round(abs(fontsize * (a * d - b * c)) / scale, 2)
             style = self._style(font, size, _color(graphicstate.ncolor), is_mapped=text != UNMAPPED)
             pen = Pen(style, a / scale, b / scale, -1)

@@ -16,7 +16,7 @@ class DocumentParts(Struct, omit_defaults=True):
     form_fields: list[FormField] = []
 
 
-class Extras(Struct, omit_defaults=True):
+class PageExtras(Struct, omit_defaults=True):
     """What a page holds beside its content. `errors` says what of this could not be read."""
 
     label: str | None = None

@@ -17,7 +17,7 @@ from pagebeam.content.turning import turn_upright
 from pagebeam.content.words import build_words
 from pagebeam.extraction import reading
 from pagebeam.layout.page import lay_out
-from pagebeam.pdf import content as pdf_content
+from pagebeam.pdf.pdfium import content as pdf_content
 from tests.content.pages import read_pages
 
 ROW = 8  # In points: further than any copy is shifted.

@@ -9,8 +9,8 @@ import pytest
 import pagebeam
 from pagebeam import Options
 from pagebeam.pdf.document import open_document
-from pagebeam.pdf.engine import STRETCH_PAGES
-from pagebeam.pdf.file.body import HELD_BYTES
+from pagebeam.pdf.file.raw_file import HELD_BYTES
+from pagebeam.pdf.pdfium.engine import BATCH_PAGES
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import source_at
@@ -76,18 +76,18 @@ def test_looking_ahead_changes_no_result(tmp_path):
 
 
 def test_pages_past_the_first_stretch_are_the_right_ones(read):
-    texts = [f"Leaf {chr(97 + number % 26)}{number}" for number in range(STRETCH_PAGES + 3)]
+    texts = [f"Leaf {chr(97 + number % 26)}{number}" for number in range(BATCH_PAGES + 3)]
     assert read(document(texts)).texts == texts
 
 
 def test_memory_is_flat_however_many_pages_pdfium_has_read(tmp_path):
-    count, padding = 5 * STRETCH_PAGES, " " * 20_000
+    count, padding = 5 * BATCH_PAGES, " " * 20_000
     contents = {101 + 2 * index: stream(line("Leaf") + padding) for index in range(count)}
     (path := tmp_path / "long.pdf").write_bytes(document([""] * count, objects=contents))
     sizes = [
         sum(child.memory_info().rss for child in workers())
         for frame in pagebeam.extract(path, workers=1)
-        if getattr(frame, "page_number", 0) in (STRETCH_PAGES - 100, count - 100)
+        if getattr(frame, "page_number", 0) in (BATCH_PAGES - 100, count - 100)
     ]
     assert sizes[1] - sizes[0] < 30 << 20  # Keeping each page's content would take 80 MB.
 

@@ -2,18 +2,16 @@
 
 import re
 
-import cython
-from cython.cimports.pagebeam.pdf.file.node import Node
 from msgspec import Struct
 
 from pagebeam.pdf.catalog.attachments import read_attachments
 from pagebeam.pdf.catalog.forms import Field
 from pagebeam.pdf.catalog.layers import is_layer_on
 from pagebeam.pdf.catalog.navigation import Destinations
-from pagebeam.pdf.catalog.view import View
-from pagebeam.pdf.file.objects import Objects
+from pagebeam.pdf.catalog.viewport import Viewport
+from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import PdfFile
-from pagebeam.pdf.parts import Extras
+from pagebeam.pdf.parts import PageExtras
 from pagebeam.records.document import FieldType, Link
 from pagebeam.records.options import Options
 from pagebeam.records.page import Annotation
@@ -24,22 +22,14 @@ STAMPS = ("FreeText", "Stamp", "Watermark")  # The kinds that put words on a pag
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 
 
-class Overlay(Struct):
+class AnnotationTexts(Struct):
     """What a page's annotations add to its words."""
 
     widgets: list[tuple[Field, Node]] = []
     stamps: set[int] = set()  # By their places in its /Annots.
 
 
-@cython.final
-@cython.cclass
 class AnnotationReader:
-    _objects: Objects
-    _destinations: Destinations | None
-    _options: Options
-    _catalog: Node
-    _base: str | None
-
     def __init__(self, file: PdfFile, destinations: Destinations, options: Options) -> None:
         self._objects = file.objects
         self._destinations = None if options.pages else destinations
@@ -47,8 +37,8 @@ class AnnotationReader:
         self._catalog = file.catalog
         self._base = file.catalog.node("URI").text("Base")
 
-    def read(self, page: Node, index: int, view: View, extras: Extras, overlay: Overlay) -> None:
-        """Add to the page's extras and overlay."""
+    def read(self, page: Node, index: int, view: Viewport, extras: PageExtras, texts: AnnotationTexts) -> None:
+        """Add to the page's extras and texts."""
         fields: dict[int, Field] = {}
         for place, item in enumerate(page.array("Annots")):
             node = page.child(item)
@@ -58,9 +48,9 @@ class AnnotationReader:
             elif subtype == "Widget":
                 field = Field.of_widget(self._objects, node)
                 if self._is_shown(node):
-                    overlay.widgets.append((field, node))
+                    texts.widgets.append((field, node))
                 if field.type is FieldType.SIGNATURE and self._may_show_text(node):
-                    overlay.stamps.add(place)
+                    texts.stamps.add(place)
                 if fields.setdefault(field.node.number or id(node.entries), field) is field:
                     extras.form_fields += filter(None, [field.record(index, rect)])
             elif subtype and subtype != "Popup":  # A pop-up is only the window of another annotation.
@@ -69,21 +59,18 @@ class AnnotationReader:
                 if not self._options.attachment_data:  # Else the document reads them all, under one limit.
                     extras.attachments += read_attachments(self._objects, [(None, node.node("FS"))], self._options, [])
                 if subtype in STAMPS and self._may_show_text(node):
-                    overlay.stamps.add(place)
+                    texts.stamps.add(place)
 
-    @cython.cfunc
-    def _is_shown(self, node: Node) -> cython.bint:
+    def _is_shown(self, node: Node) -> bool:
         return not node.integer("F") & UNSEEN and ("OC" not in node or is_layer_on(self._catalog, node.node("OC")))
 
-    @cython.cfunc
-    def _may_show_text(self, node: Node) -> cython.bint:
+    def _may_show_text(self, node: Node) -> bool:
         look = node.node("AP").node("N")
         if look.stream is None or node.integer("F") & INVISIBLE or not self._is_shown(node):
             return False
         drawing = self._objects.data_or_none(look) or b""
         return b"BT" in drawing or b"Do" in drawing
 
-    @cython.cfunc
     def _link(self, node: Node, link: Link) -> Link:
         action = node.node("A")
         if "URI" in action or "F" in action:
@@ -92,7 +79,6 @@ class AnnotationReader:
             link.dest = self._destinations.of(node, action)
         return link
 
-    @cython.cfunc
     def _address(self, action: Node) -> str | None:
         """A web address, or the name of another file."""
         other = action.node("F")

@@ -68,7 +68,7 @@ def read_metadata(file: PdfFile, xmp: dict[str, str], fields: Iterable[Node]) ->
         creation_date=info.date("CreationDate") or decode_date(xmp.get(f"{_XMP}CreateDate")),
         modification_date=info.date("ModDate") or decode_date(xmp.get(f"{_XMP}ModifyDate")),
         page_count=len(file.pages),
-        pdf_version=max(file.objects.body.version or "", catalog.text("Version") or "") or None,
+        pdf_version=max(file.objects.raw_file.version or "", catalog.text("Version") or "") or None,
         conformance=_conformance(xmp, info),
         is_tagged=catalog.node("MarkInfo").get("Marked") is True,
         is_encrypted="Encrypt" in trailer,

@@ -1,7 +1,8 @@
 """PDF's standard security handler, revisions 2 to 6 (ISO 32000-2, 7.6.4).
 
-Many public files are encrypted with the empty password. pdfminer's handler takes as long to import as ten pages take to
-extract, and runs RC4 in interpreted Python, so the keys are derived here and the ciphers are cryptography's.
+pdfminer has a handler too, but it refuses files that viewers open: those whose strings and streams use different
+filters, whose /U is padded, or whose password was not normalised. So the keys are derived here. The ciphers are
+cryptography's, but for RC4 with a key of a length that it does not take.
 """
 
 import hashlib
@@ -17,7 +18,7 @@ BLOCK = 16
 _PADDING = bytes.fromhex("28bf4e5e4e758a4164004e56fffa01082e2e00b6d0683e802f0ca9fe6453697a")
 
 
-class Key(NamedTuple):
+class FileKey(NamedTuple):
     """A file's key. The methods are named as in crypt filters; any other name leaves the data as it is."""
 
     secret: bytes
@@ -28,7 +29,7 @@ class Key(NamedTuple):
     stream_methods: dict[str, str]  # By a stream's /Type, and under "" for any other.
 
     def __repr__(self) -> str:
-        return "Key()"
+        return "FileKey()"
 
     def stream_method(self, kind: str) -> str:
         return self.stream_methods.get(kind, self.stream_methods[""])
@@ -48,7 +49,7 @@ class Key(NamedTuple):
         return plain[: -plain[-1]] if 0 < plain[-1] <= BLOCK else plain
 
 
-class Lock:
+class SecurityHandler:
     """A file's encryption settings. Raises ENCRYPTION_UNSUPPORTED for any that no password opens."""
 
     def __init__(self, trailer: Node) -> None:
@@ -74,7 +75,7 @@ class Lock:
         method = "V2" if self._version < 4 else self._settings.node("CF").node(name).name("CFM")
         return "AESV3" if self.is_unicode and method.startswith("AES") else method
 
-    def open(self, password: bytes) -> Key | None:
+    def open(self, password: bytes) -> FileKey | None:
         """The key, if this is the user's password or the owner's. As in viewers, an owner's cannot be empty."""
         if self.is_unicode:
             password = password[:127]
@@ -86,7 +87,7 @@ class Lock:
         methods = {name: self._method(name) for name in self._settings.node("CF").entries}
         files = self._method(self._settings.name("EFF")) if "EFF" in self._settings else streams
         by_type = {"": streams, "EmbeddedFile": files, "Metadata": streams if self._covers_metadata else ""}
-        return Key(secret, password, self.is_unicode, strings, methods, by_type) if secret else None
+        return FileKey(secret, password, self.is_unicode, strings, methods, by_type) if secret else None
 
     def _derive(self, password: bytes) -> bytes:
         """Algorithms 2 and 6: the key that a user's password gives, or nothing if it is wrong."""

@@ -2,11 +2,9 @@
 
 from contextlib import suppress
 
-import cython
-from cython.cimports.pagebeam.pdf.file.node import Node
-from cython.cimports.pagebeam.pdf.file.objects import Objects
-
 from pagebeam.pdf.file.filters import FLATE, TooLargeError
+from pagebeam.pdf.file.node import Node
+from pagebeam.pdf.file.objects import Objects
 from pagebeam.pdf.file.syntax import DamageError, Ref, used_resources
 from pagebeam.records.diagnostics import Code, ExtractionError
 
@@ -18,26 +16,19 @@ ZLIB_START, BASE85_END = b"x", b"~>"  # No operator starts or ends so.
 PAGE_STREAMS = ("Thumb", "Metadata")  # All that a page holds in streams, beside its content.
 
 
-@cython.final
-@cython.cclass
-class Inspector:
+class IntegrityChecker:
     """Follows a page's content streams, the forms that they draw, and the fonts and images of both.
 
     `with_pixels` decodes images that have a checksum too, which is worth its time only before OCR.
     """
 
-    _objects: Objects
-    _with_pixels: cython.bint
-    _whole: set[int]
-    _subject: str  # What is being looked at.
-
     def __init__(self, objects: Objects, *, with_pixels: bool = False) -> None:
         self._with_pixels = with_pixels
         self._objects = objects
-        self._whole = set()
-        self._subject = ""
+        self._whole: set[int] = set()
+        self._subject = ""  # What is being checked, for the message.
 
-    def inspect(self, page: Node) -> str | None:
+    def check(self, page: Node) -> str | None:
         """A sentence about the first fault, if any. Raises LIMIT_EXCEEDED for content that would not fit in memory."""
         if len(self._whole) > REMEMBERED:
             self._whole.clear()
@@ -53,7 +44,6 @@ class Inspector:
             raise
         return None
 
-    @cython.cfunc
     def _walk(self, page: Node) -> None:
         self._subject = "content"
         if "Contents" not in page and _has_stray_stream(page):
@@ -61,7 +51,6 @@ class Inspector:
         _required(page, "Contents")
         streams = [page.child(item) for item in page.array("Contents") if item is not None]
         pending = [(streams, page.holder("Resources"), 0)]
-        holder: Node
         while pending:
             streams, holder, depth = pending.pop()
             if depth > MAX_FORM_DEPTH:
@@ -77,7 +66,6 @@ class Inspector:
                 forms = self._check_xobjects(xobjects, drawn)
                 pending += [([form], form if "Resources" in form else holder, depth + 1) for form in forms]
 
-    @cython.cfunc
     def _content(self, streams: list[Node]) -> bytes:
         self._subject = "content"
         objects, parts, room = self._objects, [], self._objects.stream_limit
@@ -92,14 +80,12 @@ class Inspector:
                 raise TooLargeError(f"inflates to more than {objects.stream_limit >> 20} MB")
         return b"\n".join(parts)
 
-    @cython.cfunc
     def _check_length(self, stream: Node) -> None:
         """Without a checksum, lost bytes show only in that the index is off and a stream is shorter than it states."""
         shortfall = stream.integer("Length") - self._objects.stored_length(stream)
         if shortfall > len(b"\r\n") and self._objects.is_repaired and _last_filter(stream) not in FLATE:
             raise DamageError("is shorter than it states")
 
-    @cython.cfunc
     def _check_fonts(self, table: Node, names: set[str]) -> None:
         self._subject = "font"
         for name in self._take_new(table, names):
@@ -107,7 +93,6 @@ class Inspector:
             if mapping.stream is not None:
                 self._objects.data(mapping)
 
-    @cython.cfunc
     def _check_xobjects(self, table: Node, names: set[str]) -> list[Node]:
         """Returns the forms among them, whose content is still to be checked."""
         self._subject = "image or drawing"
@@ -121,13 +106,11 @@ class Inspector:
                     self._objects.data(xobject, predicted=False)
         return forms
 
-    @cython.cfunc
-    def _may_have_new(self, table: Node) -> cython.bint:
+    def _may_have_new(self, table: Node) -> bool:
         if len(table.entries) > SHARED_TABLE_ENTRIES:
             return True
         return not self._whole.issuperset([value for value in table.entries.values() if type(value) is Ref])
 
-    @cython.cfunc
     def _take_new(self, table: Node, names: set[str]) -> list[str]:
         new = []
         for name in sorted(names):
@@ -141,13 +124,11 @@ def _has_stray_stream(page: Node) -> bool:
     return any(page.node(key).stream for key in page.entries if key not in PAGE_STREAMS)
 
 
-@cython.cfunc
 def _last_filter(stream: Node) -> object:
     filters = stream.array("Filter")
     return stream.resolve(filters[-1]) if filters else None
 
 
-@cython.cfunc
 def _required(holder: Node, key: str) -> Node:
     """An entry, which may be absent but must not refer to nothing."""
     if key in holder and holder.get(key) is None:

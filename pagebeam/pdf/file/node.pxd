@@ -1,22 +1,11 @@
 cimport cython
 
-cdef class Node
-
-cdef class Stream:
-    cdef readonly dict entries
-    cdef readonly Py_ssize_t start
-    cdef readonly long long number, generation
-
-cdef class Store:
-    cdef object load(self, object number)
-    cpdef Node node(self, object value)
-
 @cython.final
 cdef class Node:
-    cdef Store _store
+    cdef object _load
     cdef readonly dict entries
     cdef readonly long long number
-    cdef readonly Stream stream
+    cdef readonly object stream
     cpdef object resolve(self, object value)
     cpdef Node child(self, object value)
     cpdef object get(self, str key)

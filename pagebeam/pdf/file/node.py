@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import cython
+from msgspec import Struct
 
 from pagebeam.pdf.file.strings import decode_date, decode_text
 from pagebeam.pdf.file.syntax import Ref
@@ -13,36 +14,13 @@ _NO_ENTRIES = cython.declare(dict[str, object], {})
 MAX_ANCESTORS = cython.declare(cython.int, 256)  # Above any depth that the options allow.
 
 
-@cython.final
-@cython.no_gc
-@cython.cclass
-class Stream:
+class Stream(Struct):
     """A stream's dictionary, and what is needed to fetch its data."""
 
-    def __init__(self, entries: dict[str, object], start: int, number: int, generation: int) -> None:
-        self.entries = entries
-        self.start = start
-        self.number = number
-        self.generation = generation
-
-
-@cython.cclass
-class Store:
-    """What references lead into."""
-
-    def load(self, number: Ref) -> object:
-        raise NotImplementedError
-
-    def node(self, value: object) -> Node:
-        node: Node = Node.__new__(Node)
-        node._store = self
-        if type(value) is Ref:
-            node.number, value = value, self.load(value)
-        if type(value) is Stream:
-            node.stream = value
-            value = node.stream.entries
-        node.entries = value if type(value) is dict else _NO_ENTRIES
-        return node
+    entries: dict[str, object]
+    start: int
+    number: int
+    generation: int
 
 
 @cython.final
@@ -53,10 +31,15 @@ class Node:
     that stands for no dictionary: it is false.
     """
 
-    _store: Store
-    entries: dict[str, object]
-    number: cython.longlong  # 0 unless it was reached by a reference.
-    stream: Stream | None
+    def __init__(self, load: Callable[[Ref], object], value: object) -> None:
+        self._load = load
+        self.number = 0  # Unless it was reached by a reference.
+        self.stream: Stream | None = None
+        if type(value) is Ref:
+            self.number, value = value, load(value)
+        if type(value) is Stream:
+            self.stream, value = value, value.entries
+        self.entries = value if type(value) is dict else _NO_ENTRIES
 
     def __bool__(self) -> bool:
         return bool(self.entries)
@@ -65,16 +48,16 @@ class Node:
         return self.entries.get(key) is not None
 
     def resolve(self, value: object) -> object:
-        return self._store.load(value) if type(value) is Ref else value
+        return self._load(value) if type(value) is Ref else value
 
     def child(self, value: object) -> Node:
-        return self._store.node(value)
+        return Node(self._load, value)
 
     def get(self, key: str) -> object:
         return self.resolve(self.entries.get(key))
 
     def node(self, key: str) -> Node:
-        return self._store.node(self.entries.get(key))
+        return self.child(self.entries.get(key))
 
     def array(self, key: str) -> list[object]:
         """The items, not resolved. A lone value stands for an array of one, as PDF often allows."""
@@ -82,7 +65,7 @@ class Node:
         return value if type(value) is list else [] if value is None else [self.entries[key]]
 
     def nodes(self, key: str) -> list[Node]:
-        return [node for item in self.array(key) if (node := self._store.node(item))]
+        return [node for item in self.array(key) if (node := self.child(item))]
 
     def name(self, key: str) -> str:
         return value if type(value := self.get(key)) is str else ""

@@ -5,36 +5,33 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import cython
-from cython.cimports.pagebeam.pdf.file.body import Body
-from cython.cimports.pagebeam.pdf.file.index import Index
-from cython.cimports.pagebeam.pdf.file.node import Node, Store, Stream
+from cython.cimports.pagebeam.pdf.file.node import Node
 from cython.cimports.pagebeam.pdf.file.syntax import Parser
 
 from pagebeam.pdf.file import filters
-from pagebeam.pdf.file.body import MAX_OBJECT_BYTES, USUAL_OBJECT_BYTES
-from pagebeam.pdf.file.index import IN_FILE, IN_STREAM
+from pagebeam.pdf.file.node import Stream
+from pagebeam.pdf.file.raw_file import MAX_OBJECT_BYTES, USUAL_OBJECT_BYTES, RawFile
 from pagebeam.pdf.file.syntax import DamageError, Ref
+from pagebeam.pdf.file.xref_table import IN_FILE, IN_STREAM, XrefTable
 
 if TYPE_CHECKING:
-    from pagebeam.pdf.file.ciphers import Key
+    from pagebeam.pdf.file.ciphers import FileKey
 
-CACHED_OBJECTS = cython.declare(cython.int, 2048)  # In each of two generations, so that those in use stay.
+CACHED_OBJECTS = 2048  # In each of two generations, so that those in use stay.
 CACHED_STREAM_BYTES = 8 << 20  # Of decoded object streams.
 _STREAM_END = re.compile(rb"[\s\0]*end(?:stream|obj)")
 _STREAM_END_BYTES = 32
 _CHUNK_BYTES = 1 << 14  # It inflates to 17 MB at most.
 
 
-@cython.final
-@cython.cclass
-class Objects(Store):
+class Objects:
     """An object that cannot be read is None, as a viewer takes it, and is counted in `losses`."""
 
-    def __init__(self, body: Body, stream_limit: int) -> None:
-        self.body = body
-        self.index = Index()
+    def __init__(self, raw_file: RawFile, stream_limit: int) -> None:
+        self.raw_file = raw_file
+        self.index = XrefTable()
         self.trailer: dict[str, object] = {}
-        self.key: Key | None = None
+        self.key: FileKey | None = None
         self.is_repaired = False
         self.losses = 0
         self.stream_limit = stream_limit
@@ -54,6 +51,9 @@ class Objects(Store):
         except (DamageError, EOFError):
             self.losses += 1
         return value
+
+    def node(self, value: object) -> Node:
+        return Node(self.load, value)
 
     def forget(self) -> None:
         """Drop what was loaded under an earlier index or key."""
@@ -75,9 +75,9 @@ class Objects(Store):
             return None  # Editors leave references to what they have deleted.
         raise DamageError("is missing")
 
-    def parse_at(self, offset: cython.Py_ssize_t, most: cython.Py_ssize_t = MAX_OBJECT_BYTES) -> tuple[int, object]:
+    def parse_at(self, offset: int, most: int = MAX_OBJECT_BYTES) -> tuple[int, object]:
         """The number and the value of the object that starts at an offset."""
-        return self.body.parse(offset, self._parse, USUAL_OBJECT_BYTES, most)
+        return self.raw_file.parse(offset, self._parse, USUAL_OBJECT_BYTES, most)
 
     def _parse(self, parser: Parser) -> tuple[int, object]:
         number, generation = parser.object_header()
@@ -110,7 +110,7 @@ class Objects(Store):
         self._container_bytes += len(data)
         return found
 
-    def data(self, node: Node, predicted: cython.bint = True, limit: cython.Py_ssize_t = -1) -> bytes:
+    def data(self, node: Node, predicted: bool = True, limit: int = -1) -> bytes:
         """A stream's decoded data. Raises DamageError unless all of it is there, and within the limit."""
         if node.stream is None:
             raise DamageError("is missing")
@@ -118,7 +118,7 @@ class Objects(Store):
         steps = [str(node.resolve(item)) for item in node.array("Filter")]
         if (length := self.stored_length(node)) > (self.stream_limit if steps or self.key else limit):
             raise filters.TooLargeError(f"is larger than {limit >> 20} MB")
-        data = self.body.read(node.stream.start, length)
+        data = self.raw_file.read(node.stream.start, length)
         settings = node.array("DecodeParms")
         if key := self.key:
             method = key.stream_method(node.name("Type"))
@@ -142,7 +142,7 @@ class Objects(Store):
         if node.stream is None or self.key or "DecodeParms" in node or steps not in ([], ["FlateDecode"]):
             return len(self.data(node))
         start, end = node.stream.start, node.stream.start + self.stored_length(node)
-        chunks = (self.body.read(at, _CHUNK_BYTES) for at in range(start, end, _CHUNK_BYTES))
+        chunks = (self.raw_file.read(at, _CHUNK_BYTES) for at in range(start, end, _CHUNK_BYTES))
         return filters.inflated_size(chunks) if steps else end - start
 
     def data_or_none(self, node: Node) -> bytes | None:
@@ -153,14 +153,14 @@ class Objects(Store):
             self.losses += 1
             return None
 
-    def stored_length(self, node: Node) -> cython.Py_ssize_t:
+    def stored_length(self, node: Node) -> int:
         """A stream's /Length, or the distance to its end if that is misstated."""
         if node.stream is None:
             raise DamageError("is missing")
         start, length = node.stream.start, node.integer("Length", -1)
-        if length >= 0 and _STREAM_END.match(self.body.read(start + length, _STREAM_END_BYTES)):
+        if length >= 0 and _STREAM_END.match(self.raw_file.read(start + length, _STREAM_END_BYTES)):
             return length
-        if (end := next(self.body.find_all(b"endstream", start), None)) is None:
+        if (end := next(self.raw_file.find_all(b"endstream", start), None)) is None:
             raise DamageError("is cut short")
-        ending = self.body.read(end - 2, 2)
+        ending = self.raw_file.read(end - 2, 2)
         return max(end - start - (2 if ending == b"\r\n" else ending.endswith((b"\r", b"\n"))), 0)

@@ -1,12 +1,14 @@
 """From a reader to a file's catalog and pages, by its own index or else by repair."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
-from pagebeam.pdf.file.body import Body
 from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.objects import Objects
 from pagebeam.pdf.file.pages import list_pages
-from pagebeam.pdf.file.repair import Scan, find_by_type
+from pagebeam.pdf.file.raw_file import RawFile
+from pagebeam.pdf.file.repair import ObjectScan, find_by_type
 from pagebeam.pdf.file.syntax import DamageError, Ref
 from pagebeam.pdf.file.xref import read_xref
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
@@ -25,6 +27,19 @@ class PdfFile(NamedTuple):
     pages: list[object]
     errors: list[Diagnostic]
 
+    @contextmanager
+    def optional_part(self, part: str, errors: list[Diagnostic]) -> Iterator[None]:
+        """For reading what a document can do without: damage within the block becomes a warning in `errors`."""
+        losses = self.objects.losses
+        try:
+            yield
+            if self.objects.losses <= losses:
+                return
+            message = f"What is damaged or too large in the {part} was left out"
+        except DamageError as error:
+            message = f"The {part} {error}"
+        errors.append(Diagnostic(Code.DOCUMENT_PART_UNREADABLE, message, Severity.WARNING))
+
 
 def open_file(reader: Reader, options: Options) -> PdfFile:
     try:
@@ -37,14 +52,14 @@ def repair_file(reader: Reader, options: Options) -> PdfFile:
     """Open it without regard to its own index."""
     reader.download()
     objects, errors = _objects_of(reader, options), []
-    if objects.body.is_remote:
+    if objects.raw_file.is_remote:
         message = "The cross-reference table is damaged, so the whole file was downloaded to rebuild it"
         errors.append(Diagnostic(Code.XREF_REMOTE_NO_FORWARD_SCAN, message, Severity.WARNING))
     return _open_repaired(objects, options, errors)
 
 
 def _objects_of(reader: Reader, options: Options) -> Objects:
-    return Objects(Body(reader), (options.max_memory_mb << 20) // STREAM_SHARE)
+    return Objects(RawFile(reader), (options.max_memory_mb << 20) // STREAM_SHARE)
 
 
 def _open_indexed(objects: Objects, options: Options) -> PdfFile:
@@ -56,7 +71,7 @@ def _open_indexed(objects: Objects, options: Options) -> PdfFile:
     catalog = trailer.node("Root")
     if not (root := catalog.node("Pages")):
         raise DamageError("is missing")
-    pages = list_pages(root, options, trusting=objects.body.is_remote and objects.body.size > WALKED_BYTES)
+    pages = list_pages(root, options, trusting=objects.raw_file.is_remote and objects.raw_file.size > WALKED_BYTES)
     if objects.losses or (not pages and root.integer("Count")):
         raise DamageError("is damaged")
     if not pages:
@@ -66,7 +81,7 @@ def _open_indexed(objects: Objects, options: Options) -> PdfFile:
 
 def _open_repaired(objects: Objects, options: Options, errors: list[Diagnostic]) -> PdfFile:
     objects.is_repaired = True
-    scan = Scan(objects)
+    scan = ObjectScan(objects)
     _unlock(objects, options)
     scan.add_compressed()
     catalog = objects.node(objects.trailer).node("Root")

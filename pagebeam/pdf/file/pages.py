@@ -3,9 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-import cython
-from cython.cimports.pagebeam.pdf.file.node import Node
-
+from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.syntax import Ref
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
@@ -52,8 +50,7 @@ def _any_in(wanted: Sequence[int], first: int, count: int) -> bool:
     return bisect_left(wanted, first) < bisect_left(wanted, first + count)
 
 
-@cython.cfunc
-def _check_count(count: cython.longlong, options: Options) -> None:
+def _check_count(count: int, options: Options) -> None:
     if count > options.max_pages:
         message = f"The document has more than {options.max_pages} pages"
         raise ExtractionError(Code.LIMIT_EXCEEDED, message, "Raise --max-pages.")

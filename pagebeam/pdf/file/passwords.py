@@ -4,7 +4,7 @@ import json
 import unicodedata
 from collections.abc import Iterator
 
-from pagebeam.pdf.file.ciphers import Lock
+from pagebeam.pdf.file.ciphers import SecurityHandler
 from pagebeam.pdf.file.objects import Objects
 from pagebeam.pdf.file.strings import DOC_ENCODING
 from pagebeam.records.diagnostics import Code, ExtractionError
@@ -18,7 +18,7 @@ _AS_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for
 
 def unlock(objects: Objects, options: Options) -> None:
     """Give the objects their key, or raise PASSWORD_REQUIRED or ENCRYPTION_UNSUPPORTED."""
-    lock = Lock(objects.node(objects.trailer))
+    lock = SecurityHandler(objects.node(objects.trailer))
     for password in _candidates(options, lock.is_unicode):
         if key := lock.open(password):
             objects.key = key

@@ -5,28 +5,60 @@ Its page tree lists only the pages at hand, so the engine does not walk the earl
 real /Parent, and so what they inherit.
 """
 
+import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from pagebeam.pdf.file.index import WIDTHS
 from pagebeam.pdf.file.opening import PdfFile
 from pagebeam.pdf.file.syntax import Ref
+from pagebeam.pdf.file.xref_table import WIDTHS
 
 CATALOG_KEYS = ("AcroForm", "MarkInfo", "OCProperties", "StructTreeRoot")  # What bears on a page's content.
 _IRREGULAR = re.compile(rb"[^A-Za-z0-9._-]")
 
 
-class Updated:
-    """The bytes of the file and then of the update."""
+class UpdatedFile(io.RawIOBase):
+    """The bytes of the file and then of the update. Engines take a failed read for damage, so its error is kept."""
 
     def __init__(self, file: PdfFile, pages: Sequence[object]) -> None:
-        self._body = file.objects.body
+        self._raw_file = file.objects.raw_file
         self._update = _build_update(file, pages)
-        self.size = self._body.size + len(self._update)
+        self._at = 0
+        self.size = self._raw_file.size + len(self._update)
+        self.failure: BaseException | None = None
 
-    def read(self, offset: int, length: int) -> bytes:
-        start = offset - self._body.size
-        return self._body.read(offset, length) + self._update[max(start, 0) : max(start + length, 0)]
+    def read_at(self, offset: int, length: int) -> bytes:
+        """Never raises, since an exception cannot pass through PDFium."""
+        if self.failure:
+            return b""
+        start = offset - self._raw_file.size
+        try:
+            return self._raw_file.read(offset, length) + self._update[max(start, 0) : max(start + length, 0)]
+        except BaseException as error:
+            self.failure = error
+            return b""
+
+    def raise_failed_read(self) -> None:
+        if self.failure:
+            raise self.failure
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._at = offset + (0, self._at, self.size)[whence]
+        return self._at
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.read_at(self._at, len(buffer))
+        self.raise_failed_read()
+        buffer[: len(data)] = data
+        self._at += len(data)
+        return len(data)
 
 
 def _build_update(file: PdfFile, pages: Sequence[object]) -> bytes:
@@ -37,7 +69,7 @@ def _build_update(file: PdfFile, pages: Sequence[object]) -> bytes:
         entries += b"/Lang" + serialise(language)  # As a name, for a string would have to be encrypted.
     catalog = b"\n%d 0 obj\n<</Type/Catalog/Pages %d 0 R%s>>\nendobj\n" % (first, first + 1, entries)
     tree = b"%d 0 obj\n<</Type/Pages/Count %d/Kids%s>>\nendobj\n" % (first + 1, len(pages), serialise(list(pages)))
-    offsets = [objects.body.size + before for before in (1, len(catalog), len(catalog) + len(tree))]
+    offsets = [objects.raw_file.size + before for before in (1, len(catalog), len(catalog) + len(tree))]
     index = objects.index.as_stream(offsets)
     trailer = b"/Type/XRef/Root %d 0 R/Size %d/W[%d %d %d]/Length %d" % (first, first + 3, *WIDTHS, len(index))
     trailer += _copy(objects.trailer, ("Encrypt", "ID")) if objects.key else b""

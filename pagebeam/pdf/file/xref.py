@@ -2,9 +2,9 @@
 
 import re
 
-from pagebeam.pdf.file.body import USUAL_OBJECT_BYTES
 from pagebeam.pdf.file.node import Stream
 from pagebeam.pdf.file.objects import Objects
+from pagebeam.pdf.file.raw_file import USUAL_OBJECT_BYTES
 from pagebeam.pdf.file.syntax import DamageError
 
 TAIL_BYTES = 4096  # Where viewers look for `startxref`.
@@ -17,8 +17,8 @@ _OBJECT = re.compile(rb"\d\s+\d+\s+obj\b")
 
 def read_xref(objects: Objects) -> None:
     """Read each section, the newest first. Raises DamageError."""
-    body = objects.body
-    tail = body.read(max(body.size - TAIL_BYTES, 0), TAIL_BYTES)
+    raw_file = objects.raw_file
+    tail = raw_file.read(max(raw_file.size - TAIL_BYTES, 0), TAIL_BYTES)
     start = _START.match(tail, max(tail.rfind(b"startxref"), 0))
     if not start or _OBJECT.search(tail, start.end()):  # Objects after it belong to an update that was cut off.
         raise DamageError("is missing")
@@ -38,10 +38,10 @@ def read_xref(objects: Objects) -> None:
 
 
 def _read_section(objects: Objects, offset: int) -> dict[str, object]:
-    body = objects.body
-    if table := _TABLE.match(body.read(offset, USUAL_OBJECT_BYTES)):
+    raw_file = objects.raw_file
+    if table := _TABLE.match(raw_file.read(offset, USUAL_OBJECT_BYTES)):
         expected = int(table[1] or 0) * ENTRY_BYTES + USUAL_OBJECT_BYTES
-        trailer = body.parse(offset, objects.index.add_table, expected, body.size)
+        trailer = raw_file.parse(offset, objects.index.add_table, expected, raw_file.size)
         if isinstance(trailer, dict):
             return trailer
     elif isinstance(stream := objects.parse_at(offset)[1], Stream):

@@ -8,16 +8,16 @@ from pypdfium2 import raw
 
 from pagebeam.content.page import PageContent
 from pagebeam.content.turning import turn_words
-from pagebeam.pdf.catalog.view import View
-from pagebeam.pdf.content import read_content
-from pagebeam.pdf.engine import LoadedPage
+from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.syntax import DamageError
+from pagebeam.pdf.pdfium.content import read_content
+from pagebeam.pdf.pdfium.engine import PdfiumEngine
 
 
-def add_stamps(content: PageContent, page: LoadedPage, stamps: set[int], view: View) -> None:
+def add_stamps(content: PageContent, engine: PdfiumEngine, index: int, stamps: set[int], view: Viewport) -> None:
     """Adds, after the page's own, the words of the annotations at these places in its list. Raises DamageError."""
     try:
-        with page.copy() as copy:
+        with engine.copy(index) as copy:
             flattened = _flattened(copy, stamps)
             stamped = read_content(flattened.raw, view, layered=False)
     except pypdfium2.PdfiumError:

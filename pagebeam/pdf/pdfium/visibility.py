@@ -1,4 +1,4 @@
-"""Decides which doubtful texts a reader cannot see. Where geometry cannot tell, PDFium draws them and we look."""
+"""Decides which of the texts that `hidden_text` noted are hidden. Where geometry cannot tell, they are rendered."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -7,34 +7,34 @@ from pypdfium2 import raw
 
 from pagebeam.content.items import Rect
 from pagebeam.content.page import PageContent
-from pagebeam.pdf.doubts import Doubts, is_paper, overlaps_any, remove_texts, switch
-from pagebeam.pdf.drawing import list_objects
-from pagebeam.pdf.picture import OPAQUE_WHITE, TRANSPARENT, Picture
+from pagebeam.pdf.pdfium.bitmaps import OPAQUE_WHITE, TRANSPARENT, RegionBitmap
+from pagebeam.pdf.pdfium.drawing import list_objects
+from pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates, is_paper, overlaps_any, remove_texts, set_active
 
 # Past these limits the texts stay in, since dropping visible text is the worse mistake.
 MAX_COMPARISONS = 20_000_000  # Of texts with shapes.
-MAX_PICTURES = 300  # For each kind of doubt.
+MAX_BITMAPS = 300  # For each way of being hidden.
 
-NEARBY = 20.0  # Points. Texts this close share a picture.
+NEARBY = 20.0  # Points. Texts this close share a bitmap.
 MIN_OUTLINE_SEGMENTS = 10  # A filled curve with fewer is no letter drawn as outlines.
 MIN_LETTER_ROWS = 4  # Rules and gradients give fewer different rows of uneven pixels than letters do.
 
 _Texts = dict[int, Rect]
 
 
-def remove_hidden_text(page: raw.FPDF_PAGE, content: PageContent, doubts: Doubts) -> None:
+def remove_hidden_text(page: raw.FPDF_PAGE, content: PageContent, candidates: HiddenTextCandidates) -> None:
     """Takes from the loaded page the texts that leave no mark on it, except those that tell what a scan says."""
-    hidden = list(doubts.outside)
-    if doubts.layers:
-        hidden += _in_hidden_layers(page, content, doubts.layers.values())
-    if doubts.unpainted:
+    hidden = list(candidates.outside)
+    if candidates.layers:
+        hidden += _in_hidden_layers(page, content, candidates.layers.values())
+    if candidates.unpainted:
         outlines = [curve for curve in content.curves if curve.segments >= MIN_OUTLINE_SEGMENTS]
-        if texts := _clear_of(doubts.unpainted, content.images + outlines):
+        if texts := _clear_of(candidates.unpainted, content.images + outlines):
             hidden += _over_nothing(page, content, texts)
     remove_texts(hidden)
-    if doubts.white:
+    if candidates.white:
         tinted = [fill for fill in content.fills if not is_paper(fill.color)]
-        for texts in islice(_clusters(_clear_of(doubts.white, content.images + tinted)), MAX_PICTURES):
+        for texts in islice(_clusters(_clear_of(candidates.white, content.images + tinted)), MAX_BITMAPS):
             remove_texts(_without_effect(page, content, texts))
 
 
@@ -63,24 +63,24 @@ def _over_nothing(page: raw.FPDF_PAGE, content: PageContent, texts: _Texts) -> l
     """The unpainted texts with nothing like letters under them. A pattern or a mask may hold a scan, or their image."""
     hidden: list[int] = []
     all_texts = list_objects(page, only_texts=True)
-    switch(all_texts, False)
-    for cluster in islice(_clusters(texts), MAX_PICTURES):
-        picture = Picture(page, content, cluster.values(), OPAQUE_WHITE)
+    set_active(all_texts, False)
+    for cluster in islice(_clusters(texts), MAX_BITMAPS):
+        bitmap = RegionBitmap(page, content, cluster.values(), OPAQUE_WHITE)
         for text, box in cluster.items():
-            if picture.uneven_rows(box) < MIN_LETTER_ROWS:
+            if bitmap.uneven_rows(box) < MIN_LETTER_ROWS:
                 hidden.append(text)
-    switch(all_texts, True)
+    set_active(all_texts, True)
     return hidden
 
 
 def _without_effect(page: raw.FPDF_PAGE, content: PageContent, texts: _Texts) -> list[int]:
     """The texts that change no pixel. PDFium reports gradients as white, be they a text's paint or what is under it."""
-    drawn = Picture(page, content, texts.values(), OPAQUE_WHITE)
+    drawn = RegionBitmap(page, content, texts.values(), OPAQUE_WHITE)
     if drawn.is_all(0xFF):
         return list(texts)
-    switch(texts, False)
-    bare = Picture(page, content, texts.values(), OPAQUE_WHITE)
-    switch(texts, True)
+    set_active(texts, False)
+    bare = RegionBitmap(page, content, texts.values(), OPAQUE_WHITE)
+    set_active(texts, True)
     return [text for text, box in texts.items() if drawn.crop(box) == bare.crop(box)]
 
 
@@ -88,17 +88,17 @@ def _in_hidden_layers(page: raw.FPDF_PAGE, content: PageContent, layers: Iterabl
     """PDFium does not tell whether a layer is on, but it draws only those that are."""
     hidden: list[int] = []
     everything = list_objects(page)
-    switch(everything, False)
-    for texts in islice(layers, MAX_PICTURES):
+    set_active(everything, False)
+    for texts in islice(layers, MAX_BITMAPS):
         sample = dict(islice(texts.items(), 1))
         if not _has_ink(page, content, sample) and not _has_ink(page, content, texts):
             hidden += texts
-    switch(everything, True)
+    set_active(everything, True)
     return hidden
 
 
 def _has_ink(page: raw.FPDF_PAGE, content: PageContent, texts: _Texts) -> bool:
-    switch(texts, True)
-    picture = Picture(page, content, texts.values(), TRANSPARENT)
-    switch(texts, False)
-    return not picture.is_all(0)
+    set_active(texts, True)
+    bitmap = RegionBitmap(page, content, texts.values(), TRANSPARENT)
+    set_active(texts, False)
+    return not bitmap.is_all(0)

@@ -1,10 +1,8 @@
-from pagebeam.pdf.native cimport Handle
+from pagebeam.pdf.pdfium.native cimport Handle
 
-cdef class Marks:
+cdef class ActualTexts:
     cdef readonly dict replacements
     cdef Handle _innermost, _mark
     cdef object _replacement
     cdef list _found
     cdef void note(self, Handle text)
-
-cdef Handle layer_of(Handle item, Handle form)

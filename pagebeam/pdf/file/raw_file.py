@@ -4,10 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-import cython
-from cython.cimports.pagebeam.pdf.file.syntax import Parser
-
-from pagebeam.pdf.file.syntax import DamageError
+from pagebeam.pdf.file.syntax import DamageError, Parser
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.sources.addresses import is_local
 from pagebeam.sources.reader import Reader
@@ -47,9 +44,7 @@ _OTHER_KINDS = {
 T = TypeVar("T")
 
 
-@cython.final
-@cython.cclass
-class Body:
+class RawFile:
     """Raises NOT_A_PDF, saying what the file is instead."""
 
     def __init__(self, reader: Reader) -> None:
@@ -62,15 +57,13 @@ class Body:
             raise ExtractionError(Code.LIMIT_EXCEEDED, message, "Split it into smaller files.")
         self.held = reader.read(self._start, self.size) if reader.path and self.size <= HELD_BYTES else None
 
-    def read(self, offset: cython.Py_ssize_t, length: cython.Py_ssize_t) -> bytes:
+    def read(self, offset: int, length: int) -> bytes:
         if self.held is not None:
             return self.held[offset : offset + length]
         length = min(length, self.size - offset)
         return self._reader.read(self._start + offset, length) if length > 0 else b""
 
-    def parse(
-        self, offset: cython.Py_ssize_t, read: Callable[[Parser], T], usual: cython.Py_ssize_t, most: cython.Py_ssize_t
-    ) -> T:
+    def parse(self, offset: int, read: Callable[[Parser], T], usual: int, most: int) -> T:
         """What `read` makes of the bytes at an offset: of `usual` bytes first, and of more until they suffice."""
         length = most if self.held is not None else min(usual, most)
         while True:

@@ -1,7 +1,8 @@
 """Reads a tagged page's structure tree, which is slow: layout asks only where geometry leaves doubt."""
 
 import cython
-from cython.cimports.pagebeam.pdf.native import GetHandleAt, GetInt, GetIntAt, GetName, Handle, Name, address
+from cython.cimports.pagebeam.pdf.pdfium import native
+from cython.cimports.pagebeam.pdf.pdfium.native import Handle, Name, address
 from pypdfium2 import raw
 
 # Elements that decide what kind of block their descendants' text is in, by their names as PDFium gives them.
@@ -9,11 +10,6 @@ _BLOCK_ROLES = {
     f"{role}\0".encode("utf-16-le"): role
     for role in ("P", "H", "H1", "H2", "H3", "H4", "H5", "H6", "Title", "Caption", "LI", "TOCI", "TD", "TH")
 }
-
-_count = cython.declare(GetInt, cython.cast(GetInt, address(raw.FPDF_StructElement_CountChildren)))
-_child = cython.declare(GetHandleAt, cython.cast(GetHandleAt, address(raw.FPDF_StructElement_GetChildAtIndex)))
-_mcid = cython.declare(GetIntAt, cython.cast(GetIntAt, address(raw.FPDF_StructElement_GetChildMarkedContentID)))
-_type = cython.declare(GetName, cython.cast(GetName, address(raw.FPDF_StructElement_GetType)))
 
 
 def read_tags(page: raw.FPDF_PAGE) -> dict[int, tuple[int, str]]:
@@ -35,15 +31,15 @@ def _walk(element: Handle, role: str, tags: dict[int, tuple[int, str]]) -> None:
     """PDFium builds a page's tree at most 32 levels deep, which bounds this recursion."""
     role = role or _block_role(element)
     index: cython.int
-    for index in range(_count(element)):
-        if child := _child(element, index):
+    for index in range(native.FPDF_StructElement_CountChildren(element)):
+        if child := native.FPDF_StructElement_GetChildAtIndex(element, index):
             _walk(child, role, tags)
-        elif (mcid := _mcid(element, index)) >= 0:
+        elif (mcid := native.FPDF_StructElement_GetChildMarkedContentID(element, index)) >= 0:
             tags.setdefault(mcid, (len(tags), role))
 
 
 @cython.cfunc
 def _block_role(element: Handle) -> str:
     buffer = cython.declare(Name)
-    length: cython.size_t = _type(element, buffer, cython.sizeof(Name))
+    length: cython.size_t = native.FPDF_StructElement_GetType(element, buffer, cython.sizeof(Name))
     return _BLOCK_ROLES.get(buffer[:length], "") if length <= cython.sizeof(Name) else ""

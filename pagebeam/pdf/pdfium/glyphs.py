@@ -6,43 +6,13 @@ import cython
 from cython.cimports.libc.math import sqrt
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
 from cython.cimports.pagebeam.content.items import Rect, Style
-from cython.cimports.pagebeam.pdf.native import (
-    Bounds,
-    GetCharBounds,
-    GetCharMatrix,
-    GetCharOrigin,
-    GetFloat,
-    GetHandle,
-    GetHandleAt,
-    GetInt,
-    GetIntAt,
-    Handle,
-    Matrix,
-    address,
-    as_matrix,
-    compose,
-    fill_color,
-    stroke_color,
-)
+from cython.cimports.pagebeam.pdf.pdfium import native
+from cython.cimports.pagebeam.pdf.pdfium.native import Bounds, Handle, Matrix, address, as_matrix, compose, paint_color
 from pypdfium2 import raw
 
 from pagebeam.content.fonts import guessed, make_style
-from pagebeam.content.replacements import Replacement
-from pagebeam.pdf.typefaces import read_font
-
-_count = cython.declare(GetInt, cython.cast(GetInt, address(raw.FPDFText_CountChars)))
-_unicode = cython.declare(GetIntAt, cython.cast(GetIntAt, address(raw.FPDFText_GetUnicode)))
-_is_generated = cython.declare(GetIntAt, cython.cast(GetIntAt, address(raw.FPDFText_IsGenerated)))
-_is_hyphen = cython.declare(GetIntAt, cython.cast(GetIntAt, address(raw.FPDFText_IsHyphen)))
-_is_unmapped = cython.declare(GetIntAt, cython.cast(GetIntAt, address(raw.FPDFText_HasUnicodeMapError)))
-_text_object = cython.declare(GetHandleAt, cython.cast(GetHandleAt, address(raw.FPDFText_GetTextObject)))
-_origin = cython.declare(GetCharOrigin, cython.cast(GetCharOrigin, address(raw.FPDFText_GetCharOrigin)))
-_bounds = cython.declare(GetCharBounds, cython.cast(GetCharBounds, address(raw.FPDFText_GetLooseCharBox)))
-_matrix = cython.declare(GetCharMatrix, cython.cast(GetCharMatrix, address(raw.FPDFText_GetMatrix)))
-_font = cython.declare(GetHandle, cython.cast(GetHandle, address(raw.FPDFTextObj_GetFont)))
-_font_size = cython.declare(GetFloat, cython.cast(GetFloat, address(raw.FPDFTextObj_GetFontSize)))
-_mode = cython.declare(GetInt, cython.cast(GetInt, address(raw.FPDFTextObj_GetTextRenderMode)))
-_mcid = cython.declare(GetInt, cython.cast(GetInt, address(raw.FPDFPageObj_GetMarkedContentID)))
+from pagebeam.pdf.pdfium.actual_text import Replacement
+from pagebeam.pdf.pdfium.fonts import read_font
 
 MIN_SHEAR = cython.declare(cython.double, 0.1)  # Upright letters sheared by 6 degrees or more stand in for italics.
 MAX_SIZE = cython.declare(cython.double, 1e5)  # In points.
@@ -82,17 +52,17 @@ class _Pens:
     def of(self, text: Handle, index: cython.int, item: Handle) -> Pen:
         matrix = cython.declare(Matrix)
         nominal: cython.float = 0
-        _matrix(text, index, cython.address(matrix))
-        _font_size(item, cython.address(nominal))
+        native.FPDFText_GetMatrix(text, index, cython.address(matrix))
+        native.FPDFTextObj_GetFontSize(item, cython.address(nominal))
         last: Matrix = self.matrix
         is_alike: cython.bint = matrix.a == last.a and matrix.b == last.b and matrix.c == last.c and matrix.d == last.d
         if not (is_alike and nominal == self.nominal):
             self.measure(matrix, nominal)
-        mode: cython.int = max(0, _mode(item))
-        color: cython.int = max(0, stroke_color(item) if mode == STROKED else fill_color(item))
-        font: Handle = _font(item)
+        mode: cython.int = max(0, native.FPDFTextObj_GetTextRenderMode(item))
+        color: cython.int = max(0, paint_color(item, mode == STROKED))
+        font: Handle = native.FPDFTextObj_GetFont(item)
         look: cython.longlong = self.hundredths << 28 | color << 4 | mode << 1 | self.sheared
-        mcid: cython.int = _mcid(item)
+        mcid: cython.int = native.FPDFPageObj_GetMarkedContentID(item)
         if font == self.font and look == self.look:
             if self.dx == self.pen.dx and self.dy == self.pen.dy and mcid == self.pen.mcid:
                 return self.pen
@@ -146,17 +116,17 @@ def read_glyphs(
     glyphs: list[Glyph] = []
     current: Handle = 0
     clip: Rect | None = None
-    hinted: cython.bint = False
+    space_before: cython.bint = False
     last: Glyph | None = None
     replacement: Replacement | None = None
     replaced: dict[Glyph, Replacement] = {}
     index: cython.int
-    for index in range(_count(text)):
-        code: cython.uint = _unicode(text, index)
-        if code <= 32 and _is_generated(text, index):
-            hinted = hinted or code == 32
+    for index in range(native.FPDFText_CountChars(text)):
+        code: cython.uint = native.FPDFText_GetUnicode(text, index)
+        if code <= 32 and native.FPDFText_IsGenerated(text, index):
+            space_before = space_before or code == 32
             continue
-        item: Handle = _text_object(text, index)
+        item: Handle = native.FPDFText_GetTextObject(text, index)
         if item == 0:
             continue
         if item != current:
@@ -169,15 +139,15 @@ def read_glyphs(
             last.code = 0x10000 + ((last.code - 0xD800) << 10) + code - 0xDC00
             continue
         glyph: Glyph = _place(text, index, pens.view, pen)
-        if _is_unmapped(text, index):
+        if native.FPDFText_HasUnicodeMapError(text, index):
             if guess is None:
                 guess = pens.guessing(pen)
             glyph.pen = guess
-        elif code == 2 and _is_hyphen(text, index):
+        elif code == 2 and native.FPDFText_IsHyphen(text, index):
             code = ord("-")
         glyph.code = code
-        glyph.hinted = hinted
-        hinted = False
+        glyph.space_before = space_before
+        space_before = False
         last = glyph
         if clip is not None and not _is_inside(glyph, clip):
             continue
@@ -199,8 +169,8 @@ def _place(text: Handle, index: cython.int, view: Matrix, pen: Pen) -> Glyph:
     x: float = 0
     y: float = 0
     box = cython.declare(Bounds)
-    _origin(text, index, cython.address(x), cython.address(y))
-    _bounds(text, index, cython.address(box))
+    native.FPDFText_GetCharOrigin(text, index, cython.address(x), cython.address(y))
+    native.FPDFText_GetLooseCharBox(text, index, cython.address(box))
     glyph: Glyph = Glyph.__new__(Glyph)
     glyph.pen = pen
     glyph.x = x * view.a + y * view.c + view.e

@@ -1,26 +1,23 @@
-"""Calls into PDFium at C speed. A call through ctypes costs a hundred times what these getters do.
-
-native.pxd declares the signatures. A module binds a function by casting its `address` to one of them.
-"""
+"""Helpers for calling PDFium directly. native.pxd declares its functions."""
 
 import ctypes
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import cython
-from pypdfium2 import raw
 
 if TYPE_CHECKING:
-    from cython.cimports.pagebeam.pdf.native import GetColor, Handle, Matrix
+    from cython.cimports.pagebeam.pdf.pdfium.native import (
+        FPDFPageObj_GetFillColor,
+        FPDFPageObj_GetStrokeColor,
+        Handle,
+        Matrix,
+    )
 
 
 def address(pointer: Any) -> cython.size_t:
-    """Where a ctypes function or handle points."""
+    """Where a ctypes handle points."""
     return ctypes.c_size_t.from_buffer_copy(pointer).value
-
-
-_fill_color = cython.declare(GetColor, cython.cast(GetColor, address(raw.FPDFPageObj_GetFillColor)))
-_stroke_color = cython.declare(GetColor, cython.cast(GetColor, address(raw.FPDFPageObj_GetStrokeColor)))
 
 
 def as_matrix(numbers: Sequence[float]) -> Matrix:
@@ -38,21 +35,13 @@ def compose(first: Matrix, then: Matrix) -> Matrix:
     )
 
 
-def fill_color(item: Handle) -> cython.int:
-    """A page object's fill as 0xRRGGBB, or -1 if it is fully transparent."""
-    return _color(_fill_color, item)
-
-
-def stroke_color(item: Handle) -> cython.int:
-    return _color(_stroke_color, item)
-
-
-@cython.cfunc
-def _color(getter: GetColor, item: Handle) -> cython.int:
+def paint_color(item: Handle, of_stroke: cython.bint) -> cython.int:
+    """The colour of a page object's fill or stroke as 0xRRGGBB, or -1 if it is fully transparent."""
     red: cython.uint = 0
     green: cython.uint = 0
     blue: cython.uint = 0
     alpha: cython.uint = 255
+    getter = FPDFPageObj_GetStrokeColor if of_stroke else FPDFPageObj_GetFillColor
     getter(item, cython.address(red), cython.address(green), cython.address(blue), cython.address(alpha))
     if alpha == 0:
         return -1

@@ -10,16 +10,8 @@ LETTER = (0.0, 0.0, 612.0, 792.0)  # What viewers take a page without a valid si
 MAX_USER_UNIT = 75_000  # Acrobat's limit.
 
 
-@cython.final
-@cython.cclass
-class View:
+class Viewport:
     """`matrix` maps the page's own space to the displayed page, in points from its top-left corner."""
-
-    unit = cython.declare(cython.double, visibility="readonly")
-    width = cython.declare(cython.double, visibility="readonly")
-    height = cython.declare(cython.double, visibility="readonly")
-    rotation = cython.declare(cython.int, visibility="readonly")
-    matrix = cython.declare(tuple, visibility="readonly")
 
     def __init__(self, page: Node) -> None:
         media = _area(page, "MediaBox") or LETTER
@@ -42,20 +34,10 @@ class View:
         """A rectangle of the page's own space as records hold it. One that is not valid is empty."""
         if len(corners) < 4:
             return 0.0, 0.0, 0.0, 0.0
-        a: float
-        b: float
-        c: float
-        d: float
-        e: float
-        f: float
         a, b, c, d, e, f = self.matrix
-        u0: float = corners[0]
-        v0: float = corners[1]
-        u1: float = corners[2]
-        v1: float = corners[3]
-        height: float = self.height
-        x0, y0 = _rounded(u0 * a + v0 * c + e), _rounded(height - (u0 * b + v0 * d + f))
-        x1, y1 = _rounded(u1 * a + v1 * c + e), _rounded(height - (u1 * b + v1 * d + f))
+        u0, v0, u1, v1 = corners[:4]
+        x0, y0 = _rounded(u0 * a + v0 * c + e), _rounded(self.height - (u0 * b + v0 * d + f))
+        x1, y1 = _rounded(u1 * a + v1 * c + e), _rounded(self.height - (u1 * b + v1 * d + f))
         return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
 
 

@@ -15,12 +15,15 @@ WIDTHS = [1, 4, 3]  # The bytes of an entry's three fields.
 
 @cython.final
 @cython.cclass
-class Index:
+class XrefTable:
     """Eight bytes an object, laid out as in a cross-reference stream. The first entry for a number stands."""
+
+    entries: bytearray
+    freed: list[int]  # Not yet entered: see `apply_frees`.
 
     def __init__(self) -> None:
         self.entries = bytearray()
-        self.freed: list[int] = []  # Not yet entered: see `apply_frees`.
+        self.freed = []
 
     def __len__(self) -> int:
         return len(self.entries) // 8
@@ -32,6 +35,7 @@ class Index:
         at: cython.Py_ssize_t = 8 * number
         return self.entries[at], _field(self.entries, at + 1, 4), _field(self.entries, at + 5, 3)
 
+    @cython.ccall
     def add(
         self, number: cython.longlong, kind: cython.longlong, where: cython.longlong, place: cython.longlong
     ) -> cython.bint:
@@ -58,18 +62,16 @@ class Index:
         kind_bytes: cython.int = widths[0]
         where_bytes: cython.int = widths[1]
         place_bytes: cython.int = widths[2]
-        in_file: cython.int = IN_FILE
-        in_stream: cython.int = IN_STREAM
         at: cython.Py_ssize_t = 0
         number: cython.longlong
         for first, count in zip(ranges[::2], counts, strict=False):
             for number in range(first, first + count):
-                kind: cython.longlong = _field(data, at, kind_bytes) if kind_bytes else in_file
+                kind: cython.longlong = _field(data, at, kind_bytes) if kind_bytes else IN_FILE
                 where: cython.longlong = _field(data, at + kind_bytes, where_bytes)
                 place: cython.longlong = _field(data, at + kind_bytes + where_bytes, place_bytes)
-                if in_file <= kind <= in_stream:
-                    self.add(number, kind, where, place if kind == in_stream else 0)
-                elif kind == 0:
+                if IN_FILE <= kind <= IN_STREAM:
+                    self.add(number, kind, where, place if kind == IN_STREAM else 0)
+                elif kind == FREE:
                     self.freed.append(number)
                 at += kind_bytes + where_bytes + place_bytes
 

@@ -16,7 +16,7 @@ from pagebeam.content.page import PageContent
 from pagebeam.content.turning import turn_words
 from pagebeam.content.words import build_words
 from pagebeam.pdf.catalog.forms import MULTILINE, TICK, Field
-from pagebeam.pdf.catalog.view import View
+from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.node import Node
 
 USUAL_SIZE = 10.0  # In points, for a field that leaves its size to the viewer.
@@ -30,7 +30,7 @@ _DIRECTIONS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _BY_BASELINE = attrgetter("baseline")
 
 
-def add_values(content: PageContent, widgets: list[tuple[Field, Node]], view: View, form: Node) -> None:
+def add_values(content: PageContent, widgets: list[tuple[Field, Node]], view: Viewport, form: Node) -> None:
     """Each value follows the word that leads up to it. One that the page draws as well is not added."""
     values = [words for field, widget in widgets if (words := _set_value(field, widget, view, form))]
     if not values:
@@ -59,7 +59,7 @@ def _is_drawn(value: list[Word], beside: list[Word]) -> bool:
     return "".join(word.text for word in value) in "".join(word.text for word in under)
 
 
-def _set_value(field: Field, widget: Node, view: View, form: Node) -> list[Word]:
+def _set_value(field: Field, widget: Node, view: Viewport, form: Node) -> list[Word]:
     """The words of a value, on the displayed page."""
     if not (text := field.shown(widget)):
         return []

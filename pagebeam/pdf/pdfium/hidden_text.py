@@ -4,22 +4,11 @@ from collections.abc import Iterable
 
 import cython
 from cython.cimports.pagebeam.content.items import Rect
-from cython.cimports.pagebeam.pdf.native import (
-    GetInt,
-    Handle,
-    SetFloat,
-    SetInt,
-    address,
-    fill_color,
-    stroke_color,
-)
+from cython.cimports.pagebeam.pdf.pdfium import native
+from cython.cimports.pagebeam.pdf.pdfium.native import Handle, paint_color
 from pypdfium2 import raw
 
-from pagebeam.pdf.typefaces import keep_blank_text
-
-_mode = cython.declare(GetInt, cython.cast(GetInt, address(raw.FPDFTextObj_GetTextRenderMode)))
-_set_active = cython.declare(SetInt, cython.cast(SetInt, address(raw.FPDFPageObj_SetIsActive)))
-_set_size = cython.declare(SetFloat, cython.cast(SetFloat, address(raw.FPDFTextObj_SetFontSize)))
+from pagebeam.pdf.pdfium.fonts import keep_blank_text
 
 CLIPPING = cython.declare(cython.int, raw.FPDF_TEXTRENDERMODE_CLIP)  # What is drawn next shows through its letters.
 LOOK_BACK = cython.declare(cython.int, 5)  # PDFium looks for a text's copy among so many before it.
@@ -33,7 +22,7 @@ _PAPER = cython.declare(cython.int, PAPER_LEVEL * 0x010101)
 
 @cython.final
 @cython.cclass
-class Doubts:
+class HiddenTextCandidates:
     """Text objects by their handles, with their boxes on the displayed page."""
 
     def __init__(self) -> None:
@@ -44,7 +33,7 @@ class Doubts:
         self.layers: dict[int, dict[int, Rect]] = {}  # Those that optional content turns on and off together.
         self._cut: list[tuple[Rect, Rect]] = []  # The box of each text in `clips`, and its region.
 
-    def weigh(self, text: Handle, box: Rect, clip: Rect, layer: Handle) -> None:
+    def note(self, text: Handle, box: Rect, clip: Rect, layer: Handle) -> None:
         is_blank: cython.bint = box.x1 - box.x0 < NO_INK or box.bottom - box.top < NO_INK
         if is_blank:
             keep_blank_text(text)
@@ -55,12 +44,12 @@ class Doubts:
         is_cut: cython.bint = box.x0 < clip.x0 or box.x1 > clip.x1 or box.top < clip.top or box.bottom > clip.bottom
         if is_cut or self._cut:
             self._share_clip(text, box, clip, is_cut)
-        mode: cython.int = _mode(text)
+        mode: cython.int = native.FPDFTextObj_GetTextRenderMode(text)
         if mode == CLIPPING:
             return
         paints: cython.int = max(0, mode) % 4  # Fill, stroke, both or neither.
-        fill: cython.int = fill_color(text) if paints == 0 or paints == 2 else -1
-        stroke: cython.int = stroke_color(text) if paints == 1 or paints == 2 else -1
+        fill: cython.int = paint_color(text, of_stroke=False) if paints == 0 or paints == 2 else -1
+        stroke: cython.int = paint_color(text, of_stroke=True) if paints == 1 or paints == 2 else -1
         if fill < 0 and stroke < 0:
             self.unpainted[text] = box
         elif not is_blank:
@@ -99,14 +88,14 @@ def overlaps_any(box: Rect, others: list[Rect]) -> bool:
     return False
 
 
-def switch(items: Iterable[int], on: cython.bint) -> None:
+def set_active(items: Iterable[int], on: cython.bint) -> None:
     """Has PDFium draw and read these page objects, or pass over them."""
     for item in items:
-        _set_active(item, on)
+        native.FPDFPageObj_SetIsActive(item, on)
 
 
 def remove_texts(texts: Iterable[int]) -> None:
     """PDFium skips a text that repeats one of the same size, even one that is switched off. So they lose their size."""
     for text in texts:
-        _set_active(text, False)
-        _set_size(text, 0)
+        native.FPDFPageObj_SetIsActive(text, False)
+        native.FPDFTextObj_SetFontSize(text, 0)
