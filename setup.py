@@ -15,7 +15,7 @@ FOLDERS = {
 # No fused multiply-add, so that boxes are the same bytes on every processor.
 COMPILER_FLAGS = ["-g0", "-ffp-contract=off", "-fno-plt"]
 # -O2 takes twice as long to compile as -O1, which pays only in the folders that loop over every glyph.
-GLYPH_FOLDERS = ("content", "pdf")
+GLYPH_FOLDERS = ("content", "pdf", "pdfium")
 # Nothing inspects a compiled function or pickles a compiled class, so the code for that is left out.
 DIRECTIVES = {"language_level": 3, "binding": False, "auto_pickle": False}
 

@@ -3,9 +3,9 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from pagebeam.layout.heading_levels import HeadingLevels
 from pagebeam.layout.hints import Hints
-from pagebeam.layout.levels import HeadingLevels
-from pagebeam.layout.running import RunningText
+from pagebeam.layout.running_repeats import RunningRepeats
 from pagebeam.records.document import OutlineNode
 from pagebeam.records.frames import Page
 from pagebeam.records.page import BlockKind
@@ -30,7 +30,7 @@ def assemble(pages: Iterable[tuple[Page, Hints]], outline: list[OutlineNode] | N
 def _finished(pages: Iterable[tuple[Page, Hints]], outline: list[OutlineNode] | None) -> Iterator[Page]:
     reach = LOOK_AHEAD - 1  # A finished page waits for the next, to which a table may run on.
     waiting: deque[tuple[Page, Hints]] = deque()
-    running, levels = RunningText(reach), HeadingLevels(outline, waiting)
+    running, levels = RunningRepeats(reach), HeadingLevels(outline, waiting)
 
     def finish() -> Page:
         page, hints = waiting[0]

@@ -1,3 +1,4 @@
+# cython: infer_types=True, auto_cpdef=True
 """Finds pictures and drawings, and the labels that belong to them."""
 
 import re
@@ -5,19 +6,9 @@ from operator import attrgetter
 
 import cython
 from cython.cimports.pagebeam.content.items import Rect, Shape
-from cython.cimports.pagebeam.layout.markers import is_aside, is_caption
-from cython.cimports.pagebeam.layout.parts import (
-    Body,
-    Part,
-    Row,
-    add_row,
-    cover,
-    grow,
-    mirror,
-    part_at,
-    x_overlap,
-    y_overlap,
-)
+from cython.cimports.pagebeam.layout.blocks import BlockCandidate, BodyStyle, TextRow, add_row, block_at
+from cython.cimports.pagebeam.text.boxes import grow, mirror, x_overlap, y_overlap
+from cython.cimports.pagebeam.text.markers import is_aside, is_caption
 
 from pagebeam.content.page import PageContent
 from pagebeam.records.page import BlockKind
@@ -43,42 +34,37 @@ class _Cluster(Rect):
 
     weight: cython.int
 
-    def __init__(self, shape: Rect, weight: int) -> None:
-        cover(self, shape)
-        self.weight = weight
-
 
 def find_figures(
-    content: PageContent, rows: list[Row], tables: list[Part], body: Body, mirrored: bool
-) -> tuple[list[Part], list[Row]]:
+    content: PageContent, rows: list[TextRow], tables: list[BlockCandidate], body: BodyStyle, mirrored: bool
+) -> tuple[list[BlockCandidate], list[TextRow]]:
     """The figures, and the rows that are in none."""
-    figures: list[Part] = []
+    figures: list[BlockCandidate] = []
     cluster: _Cluster
     for cluster in _clusters(content, body.size):
         if mirrored:
             mirror(cluster)
         big = min(cluster.x1 - cluster.x0, cluster.bottom - cluster.top) > _SMALLEST * body.size
         if big and cluster.weight >= _DRAWING_SHAPES and not _holds_text(cluster, rows, tables, body):
-            figure = part_at(cluster, BlockKind.FIGURE, -1)
+            figure = block_at(cluster, BlockKind.FIGURE, -1)
             rows = _take_labels(figure, rows, body)
             figures.append(figure)
     return figures, rows
 
 
-@cython.cfunc
 def _clusters(content: PageContent, em: float) -> list[_Cluster]:
+    shape: Shape
+    weight: cython.int
     clusters: list[_Cluster] = []
     if not (content.images or content.curves or content.fills):
         return clusters
     backdrop: float = _BACKDROP * content.width * content.height
-    weight: cython.int
-    shape: Shape
     for shapes, weight in ((content.images, _DRAWING_SHAPES), (content.curves, 1), (content.fills, 1)):
         for shape in shapes:
             if _area(shape) < backdrop and shape.color != 0xFFFFFF:
                 _gather(clusters, shape, weight, _TOUCH * em)
     if clusters:  # Axes tie a chart's bars together, but rules alone are no figure.
-        for shape in content.rules + content.rules[::-1]:  # Twice, as a grid line may lead to an axis.
+        for shape in content.rules + content.rules[::-1]:  # Both ways, since a rule may touch only a later one.
             _gather(clusters, shape, 0, 0.1 * em)
     joined: list[_Cluster] = []
     cluster: _Cluster
@@ -87,7 +73,6 @@ def _clusters(content: PageContent, em: float) -> list[_Cluster]:
     return joined
 
 
-@cython.cfunc
 def _gather(clusters: list[_Cluster], shape: Rect, weight: cython.int, reach: float) -> None:
     cluster: _Cluster
     for cluster in reversed(clusters):
@@ -98,21 +83,20 @@ def _gather(clusters: list[_Cluster], shape: Rect, weight: cython.int, reach: fl
     if weight:
         if len(clusters) == _MAX_CLUSTERS:
             clusters.remove(min(clusters, key=_area))
-        clusters.append(_Cluster(shape, weight))
+        added: _Cluster = _Cluster(shape.x0, shape.top, shape.x1, shape.bottom)
+        added.weight = weight
+        clusters.append(added)
 
 
-@cython.ccall
 def _area(box: Rect) -> float:
     return (box.x1 - box.x0) * (box.bottom - box.top)
 
 
-@cython.cfunc
 def _shared_area(a: Rect, b: Rect) -> float:
     return max(0.0, x_overlap(a, b)) * max(0.0, y_overlap(a, b))
 
 
-@cython.cfunc
-def _holds_text(region: Rect, rows: list[Row], tables: list[Part], body: Body) -> cython.bint:
+def _holds_text(region: Rect, rows: list[TextRow], tables: list[BlockCandidate], body: BodyStyle) -> cython.bint:
     covered: float = 0
     body_rows: cython.int = 0
     for table in tables:
@@ -124,19 +108,16 @@ def _holds_text(region: Rect, rows: list[Row], tables: list[Part], body: Body) -
     return body_rows >= _BODY_ROWS or covered > _TEXT_COVER * _area(region)
 
 
-@cython.cfunc
-def _is_prose(row: Row) -> cython.bint:
+def _is_prose(row: TextRow) -> cython.bint:
     return row.x1 - row.x0 - row.widest_gap > _PROSE_WIDTH * row.size and len(row.text) * row.size > row.x1 - row.x0
 
 
-@cython.cfunc
-def _take_labels(figure: Part, rows: list[Row], body: Body) -> list[Row]:
+def _take_labels(figure: BlockCandidate, rows: list[TextRow], body: BodyStyle) -> list[TextRow]:
     """Move the figure's labels into it, and return the other rows."""
     drawing: Rect = Rect(figure.x0, figure.top, figure.x1, figure.bottom)
-    row: Row
     for _ in range(_LABEL_RINGS):
         labelled: Rect = Rect(figure.x0, figure.top, figure.x1, figure.bottom)
-        others: list[Row] = []
+        others: list[TextRow] = []
         for row in rows:
             if _is_label(row, drawing, labelled, body) and not (others and _runs_on(others[-1], row)):
                 add_row(figure, row)
@@ -150,15 +131,13 @@ def _take_labels(figure: Part, rows: list[Row], body: Body) -> list[Row]:
     return rows
 
 
-@cython.cfunc
-def _runs_on(above: Row, row: Row) -> cython.bint:
+def _runs_on(above: TextRow, row: TextRow) -> cython.bint:
     """Whether the row is the next of a paragraph, such as a caption."""
     next_line = 0 < row.baseline - above.baseline < 1.6 * row.size and x_overlap(above, row) > 0
     return next_line and abs(above.size - row.size) < 0.1 * row.size
 
 
-@cython.cfunc
-def _is_label(row: Row, drawing: Rect, labelled: Rect, body: Body) -> cython.bint:
+def _is_label(row: TextRow, drawing: Rect, labelled: Rect, body: BodyStyle) -> cython.bint:
     """Whether the row lies in the drawing, or is a number or small print by it or by its labels."""
     if min(x_overlap(row, labelled), y_overlap(row, labelled)) < -_LABEL_REACH * body.size:
         return False

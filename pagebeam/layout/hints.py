@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Edge(Struct, array_like=True, gc=False):
+class RunningCandidate(Struct, array_like=True, gc=False):
     """A block at the top or bottom of its page, which other pages may show to be running text."""
 
     block: int
@@ -14,7 +14,7 @@ class Edge(Struct, array_like=True, gc=False):
     doubtful: bool  # If it is marked as running text already, that rests on its position alone.
 
 
-class Looks(Struct, array_like=True, frozen=True, order=True, gc=False):
+class HeadingStyle(Struct, array_like=True, frozen=True, order=True, gc=False):
     """A heading's style. The greater is the more prominent."""
 
     size: float
@@ -24,10 +24,10 @@ class Looks(Struct, array_like=True, frozen=True, order=True, gc=False):
 
 
 class Hints(Struct, array_like=True, gc=False):
-    """Travels with one page."""
+    """What assembly needs to know of one page."""
 
-    edges: list[Edge] = []  # Each side from the outside in.
+    edges: list[RunningCandidate] = []  # Each side from the outside in.
     has_body: bool = False  # It has more than those.
-    headings: dict[int, Looks] = {}  # By block.
+    headings: dict[int, HeadingStyle] = {}  # By block.
     likeliest_heading: int | None = None  # On a page without headings, the block that came nearest.
     labels: list[int] = []  # The headings, such as "Chapter 7", that rank with the one after them.

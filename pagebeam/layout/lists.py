@@ -1,8 +1,9 @@
+# cython: infer_types=True, auto_cpdef=True
 """Finds list items and their depths."""
 
 import cython
 from cython.cimports.pagebeam.content.items import Shape
-from cython.cimports.pagebeam.layout.parts import Part, Row
+from cython.cimports.pagebeam.layout.blocks import BlockCandidate, TextRow
 
 from pagebeam.content.page import PageContent
 from pagebeam.records.page import BlockKind
@@ -19,10 +20,10 @@ _LEAST_INDENT = cython.declare(float, 0.8)  # Marks that are set flush right dif
 _MOST_INDENT = cython.declare(float, 8.0)  # Further right is another column.
 
 
-def add_drawn_bullets(rows: list[Row], content: PageContent) -> None:
+def add_drawn_bullets(rows: list[TextRow], content: PageContent) -> None:
     """Open with a bullet each row that has a dot drawn before it, which is how browsers print lists."""
-    dots: list[Shape] = []
     dot: Shape
+    dots: list[Shape] = []
     for shapes in (content.curves, content.fills):
         for dot in shapes:
             width = dot.x1 - dot.x0
@@ -40,21 +41,20 @@ def add_drawn_bullets(rows: list[Row], content: PageContent) -> None:
                 break
 
 
-def name_lists(parts: list[Part]) -> None:
+def name_lists(blocks: list[BlockCandidate]) -> None:
     """Mark list items. Each is one level deeper than the last item whose mark is further left."""
-    open_items: list[Part] = []
-    for part in parts:
-        em: float = part.rows[0].size if part.rows else 0.0
-        if part.kind is _PARAGRAPH and part.rows[0].marked:
-            while open_items and not _is_inside(part, open_items[-1], em):
+    open_items: list[BlockCandidate] = []
+    for block in blocks:
+        em: float = block.rows[0].size if block.rows else 0.0
+        if block.kind is _PARAGRAPH and block.rows[0].marked:
+            while open_items and not _is_inside(block, open_items[-1], em):
                 open_items.pop()
-            open_items.append(part)
-            part.kind, part.level = _LIST, min(len(open_items), _MAX_LEVEL)
-        elif open_items and not _is_inside(part, open_items[0], em):
+            open_items.append(block)
+            block.kind, block.level = _LIST, min(len(open_items), _MAX_LEVEL)
+        elif open_items and not _is_inside(block, open_items[0], em):
             open_items.clear()
 
 
-@cython.cfunc
-def _is_inside(part: Part, item: Part, em: float) -> cython.bint:
-    start: float = part.rows[0].x0 if part.rows else part.x0
-    return _LEAST_INDENT * em < start - item.rows[0].x0 < _MOST_INDENT * em and part.top > item.top
+def _is_inside(block: BlockCandidate, item: BlockCandidate, em: float) -> cython.bint:
+    start: float = block.rows[0].x0 if block.rows else block.x0
+    return _LEAST_INDENT * em < start - item.rows[0].x0 < _MOST_INDENT * em and block.top > item.top

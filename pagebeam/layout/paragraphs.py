@@ -1,19 +1,29 @@
+# cython: infer_types=True, auto_cpdef=True
 """Divides rows that are in reading order into paragraphs."""
 
 import cython
 from cython.cimports.pagebeam.content.items import Line, Word
-from cython.cimports.pagebeam.layout.markers import (
+from cython.cimports.pagebeam.layout.blocks import (
+    BlockCandidate,
+    BodyStyle,
+    TextRow,
+    add_row,
+    block_of,
+    is_tabular,
+    row_of,
+)
+from cython.cimports.pagebeam.text.boxes import x_overlap
+from cython.cimports.pagebeam.text.joining import join_lines, line_text
+from cython.cimports.pagebeam.text.markers import (
     caption_label_length,
     ends_sentence,
     has_leader,
     is_caption,
     section_number,
 )
-from cython.cimports.pagebeam.layout.parts import Body, Part, Row, add_row, is_tabular, part_of, row_of, x_overlap
-from cython.cimports.pagebeam.layout.text import join_lines, line_text
 
-from pagebeam.layout.markers import BULLET, CLAUSE
 from pagebeam.records.page import BlockKind
+from pagebeam.text.markers import BULLET, CLAUSE
 
 _PARAGRAPH = BlockKind.PARAGRAPH
 # Lengths are in ems.
@@ -26,43 +36,39 @@ _LONG_WORD = cython.declare(float, 8.0)  # Longer ones can be broken, as can tex
 _CODE_STEP = cython.declare(float, 4.2)  # Two blank lines.
 _QUAD = cython.declare(float, 0.85)
 _TAB = cython.declare(float, 2.0)
-_NEIGHBOURS = cython.declare(cython.Py_ssize_t, 2)  # Rows on each side that show where the column ends.
+_NEIGHBOURS = cython.declare(cython.int, 2)  # Rows on each side that show where the column ends.
 
 
-def split_paragraphs(flows: list[Part], body: Body) -> list[Part]:
+def split_paragraphs(flows: list[BlockCandidate], body: BodyStyle) -> list[BlockCandidate]:
     """The paragraphs of the flows, with the tables and figures in their places."""
-    parts: list[Part] = []
-    rows: list[Row] = []
+    blocks: list[BlockCandidate] = []
+    rows: list[TextRow] = []
     for flow in flows:
         if flow.kind is not _PARAGRAPH:
-            parts += _split(rows, body)
-            parts.append(flow)
+            blocks += _split(rows, body)
+            blocks.append(flow)
             rows = []
         else:
             rows += flow.rows
-    return parts + _split(rows, body)
+    return blocks + _split(rows, body)
 
 
-@cython.cfunc
-def _split(rows: list[Row], body: Body) -> list[Part]:
-    parts: list[Part] = []
-    row: Row
-    index: cython.Py_ssize_t
+def _split(rows: list[TextRow], body: BodyStyle) -> list[BlockCandidate]:
+    blocks: list[BlockCandidate] = []
     for index in range(len(rows)):
         row = rows[index]
-        if index and _continues(parts[-1], rows, index, body):
-            add_row(parts[-1], row)
+        if index and _continues(blocks[-1], rows, index, body):
+            add_row(blocks[-1], row)
         else:
             if title := _run_in_title(row):
-                parts.append(title)
-            parts.append(part_of(row))
-    for part in parts:
-        part.text = join_lines([row.text for row in part.rows]) if len(part.rows) > 1 else part.rows[0].text
-    return parts
+                blocks.append(title)
+            blocks.append(block_of(row))
+    for block in blocks:
+        block.text = join_lines([row.text for row in block.rows]) if len(block.rows) > 1 else block.rows[0].text
+    return blocks
 
 
-@cython.cfunc
-def _run_in_title(row: Row) -> Part | None:
+def _run_in_title(row: TextRow) -> BlockCandidate | None:
     """Split off bold words that open a paragraph, if they have a section's number, or a wide space and no stop."""
     last: Word = row.words[0]
     if row.bold or row.turn or row.mirrored or not last.style.bold:
@@ -70,7 +76,7 @@ def _run_in_title(row: Row) -> Part | None:
     numbered = CLAUSE.match(last.text) is not None
     if not (numbered or last.text[0].isalpha()):
         return None
-    count: cython.Py_ssize_t = 1
+    count: cython.int = 1
     while count < len(row.words) and row.words[count].style.bold:
         count += 1
     if count + 3 > len(row.words):
@@ -81,30 +87,29 @@ def _run_in_title(row: Row) -> Part | None:
     if not (spaced or (numbered and count > 1 and last.text[-1] == ".")):
         return None
     line: Line = Line(row.words[:count], row.x0, row.top, last.x1, row.bottom, last.style)
-    title: Row = row_of(line, False)
+    title: TextRow = row_of(line, False)
     title.text, title.bold = line_text(line.words), True
     row.words = row.words[count:]
     row.text, row.marked = line_text(row.words), False
-    part = part_of(title)
-    part.kind = BlockKind.HEADING
-    return part
+    block = block_of(title)
+    block.kind = BlockKind.HEADING
+    return block
 
 
-@cython.cfunc
-def _continues(part: Part, rows: list[Row], index: cython.Py_ssize_t, body: Body) -> cython.bint:
-    above: Row = rows[index - 1]
-    row: Row = rows[index]
+def _continues(block: BlockCandidate, rows: list[TextRow], index: cython.int, body: BodyStyle) -> cython.bint:
+    above: TextRow = rows[index - 1]
+    row: TextRow = rows[index]
     em = max(above.size, row.size)
     if above.turn or row.turn:
         return above.turn == row.turn and x_overlap(above, row) > -em
     step = row.baseline - above.baseline
     if step <= 0 or em > body.tolerance * body.tolerance * min(above.size, row.size):
         return False
-    if part.rows[0].mono and _continues_code(above, row, body):
+    if block.rows[0].mono and _continues_code(above, row, body):
         return step < _CODE_STEP * em
-    if len(part.rows) == 1 and _is_bare_label(above):
+    if len(block.rows) == 1 and _is_bare_label(above):
         return step < 2 * em
-    if x_overlap(part, row) <= 0 or (is_tabular(above) and is_tabular(row)) or has_leader(above.text):
+    if x_overlap(block, row) <= 0 or (is_tabular(above) and is_tabular(row)) or has_leader(above.text):
         return False
 
     room = _column_end(rows, index) - above.x1
@@ -112,8 +117,8 @@ def _continues(part: Part, rows: list[Row], index: cython.Py_ssize_t, body: Body
         room *= 2
     first: Word = row.words[0]
     wrapped = room < min(first.x1 - first.x0, _LONG_WORD * em) + _SPARE * em
-    extra = step - _usual_step(part, em, body)
-    if row.marked and _opens_item(part, above, row, wrapped):
+    extra = step - _usual_step(block, em, body)
+    if row.marked and _opens_item(block, above, row, wrapped):
         return False
     if row.text[0].isdigit() and ends_sentence(above.text) and CLAUSE.match(row.text):
         return False
@@ -122,40 +127,34 @@ def _continues(part: Part, rows: list[Row], index: cython.Py_ssize_t, body: Body
     if extra > _EXTRA_LEADING * em or above.contents_entry:
         return False
     in_sentence = wrapped and above.style is body.style and not (row.bold or row.mono or ends_sentence(above.text))
-    if not in_sentence and _changes_looks(above, row, wrapped):
+    if not in_sentence and _changes_style(above, row, wrapped):
         return False
-    if (row.bold and part.rows[0].bold) or em > body.tolerance * body.size:  # Titles are broken by hand.
-        return not (section_number(row.text) and section_number(part.rows[0].text))
+    if (row.bold and block.rows[0].bold) or em > body.tolerance * body.size:  # A title's lines may end early.
+        return not (section_number(row.text) and section_number(block.rows[0].text))
     if not wrapped or (ends_sentence(above.text) and is_caption(row.text)):
         return False
-    return _is_centred(above, row) or not _is_indented(part, above, row)
+    return _is_centred(above, row) or not _is_indented(block, above, row)
 
 
-@cython.cfunc
-def _is_bare_label(row: Row) -> cython.bint:
+def _is_bare_label(row: TextRow) -> cython.bint:
     """Whether the row says no more than "Figure 3", so that its caption is on the next."""
     return len(row.words) <= 3 and caption_label_length(row.text) >= max(1, len(row.text) - 1)
 
 
-@cython.cfunc
-def _continues_code(above: Row, row: Row, body: Body) -> cython.bint:
+def _continues_code(above: TextRow, row: TextRow, body: BodyStyle) -> cython.bint:
     if not (above.mono or above.text.isdigit()):
         return False
     return (row.mono and not body.typewritten) or _is_next_number(above, row)
 
 
-@cython.cfunc
-def _is_next_number(above: Row, row: Row) -> cython.bint:
+def _is_next_number(above: TextRow, row: TextRow) -> cython.bint:
     number = row.words[0].text
     return len(number) < 6 and number.isdecimal() and above.words[0].text == str(int(number) - 1)
 
 
-@cython.cfunc
-def _column_end(rows: list[Row], index: cython.Py_ssize_t) -> float:
-    above: Row = rows[index - 1]
+def _column_end(rows: list[TextRow], index: cython.int) -> float:
+    above: TextRow = rows[index - 1]
     end = above.x1
-    other: Row
-    at: cython.Py_ssize_t
     for at in range(max(0, index - 1 - _NEIGHBOURS), min(len(rows), index + 1 + _NEIGHBOURS)):
         other = rows[at]
         # A wider neighbour beyond a gap may be a title or a paragraph that spans several columns.
@@ -166,29 +165,25 @@ def _column_end(rows: list[Row], index: cython.Py_ssize_t) -> float:
     return end
 
 
-@cython.cfunc
-def _usual_step(part: Part, em: float, body: Body) -> float:
-    if len(part.rows) > 1:
-        return max(em, (part.rows[-1].baseline - part.rows[0].baseline) / (len(part.rows) - 1))
+def _usual_step(block: BlockCandidate, em: float, body: BodyStyle) -> float:
+    if len(block.rows) > 1:
+        return max(em, (block.rows[-1].baseline - block.rows[0].baseline) / (len(block.rows) - 1))
     return em * (max(body.leading, _TITLE_LEADING) if em > body.tolerance * body.size else body.leading)
 
 
-@cython.cfunc
-def _is_centred(above: Row, row: Row) -> cython.bint:
+def _is_centred(above: TextRow, row: TextRow) -> cython.bint:
     left, right = row.x0 - above.x0, above.x1 - row.x1
     return abs(left) > _INDENT * row.size and abs(left - right) < _INDENT * row.size
 
 
-@cython.cfunc
-def _opens_item(part: Part, above: Row, row: Row, wrapped: cython.bint) -> cython.bint:
+def _opens_item(block: BlockCandidate, above: TextRow, row: TextRow, wrapped: cython.bint) -> cython.bint:
     """Whether a mark is a list's, and not a number or a dash with which a wrapped line happens to begin."""
-    if not wrapped or ends_sentence(above.text) or row.widest_gap > 0 or part.rows[0].marked:
+    if not wrapped or ends_sentence(above.text) or row.widest_gap > 0 or block.rows[0].marked:
         return True
     return row.text[0] not in "-–−*o" and BULLET.match(row.text) is not None
 
 
-@cython.cfunc
-def _changes_looks(above: Row, row: Row, wrapped: cython.bint) -> cython.bint:
+def _changes_style(above: TextRow, row: TextRow, wrapped: cython.bint) -> cython.bint:
     """Whether the style changes exactly at the line's end, as after a heading and unlike emphasis."""
     last: Word = above.words[-1]
     first: Word = row.words[0]
@@ -202,10 +197,9 @@ def _changes_looks(above: Row, row: Row, wrapped: cython.bint) -> cython.bint:
     )
 
 
-@cython.cfunc
-def _is_indented(part: Part, above: Row, row: Row) -> cython.bint:
+def _is_indented(block: BlockCandidate, above: TextRow, row: TextRow) -> cython.bint:
     """Whether the row leaves its paragraph's margin. A second row sets that margin, unless the first is complete."""
     shift = row.x0 - above.x0
-    if len(part.rows) == 1:
+    if len(block.rows) == 1:
         return shift > _INDENT * row.size and ends_sentence(above.text) and not above.marked
     return abs(shift) > _INDENT * row.size

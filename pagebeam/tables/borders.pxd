@@ -4,4 +4,4 @@ from pagebeam.tables.strips cimport Strip
 
 cpdef list[Rule] borders(Strip above, Strip below, list[Rule] rules)
 cpdef list closed_columns(list[Rule] rules, list[Column] columns)
-cpdef list fences(double height, list[Column] columns, list[Rule] walls)
+cpdef list closed_sides(double height, list[Column] columns, list[Rule] verticals)

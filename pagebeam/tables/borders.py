@@ -1,9 +1,8 @@
-# cython: infer_types=True
+# cython: infer_types=True, auto_cpdef=True
 """Tells which sides of a table's cells its rules close."""
 
 import cython
 from cython.cimports.pagebeam.tables.grid import Column, first_column
-from cython.cimports.pagebeam.tables.phrases import Phrase
 from cython.cimports.pagebeam.tables.rules import SNAP, Rule, between
 from cython.cimports.pagebeam.tables.strips import Strip
 
@@ -17,9 +16,7 @@ def borders(above: Strip, below: Strip, rules: list[Rule]) -> list[Rule]:
     return [rule for rule in level if not _underlines(rule, above)] if level else level
 
 
-@cython.cfunc
 def _underlines(rule: Rule, strip: Strip) -> cython.bint:
-    phrase: Phrase
     for phrase in strip.phrases:
         if phrase.x0 - 1 >= rule.start:
             break
@@ -41,14 +38,14 @@ def closed_columns(rules: list[Rule], columns: list[Column]) -> list[bool]:
     return closed
 
 
-def fences(height: float, columns: list[Column], walls: list[Rule]) -> list[bool]:
-    """For each column, whether a wall closes its left side at a height."""
-    fenced = [False] * len(columns)
+def closed_sides(height: float, columns: list[Column], verticals: list[Rule]) -> list[bool]:
+    """For each column, whether a vertical rule closes its left side at a height."""
+    closed = [False] * len(columns)
     at = 1
-    for wall in walls:
-        if wall.start - 1 < height < wall.end + 1:
-            while at < len(columns) and columns[at].x0 + SNAP < wall.at:
+    for vertical in verticals:
+        if vertical.start - 1 < height < vertical.end + 1:
+            while at < len(columns) and columns[at].x0 + SNAP < vertical.at:
                 at += 1
-            if at < len(columns) and wall.at > columns[at - 1].x1 - SNAP:
-                fenced[at] = True
-    return fenced
+            if at < len(columns) and vertical.at > columns[at - 1].x1 - SNAP:
+                closed[at] = True
+    return closed

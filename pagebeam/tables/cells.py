@@ -1,84 +1,81 @@
-# cython: infer_types=True
+# cython: infer_types=True, auto_cpdef=True
 """Reads a region as a grid: its columns, its rows, and the cells that are merged."""
 
 from itertools import accumulate
+from operator import attrgetter
 
 import cython
-from cython.cimports.pagebeam.tables.borders import fences
-from cython.cimports.pagebeam.tables.grid import Band, Column, Grid, GridCell, add_phrase, make_cell
+from cython.cimports.pagebeam.tables.borders import closed_sides
+from cython.cimports.pagebeam.tables.grid import Column, Grid, GridCell, RowBand, add_phrase, make_cell
 from cython.cimports.pagebeam.tables.phrases import Phrase
 from cython.cimports.pagebeam.tables.regions import Region
 from cython.cimports.pagebeam.tables.rules import Rule, between
 from cython.cimports.pagebeam.tables.strips import Strip, extent
 
 from pagebeam.tables.columns import find_columns
-from pagebeam.tables.header import header_depth
-from pagebeam.tables.labels import header_cells
+from pagebeam.tables.header_cells import header_cells
+from pagebeam.tables.header_depth import header_depth
 from pagebeam.tables.rows import find_rows, tie_strips, wrap_evidence
 
-# A table is walled if walls run along this share of its gutters, and twice this share of one.
-WALLED = cython.declare(cython.double, 0.2)
+# A table `has_verticals` if they run along this share of its gutters, and twice this share of one.
+VERTICAL_SHARE = cython.declare(cython.double, 0.2)
 SPARSEST = cython.declare(cython.int, 100)  # Cells for each phrase. More would let a grid outgrow its page's text.
-SHORTEST_WALL = cython.declare(cython.double, 0.8)  # Ems. A shorter one is part of a glyph or a tick.
+SHORTEST_VERTICAL = cython.declare(cython.double, 0.8)  # Ems. A shorter one is part of a glyph or a tick.
+_PLACE = attrgetter("row", "col")
 
 
 def read_grid(region: Region) -> Grid | None:
     """The grid of a region that has two strips or more, unless its text is only scattered."""
     strips: list[Strip] = region.strips
     left, right = extent(strips)
-    walls: list[Rule] = between(region.walls, left, right)
-    walls = [wall for wall in walls if _passes_text(wall, strips)]
-    lanes = [walls[at] for at in range(len(walls)) if not at or walls[at].at > walls[at - 1].at]
+    verticals: list[Rule] = between(region.verticals, left, right)
+    verticals = [vertical for vertical in verticals if _passes_text(vertical, strips)]
+    lanes = [verticals[at] for at in range(len(verticals)) if not at or verticals[at].at > verticals[at - 1].at]
     tie_strips(strips)
     depth: cython.int = header_depth(strips, region.rules)
     columns: list[Column] = find_columns(strips, depth, lanes)
     if len(strips) * len(columns) > SPARSEST * sum([len(strip.phrases) for strip in strips]):
         return None
-    length: float = sum([wall.end - wall.start for wall in walls])
-    walled = length > WALLED * (region.bottom - region.top) * max(2, len(columns) - 1)
+    length: float = sum([vertical.end - vertical.start for vertical in verticals])
+    has_verticals = length > VERTICAL_SHARE * (region.bottom - region.top) * max(2, len(columns) - 1)
 
     labels, ys = header_cells(strips[:depth], columns, region)
     header_rows: cython.int = len(ys)
-    bands: list[Band]
-    bands, by_rule = find_rows(strips[depth:], columns, region.rules, walled)
+    bands, by_rule = find_rows(strips[depth:], columns, region.rules, has_verticals)
     rows: list[list[GridCell]] = []
     above = strips[depth - 1]
     for band in bands:
         ys.append(max(ys[-1], _edge_between(above, band.first, region.rules)) if ys else region.top)
         above = band.strips[-1]
         row = _row_cells(band.strips, len(ys) - 1, len(columns))
-        if walled:
-            row = _merge_across(row, columns, fences((band.first.middle + above.middle) / 2, columns, walls))
+        if has_verticals:
+            row = _merge_across(row, columns, closed_sides((band.first.middle + above.middle) / 2, columns, verticals))
         rows.append(row)
     cells: list[GridCell] = _with_blanks(labels, header_rows, len(columns))
-    cells += _merge_down(rows, bands, columns, walled) if by_rule else [cell for row in rows for cell in row]
+    cells += _merge_down(rows, bands, columns, has_verticals) if by_rule else [cell for row in rows for cell in row]
     xs = [
         min(left, region.x0),
         *[_edge(columns[at - 1], columns[at]) for at in range(1, len(columns))],
         max(right, region.x1),
     ]
     ys.append(max(ys[-1], region.bottom))
-    return _compact(xs, ys, cells, header_rows, region.framed or by_rule, walled)
+    return _compact(xs, ys, cells, header_rows, region.framed or by_rule, has_verticals)
 
 
-@cython.cfunc
-def _passes_text(wall: Rule, strips: list[Strip]) -> cython.bint:
-    is_tall = wall.end - wall.start > SHORTEST_WALL * strips[0].size
-    return is_tall and wall.start < strips[-1].middle and wall.end > strips[0].middle
+def _passes_text(vertical: Rule, strips: list[Strip]) -> cython.bint:
+    is_tall = vertical.end - vertical.start > SHORTEST_VERTICAL * strips[0].size
+    return is_tall and vertical.start < strips[-1].middle and vertical.end > strips[0].middle
 
 
-@cython.cfunc
 def _edge(left: Column, right: Column) -> float:
-    return right.wall if right.wall >= 0 else (left.x1 + right.x0) / 2
+    return right.rule_x if right.rule_x >= 0 else (left.x1 + right.x0) / 2
 
 
-@cython.cfunc
 def _edge_between(above: Strip, below: Strip, rules: list[Rule]) -> float:
     drawn: list[Rule] = between(rules, above.middle, below.middle)
     return drawn[-1].at if drawn else (above.middle + below.middle) / 2
 
 
-@cython.cfunc
 def _with_blanks(labels: list[GridCell], rows: cython.int, cols: cython.int) -> list[GridCell]:
     """A header's cells in order, with an empty one wherever there is no label."""
     free = [True] * (rows * cols)
@@ -87,18 +84,12 @@ def _with_blanks(labels: list[GridCell], rows: cython.int, cols: cython.int) -> 
             for col in range(cell.col, cell.col + cell.colspan):
                 free[row * cols + col] = False
     blanks = [make_cell(at // cols, at % cols) for at in range(rows * cols) if free[at]]
-    return sorted(labels + blanks, key=_place)
+    return sorted(labels + blanks, key=_PLACE)
 
 
-def _place(cell: GridCell) -> tuple[int, int]:
-    return cell.row, cell.col
-
-
-@cython.cfunc
 def _row_cells(strips: list[Strip], row: cython.int, count: cython.int) -> list[GridCell]:
     """A row's cells, empty ones too. Phrases that share a column share a cell."""
     owners: list[GridCell] = [make_cell(row, col) for col in range(count)]
-    phrase: Phrase
     for strip in strips:
         for phrase in strip.phrases:
             cell = owners[phrase.first]
@@ -117,10 +108,9 @@ def _row_cells(strips: list[Strip], row: cython.int, count: cython.int) -> list[
     return cells
 
 
-@cython.cfunc
-def _merge_across(cells: list[GridCell], columns: list[Column], fenced: list[bool]) -> list[GridCell]:
-    """Where walls are left out round one text or none, the cells are one."""
-    if True not in fenced and sum([len(cell.phrases) > 0 for cell in cells]) != 1:
+def _merge_across(cells: list[GridCell], columns: list[Column], closed: list[bool]) -> list[GridCell]:
+    """Merges neighbouring cells that no vertical rule separates, if at most one of them has text."""
+    if True not in closed and sum([len(cell.phrases) > 0 for cell in cells]) != 1:
         return cells
     merged: list[GridCell] = []
     start = 0
@@ -131,7 +121,7 @@ def _merge_across(cells: list[GridCell], columns: list[Column], fenced: list[boo
         if last.phrases or end == start + 1:
             whole = last
         texts += len(last.phrases) > 0
-        if end < len(cells) and not fenced[cells[end].col] and columns[cells[end].col].wall >= 0:
+        if end < len(cells) and not closed[cells[end].col] and columns[cells[end].col].rule_x >= 0:
             continue
         if texts <= 1:
             whole.col, whole.colspan = cells[start].col, last.col + last.colspan - cells[start].col
@@ -142,17 +132,14 @@ def _merge_across(cells: list[GridCell], columns: list[Column], fenced: list[boo
     return merged
 
 
-@cython.cfunc
 def _merge_down(
-    rows: list[list[GridCell]], bands: list[Band], columns: list[Column], walled: cython.bint
+    rows: list[list[GridCell]], bands: list[RowBand], columns: list[Column], has_verticals: cython.bint
 ) -> list[GridCell]:
     """Joins cells to those above them where a rule leaves their column out."""
     cells: list[GridCell] = []
     above: list[GridCell | None] = [None] * len(columns)
-    for band in bands:
-        for col in range(len(columns)):
-            column = columns[col]
-            column.has_rules = column.has_rules or band.ruled[col]
+    for col in range(len(columns)):
+        columns[col].has_rules = True in [band.ruled[col] for band in bands]
     for index in range(len(rows)):
         row: list[GridCell] = rows[index]
         band = bands[index]
@@ -170,28 +157,26 @@ def _merge_down(
     return cells
 
 
-@cython.cfunc
-def _is_one(upper: GridCell, lower: GridCell, band: Band, column: Column) -> cython.bint:
+def _is_one(upper: GridCell, lower: GridCell, band: RowBand, column: Column) -> cython.bint:
     """Whether two cells with no rule between them are one."""
     if upper.colspan != lower.colspan or upper.row + upper.rowspan != lower.row:
         return False
     if not (upper.phrases and lower.phrases):
         return column.has_rules or len(upper.phrases) > 0
     last: Phrase = upper.phrases[-1]
-    if last.figure and lower.lead.figure:
+    if last.is_numeric and lower.lead.is_numeric:
         return False
     evidence: cython.int = wrap_evidence(last, lower.lead, column)
     return evidence > 0 or (column.has_rules and (evidence > -2 or len(band.strips) > 1))
 
 
-@cython.cfunc
 def _compact(
     xs: list[float],
     ys: list[float],
     cells: list[GridCell],
     header_rows: cython.int,
     ruled: cython.bint,
-    walled: cython.bint,
+    has_verticals: cython.bint,
 ) -> Grid:
     """Drops the rows and columns in which no text starts. They are only parts of merged cells."""
     rows, cols = [False] * (len(ys) - 1), [False] * (len(xs) - 1)
@@ -205,8 +190,8 @@ def _compact(
             cell.rowspan = above[cell.row + cell.rowspan] - above[cell.row]
             cell.colspan = before[cell.col + cell.colspan] - before[cell.col]
             cell.row, cell.col = above[cell.row], before[cell.col]
-        cells = sorted([cell for cell in cells if cell.rowspan and cell.colspan], key=_place)
+        cells = sorted([cell for cell in cells if cell.rowspan and cell.colspan], key=_PLACE)
         header_rows = above[header_rows]
         xs = [xs[col] for col in range(len(cols)) if cols[col]] + xs[-1:]
         ys = [ys[row] for row in range(len(rows)) if rows[row]] + ys[-1:]
-    return Grid(xs, ys, cells, header_rows, ruled, walled)
+    return Grid(xs, ys, cells, header_rows, ruled, has_verticals)

@@ -1,5 +1,5 @@
-# cython: infer_types=True
-"""Infers a table's columns from its walls and from the way its phrases line up."""
+# cython: infer_types=True, auto_cpdef=True
+"""Infers a table's columns from its vertical rules and from the way its phrases line up."""
 
 import cython
 from cython.cimports.pagebeam.content.items import Word
@@ -12,46 +12,45 @@ FLUSH = cython.declare(cython.double, 0.2)  # Ems by which the edges or centres 
 SENTENCE_SPACE = cython.declare(cython.double, 0.95)  # Ems. Typesetters leave at least an em between columns.
 # A phrase that covers less than this share of a second column does not span it.
 GRAZE = cython.declare(cython.double, 0.3)
-# White space parts a walled column only if it runs through this share of its strips.
+# White space splits a column between vertical rules only if it runs through this share of its strips.
 SPLIT_LANE = cython.declare(cython.double, 0.6)
 # Closing a gutter changes the evidence for the next one, though seldom more than once.
 ROUNDS = cython.declare(cython.int, 4)
 
 
-def find_columns(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> list[Column]:
+def find_columns(strips: list[Strip], depth: cython.int, verticals: list[Rule]) -> list[Column]:
     """The columns of strips whose first `depth` are a header. Each phrase learns which of them it covers."""
-    columns: list[Column] = _seed(strips, depth, walls)
+    columns: list[Column] = _seed(strips, depth, verticals)
     for index in range(len(strips)):
         strip = strips[index]
         if _place(strip, columns) and index >= depth - 1:
             strip.phrases = [piece for phrase in strip.phrases for piece in _cut_at_gutters(phrase, columns)]
             _place(strip, columns)
     for _ in range(ROUNDS):
-        _weigh_gutters(columns, strips, depth, len(walls) > 0)
-        merged = _merge(columns, depth, walls, strips[-1].size)
+        _weigh_gutters(columns, strips, depth, len(verticals) > 0)
+        merged = _merge(columns, depth, verticals, strips[-1].size)
         if len(merged) == len(columns):
             break
         columns = merged
         for strip in strips:
             _place(strip, columns)
     for index in range(1, len(columns)):
-        lane = _lane(columns[index], walls)
-        if lane > _lane(columns[index - 1], walls):
-            columns[index].wall = walls[lane - 1].at
+        lane = _lane(columns[index], verticals)
+        if lane > _lane(columns[index - 1], verticals):
+            columns[index].rule_x = verticals[lane - 1].at
     for strip in strips:
         _settle(strip.phrases, columns)
     return columns
 
 
-@cython.cfunc
-def _lane(column: Column, walls: list[Rule]) -> cython.int:
-    """How many walls are to the left of a column."""
-    return position(walls, (column.x0 + column.x1) / 2)
+def _lane(column: Column, verticals: list[Rule]) -> cython.int:
+    """How many vertical rules are to the left of a column."""
+    return position(verticals, (column.x0 + column.x1) / 2)
 
 
-@cython.cfunc
-def _seed(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> list[Column]:
-    """Narrow phrases found columns and wider ones widen them, unless they reach two: then they span."""
+def _seed(strips: list[Strip], depth: cython.int, verticals: list[Rule]) -> list[Column]:
+    """Starts columns from the narrowest phrases, and widens them by the others, except those that reach two."""
+    phrase: Phrase
     body: list[Phrase] = []
     heads: list[Phrase] = []
     others: list[Phrase] = []
@@ -64,14 +63,13 @@ def _seed(strips: list[Strip], depth: cython.int, walls: list[Rule]) -> list[Col
     body.sort(key=_width)
     others.sort(key=_width)
     columns: list[Column] = []
-    phrase: Phrase
     for phrase in body + heads:
-        _add(columns, phrase, walls)
-    lanes = {_lane(column, walls) for column in columns}
+        _add(columns, phrase, verticals)
+    lanes = {_lane(column, verticals) for column in columns}
     for phrase in others:
         is_stub = len(columns) > 0 and phrase.x0 < columns[0].x1
-        if is_stub or position(walls, phrase.centre) not in lanes:
-            _add(columns, phrase, walls)
+        if is_stub or position(verticals, phrase.centre) not in lanes:
+            _add(columns, phrase, verticals)
     return columns or [Column(strips[0].x0, strips[0].x1)]
 
 
@@ -79,18 +77,17 @@ def _width(phrase: Phrase) -> float:
     return phrase.width
 
 
-@cython.cfunc
-def _add(columns: list[Column], phrase: Phrase, walls: list[Rule]) -> None:
+def _add(columns: list[Column], phrase: Phrase, verticals: list[Rule]) -> None:
     x0, x1 = phrase.x0, phrase.x1
     first = first_column(columns, x0)
     if first < len(columns) and columns[first].x0 <= x0 and x1 <= columns[first].x1:
         return
-    if walls:  # Text may touch or overrun a wall, but its column ends there.
-        if position(walls, x0 + phrase.size / 2) < position(walls, x1 - phrase.size / 2):
+    if verticals:  # Text may touch or overrun a vertical rule, but its column ends there.
+        if position(verticals, x0 + phrase.size / 2) < position(verticals, x1 - phrase.size / 2):
             return
-        lane = position(walls, phrase.centre)
-        x0 = max(x0, walls[lane - 1].at) if lane else x0
-        x1 = min(x1, walls[lane].at) if lane < len(walls) else x1
+        lane = position(verticals, phrase.centre)
+        x0 = max(x0, verticals[lane - 1].at) if lane else x0
+        x1 = min(x1, verticals[lane].at) if lane < len(verticals) else x1
         first = first_column(columns, x0)
     if first == len(columns) or columns[first].x0 >= x1:
         columns.insert(first, Column(x0, x1))
@@ -99,7 +96,6 @@ def _add(columns: list[Column], phrase: Phrase, walls: list[Rule]) -> None:
         column.x0, column.x1 = min(column.x0, x0), max(column.x1, x1)
 
 
-@cython.cfunc
 def _place(strip: Strip, columns: list[Column]) -> cython.bint:
     """Notes the columns that each phrase touches, and tells whether any touches several.
 
@@ -115,7 +111,6 @@ def _place(strip: Strip, columns: list[Column]) -> cython.bint:
     return spans
 
 
-@cython.cfunc
 def _cut_at_gutters(phrase: Phrase, columns: list[Column]) -> list[Phrase]:
     """Parts cells that are set so close that they read as one phrase: each piece must sit well in a column."""
     if phrase.last > phrase.first and len(phrase.words) > phrase.last - phrase.first and not phrase.line.turn:
@@ -127,28 +122,25 @@ def _cut_at_gutters(phrase: Phrase, columns: list[Column]) -> list[Phrase]:
     return [phrase]
 
 
-@cython.cfunc
 def _are_cells(pieces: list[Phrase], columns: list[Column], first: cython.int) -> cython.bint:
     aligned: cython.int = 0
-    figures: cython.int = 0
+    numbers: cython.int = 0
     for at in range(len(pieces)):
         piece = pieces[at]
         word: Word = piece.words[0]
         if at and (not word.spaced or _runs_on(pieces[at - 1], piece)):
             return False
         aligned += misalignment(piece, columns[first + at]) < FLUSH * piece.size
-        figures += piece.figure
-    return max(aligned, figures) == len(pieces)
+        numbers += piece.is_numeric
+    return max(aligned, numbers) == len(pieces)
 
 
-@cython.cfunc
 def _runs_on(left: Phrase, right: Phrase) -> cython.bint:
     """Whether a gap is no more than a space in a line of prose, and so says nothing of columns."""
-    return left.wordy and not right.figure and right.x0 - left.x1 < SENTENCE_SPACE * right.size
+    return left.is_long and not right.is_numeric and right.x0 - left.x1 < SENTENCE_SPACE * right.size
 
 
-@cython.cfunc
-def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int, walled: cython.bint) -> None:
+def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int, has_verticals: cython.bint) -> None:
     """Gathers each column's evidence from the phrases in it, and those across its gutter."""
     for index in range(len(strips)):
         phrases: list[Phrase] = strips[index].phrases
@@ -168,33 +160,32 @@ def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int
                 column = columns[at]
                 if index == depth - 1:
                     column.under_one_head = True
-                elif index >= depth and (len(phrases) > 1 or walled or phrase.first > 0):  # It is no section's title.
+                # A lone phrase at the left is a section's title, and no evidence against a gutter.
+                elif index >= depth and (len(phrases) > 1 or has_verticals or phrase.first > 0):
                     column.bridged += 1
 
 
-@cython.cfunc
-def _merge(columns: list[Column], depth: cython.int, walls: list[Rule], size: float) -> list[Column]:
-    """Closes the gutters that the strips do not bear out."""
-    is_walled = len(walls) > 1 and len(walls) * 2 >= len(columns) - 1
+def _merge(columns: list[Column], depth: cython.int, verticals: list[Rule], size: float) -> list[Column]:
+    """Merges the columns whose gutter has too little evidence."""
+    has_verticals = len(verticals) > 1 and len(verticals) * 2 >= len(columns) - 1
     merged: list[Column] = [Column(columns[0].x0, columns[0].x1)]
     for at in range(1, len(columns)):
         left, right = columns[at - 1], columns[at]
-        if _lane(left, walls) < _lane(right, walls) or _are_apart(left, right, depth > 0, is_walled, size):
+        if _lane(left, verticals) < _lane(right, verticals) or _are_apart(left, right, depth > 0, has_verticals, size):
             merged.append(Column(right.x0, right.x1))
         else:
             merged[-1].x1 = right.x1
     return merged
 
 
-@cython.cfunc
 def _are_apart(
-    left: Column, right: Column, has_header: cython.bint, is_walled: cython.bint, size: float
+    left: Column, right: Column, has_header: cython.bint, has_verticals: cython.bint, size: float
 ) -> cython.bint:
     """Whether white space alone makes two columns."""
     both_headed = left.headed and right.headed
     if left.bridged > left.parted or (left.signs and left.count and not (both_headed and has_header)):
         return False
-    if is_walled:
+    if has_verticals:
         return both_headed and left.parted >= max(3, SPLIT_LANE * max(left.count, right.count))
     if not left.parted:
         return both_headed or (left.count > 0 and right.count > 0 and right.x0 - left.x1 > 2 * size)
@@ -202,20 +193,19 @@ def _are_apart(
     return both_headed or not is_aside or right.x0 - left.x1 > size
 
 
-@cython.cfunc
 def _settle(phrases: list[Phrase], columns: list[Column]) -> None:
     """Gives each phrase at least one column, and takes from it those that it only grazes or a neighbour holds."""
     for index in range(len(phrases)):
         phrase = phrases[index]
         if phrase.last < phrase.first:
             left, right = max(phrase.last, 0), min(phrase.first, len(columns) - 1)
-            wall = columns[right].wall
-            if wall < 0 and columns[left].headed != columns[right].headed:
+            vertical = columns[right].rule_x
+            if vertical < 0 and columns[left].headed != columns[right].headed:
                 phrase.first = phrase.last = right if columns[left].headed else left
-            elif phrase.x0 < wall < phrase.x1 or (wall < 0 and left > 0):
+            elif phrase.x0 < vertical < phrase.x1 or (vertical < 0 and left > 0):
                 phrase.first, phrase.last = left, right
             else:
-                edge = wall if wall >= 0 else (columns[left].x1 + columns[right].x0) / 2
+                edge = vertical if vertical >= 0 else (columns[left].x1 + columns[right].x0) / 2
                 phrase.first = phrase.last = left if phrase.centre < edge else right
         if phrase.first < phrase.last and index and phrases[index - 1].last >= phrase.first:
             phrase.first += 1
@@ -229,6 +219,5 @@ def _settle(phrases: list[Phrase], columns: list[Column]) -> None:
                 phrase.last -= 1
 
 
-@cython.cfunc
 def _share(phrase: Phrase, column: Column) -> float:
     return (min(phrase.x1, column.x1) - max(phrase.x0, column.x0)) / max(column.x1 - column.x0, 1.0)

@@ -1,4 +1,4 @@
-# cython: infer_types=True
+# cython: infer_types=True, auto_cpdef=True
 """A table as it lies on the page, in reading space. grid.pxd gives the fields C types."""
 
 from operator import attrgetter
@@ -11,7 +11,6 @@ from cython.cimports.pagebeam.tables.strips import Strip
 _DRAWING_ORDER = attrgetter("line.order")
 
 
-@cython.final
 @cython.no_gc
 @cython.cclass
 class Column(Rect):
@@ -19,7 +18,7 @@ class Column(Rect):
 
     def __init__(self, x0: float, x1: float) -> None:
         self.x0, self.x1 = x0, x1
-        self.wall = -1.0  # The x of the wall that starts it, if one does.
+        self.rule_x = -1.0  # The x of the vertical rule that starts it, if one does.
         self.has_rules = False  # Some rule closes a cell of its body.
         self.count = 0  # Phrases of the body that lie in this column alone.
         self.signs = True  # Those phrases are all signs, such as a minus.
@@ -29,10 +28,9 @@ class Column(Rect):
         self.under_one_head = False  # The lowest label lies across it.
 
 
-@cython.final
 @cython.no_gc
 @cython.cclass
-class Band:
+class RowBand:
     """The strips of a row. `ruled` says for each column whether a rule closes its top."""
 
     def __init__(self, strip: Strip, ruled: list[bool]) -> None:
@@ -44,7 +42,6 @@ class Band:
         self.starts = True  # False if it is only more lines of the row above.
 
 
-@cython.final
 @cython.no_gc
 @cython.cclass
 class GridCell:
@@ -58,7 +55,6 @@ class GridCell:
     lead: Phrase
 
 
-@cython.final
 @cython.no_gc
 @cython.cclass
 class Grid(Rect):
@@ -71,13 +67,13 @@ class Grid(Rect):
         cells: list[GridCell],
         header_rows: cython.int,
         ruled: cython.bint,
-        walled: cython.bint,
+        has_verticals: cython.bint,
     ) -> None:
         self.x0, self.top, self.x1, self.bottom = xs[0], ys[0], xs[-1], ys[-1]
         self.xs, self.ys, self.cells = xs, ys, cells
         self.header_rows = header_rows
         self.ruled = ruled  # Rules frame it, or part most of its rows.
-        self.walled = walled  # Walls part most of its columns.
+        self.has_verticals = has_verticals  # Vertical rules part most of its columns.
         self.order = -1  # The place of its first word in the order in which the file draws its text.
         for cell in cells:
             if cell.phrases:
@@ -105,7 +101,6 @@ def add_phrase(cell: GridCell, phrase: Phrase) -> None:
     cell.lead = phrases[0]
 
 
-@cython.cfunc
 def _goes_on(line: Phrase, phrase: Phrase) -> cython.bint:
     is_level = abs(line.baseline - phrase.baseline) <= phrase.size / 2
     return is_level and line.x0 <= phrase.x0 and len(line.words) < LONGEST

@@ -1,17 +1,14 @@
-cimport cython
-
 from pagebeam.content.items cimport Line, Rect, Word
 
 cdef double ASCENT, DESCENT
 cdef int LONGEST
 
-@cython.final
 cdef class Phrase(Rect):
     cdef readonly list[Word] words
     cdef readonly Line line
     cdef readonly str opening, closing
     cdef readonly double size, baseline, middle, centre, width
-    cdef readonly bint single, bold, wordy, leader, led, figure, blank, period, amount, prefix
+    cdef readonly bint single, bold, is_long, is_leader, has_leader, is_numeric, is_placeholder, period, amount, prefix
     cdef public bint prose, taken
     cdef public int first, last
 

@@ -1,4 +1,4 @@
-# cython: infer_types=True
+# cython: infer_types=True, auto_cpdef=True
 """Phrases: the neighbouring words of a line that lie in one cell. phrases.pxd gives their fields C types."""
 
 import cython
@@ -15,7 +15,6 @@ LEADER_DOTS = cython.declare(cython.int, 4)  # Fewer are an ellipsis.
 _PLACEHOLDERS = frozenset(["-", "–", "—", "−", "--", "..", "...", "…", "n/a", "N/A", "NA", "n.a."])
 
 
-@cython.final
 @cython.no_gc
 @cython.cclass
 class Phrase(Rect):
@@ -32,13 +31,13 @@ class Phrase(Rect):
     width: float
     single: bool  # It has one such word.
     bold: bool
-    wordy: bool  # It is as long as a line of prose.
-    leader: bool  # It is only leader dots.
-    led: bool  # Leader dots follow it.
-    figure: bool  # It is a number with its signs and unit, or stands in for one.
-    blank: bool  # A figure that only stands in for a number, as a dash does.
-    period: bool  # A figure that may label a column: a year or a date.
-    amount: bool  # Any other figure.
+    is_long: bool  # It is as long as a line of prose.
+    is_leader: bool  # It is only leader dots.
+    has_leader: bool  # Leader dots follow it.
+    is_numeric: bool  # It is a number with its signs and unit, or stands in for one.
+    is_placeholder: bool  # A number that only stands in for a number, as a dash does.
+    period: bool  # A number that may label a column: a year or a date.
+    amount: bool  # Any other number.
     prefix: bool  # It is only what may stand before a number, such as "$" or "$ (".
     prose: bool  # It is a line of running text.
     taken: bool  # A table holds it.
@@ -54,9 +53,9 @@ def make_phrase(words: list[Word], line: Line) -> Phrase:
     while end and _is_dots(words[end - 1].text):
         end -= 1
         dots += len(words[end].text)
-    phrase.leader, phrase.led = dots >= LEADER_DOTS and not end, dots >= LEADER_DOTS and end > 0
+    phrase.is_leader, phrase.has_leader = dots >= LEADER_DOTS and not end, dots >= LEADER_DOTS and end > 0
     # A leader takes no room, or it would bridge the gutter.
-    first, last = 0, (end if phrase.led else len(words)) - 1
+    first, last = 0, (end if phrase.has_leader else len(words)) - 1
     phrase.x0, phrase.x1 = words[0].x0, max(words[last].x1, words[max(last - 1, 0)].x1)
     while first < last and words[first].script > 0:
         first += 1
@@ -70,17 +69,16 @@ def make_phrase(words: list[Word], line: Line) -> Phrase:
     phrase.bottom = phrase.baseline + DESCENT * phrase.size
     phrase.middle, phrase.centre = (phrase.top + phrase.bottom) / 2, (phrase.x0 + phrase.x1) / 2
     phrase.width = phrase.x1 - phrase.x0
-    phrase.figure = phrase.period = phrase.prefix = phrase.prose = phrase.taken = False
+    phrase.is_numeric = phrase.period = phrase.prefix = phrase.prose = phrase.taken = False
     phrase.first = phrase.last = 0
     _read_number(phrase)
-    phrase.blank = not phrase.figure and _is_placeholder(phrase)
-    phrase.figure = phrase.figure or phrase.blank
-    phrase.amount = phrase.figure and not phrase.period
-    phrase.wordy = not phrase.figure and phrase.width > WORDY * phrase.size
+    phrase.is_placeholder = not phrase.is_numeric and _is_placeholder(phrase)
+    phrase.is_numeric = phrase.is_numeric or phrase.is_placeholder
+    phrase.amount = phrase.is_numeric and not phrase.period
+    phrase.is_long = not phrase.is_numeric and phrase.width > WORDY * phrase.size
     return phrase
 
 
-@cython.cfunc
 def _is_dots(text: str) -> cython.bint:
     for char in text:  # noqa: SIM110 (a generator would cost more than the rest of a phrase)
         if char != ".":
@@ -88,7 +86,6 @@ def _is_dots(text: str) -> cython.bint:
     return True
 
 
-@cython.cfunc
 def _is_placeholder(phrase: Phrase) -> cython.bint:
     text = phrase.closing
     if len(text) > 4 or not (phrase.single or is_currency(phrase.opening[0])):
@@ -96,15 +93,13 @@ def _is_placeholder(phrase: Phrase) -> cython.bint:
     return (text[1:] if is_currency(text[0]) else text) in _PLACEHOLDERS
 
 
-@cython.cfunc
 def _read_number(phrase: Phrase) -> None:
-    """Sets `figure`, `period` and `prefix`, unless the phrase has words."""
+    """Sets `is_numeric`, `period` and `prefix`, unless the phrase has words."""
     digits = letters = 0
     run = 0  # Digits in a row.
     points: cython.int = 0
     has_year = is_century = False
     is_prefix = True
-    word: Word
     for word in phrase.words:
         if word.script > 0:
             continue
@@ -126,7 +121,7 @@ def _read_number(phrase: Phrase) -> None:
             run = 0
         has_year = has_year or (run == 4 and is_century)
         run = 0
-    phrase.figure = digits > 0
+    phrase.is_numeric = digits > 0
     phrase.period = has_year and points != 1 and not is_currency(phrase.opening[0])
     phrase.prefix = is_prefix and word.script <= 0
 

@@ -1,4 +1,4 @@
-# cython: infer_types=True
+# cython: infer_types=True, auto_cpdef=True
 """The page as tables see it, and the parts of it that may be tables. regions.pxd gives their fields C types."""
 
 import cython
@@ -9,11 +9,10 @@ from cython.cimports.pagebeam.tables.strips import Strip
 
 # How often the search may look at each phrase. Real pages need a tenth of this; hundreds of nested frames would
 # need more, and their text then stays outside tables.
-LOOKS = cython.declare(cython.int, 200)
+VISITS = cython.declare(cython.int, 200)
 LEVEL = cython.declare(cython.double, 0.1)  # Ems. The baselines of a row agree this well by design, seldom by chance.
 
 
-@cython.final
 @cython.no_gc
 @cython.cclass
 class Region(Rect):
@@ -22,25 +21,24 @@ class Region(Rect):
     def __init__(self, x0: float, top: float, x1: float, bottom: float, framed: cython.bint) -> None:
         self.x0, self.top, self.x1, self.bottom = x0, top, x1, bottom
         self.framed = framed
-        self.is_cut = False  # Its strips are all the text in its box, and are cut at its walls.
+        self.is_cut = False  # Its strips are all the text in its box, and are cut at its vertical rules.
         self.rules: list[Rule] = []
-        self.walls: list[Rule] = []
+        self.verticals: list[Rule] = []
         self.strips: list[Strip] = []
 
 
-@cython.final
 @cython.no_gc
 @cython.cclass
-class Sheet:
-    """A page's phrases in order of baseline, and its rules and walls in order of position."""
+class SearchSpace:
+    """A page's phrases in order of baseline, and its horizontal and vertical rules in order of position."""
 
-    def __init__(self, phrases: list[Phrase], rules: list[Rule], walls: list[Rule]) -> None:
+    def __init__(self, phrases: list[Phrase], rules: list[Rule], verticals: list[Rule]) -> None:
         self.phrases = [phrase for phrase in phrases if not phrase.line.slanted]
         self.phrases.sort(key=_baseline)
         _free_labels(self.phrases)
         self.rules = rules
-        self.walls = walls
-        self.allowance = LOOKS * (len(phrases) + LOOKS)
+        self.verticals = verticals
+        self.allowance = VISITS * (len(phrases) + VISITS)
 
     def within(self, x0: float, top: float, x1: float, bottom: float) -> list[Phrase]:
         """The phrases whose centre is in a box, and that no table has taken."""
@@ -67,9 +65,8 @@ def _baseline(phrase: Phrase) -> float:
     return phrase.baseline
 
 
-@cython.cfunc
 def _free_labels(phrases: list[Phrase]) -> None:
-    """Labels that a file draws in one go look like prose, but the next thing on their baseline is an amount."""
+    """Row labels that are drawn one after another look like prose. Unmarks those that an amount follows."""
     start = 0
     for end in range(1, len(phrases) + 1):
         if end < len(phrases) and phrases[end].baseline - phrases[start].baseline < LEVEL * phrases[start].size:

@@ -1,10 +1,10 @@
-# cython: infer_types=True
+# cython: infer_types=True, auto_cpdef=True
 """Groups a table's strips into rows: by its rules where it has them, and by how its text wraps."""
 
 import cython
 from cython.cimports.pagebeam.content.items import Word
 from cython.cimports.pagebeam.tables.borders import borders, closed_columns
-from cython.cimports.pagebeam.tables.grid import Band, Column
+from cython.cimports.pagebeam.tables.grid import Column, RowBand
 from cython.cimports.pagebeam.tables.phrases import Phrase
 from cython.cimports.pagebeam.tables.rules import Rule
 from cython.cimports.pagebeam.tables.strips import Strip
@@ -47,30 +47,30 @@ def tie_strips(strips: list[Strip]) -> None:
 
 
 def find_rows(
-    strips: list[Strip], columns: list[Column], rules: list[Rule], walled: cython.bint
-) -> tuple[list[Band], bool]:
+    strips: list[Strip], columns: list[Column], rules: list[Rule], has_verticals: cython.bint
+) -> tuple[list[RowBand], bool]:
     """The rows of a table's body, and whether rules part most of them."""
     unruled = [False] * len(columns)
-    body: list[Band] = [Band(strips[0], unruled)]
+    body: list[RowBand] = [RowBand(strips[0], unruled)]
     ruled: cython.int = 1
     for index in range(1, len(strips)):
-        band = Band(strips[index], unruled)
+        band = RowBand(strips[index], unruled)
         above = borders(strips[index - 1], strips[index], rules)
         if above:
             band.ruled = closed_columns(above, columns)
             band.is_ruled = True in band.ruled
-            band.is_closed = band.is_ruled and (walled or _closes_words(band, band.first))
+            band.is_closed = band.is_ruled and (has_verticals or _closes_words(band, band.first))
         ruled += band.is_closed
         body.append(band)
-    if walled:
+    if has_verticals:
         by_rule = ruled >= RULED_ROWS or not _is_regular(body, _start_by_wrapping(body, columns, 0), ruled)
         if by_rule:
             _start_by_amounts(body, len(columns))
-    else:  # Rules part the rows if a reading that expects so finds few rows that they do not part.
+    else:  # Rules separate the rows if, supposing that they do, few rows are left without one.
         by_rule = ruled >= RULED_ROWS and (ruled == len(body) or _start_by_wrapping(body, columns, SURE) <= 1.5 * ruled)
         if not by_rule:
             _start_by_wrapping(body, columns, 0)
-    rows: list[Band] = []
+    rows: list[RowBand] = []
     for band in body:
         if band.starts:
             rows.append(band)
@@ -81,17 +81,15 @@ def find_rows(
     return rows, by_rule
 
 
-@cython.cfunc
-def _closes_words(band: Band, strip: Strip) -> cython.bint:
-    """Whether a rule closes a row's label or other words. Without walls, one over amounts alone only marks a sum."""
+def _closes_words(band: RowBand, strip: Strip) -> cython.bint:
+    """Whether a rule closes a row's label or other words. In an open table, one over amounts only marks a sum."""
     for phrase in strip.phrases:
-        if not (phrase.figure or phrase.prefix) and band.ruled[phrase.first]:
+        if not (phrase.is_numeric or phrase.prefix) and band.ruled[phrase.first]:
             return True
     return band.ruled[0]
 
 
-@cython.cfunc
-def _is_regular(body: list[Band], count: cython.int, ruled: cython.int) -> cython.bint:
+def _is_regular(body: list[RowBand], count: cython.int, ruled: cython.int) -> cython.bint:
     """Whether the rows that wrapping suggests are many, and have amounts, or nearly all have one cell or several."""
     rows: cython.int = 0
     for at in range(len(body)):
@@ -104,8 +102,7 @@ def _is_regular(body: list[Band], count: cython.int, ruled: cython.int) -> cytho
     return count >= 3 and (rows >= 0.75 * count or records >= max(0.6 * count, ruled + 1) or not rows)
 
 
-@cython.cfunc
-def _start_by_amounts(body: list[Band], count: cython.int) -> None:
+def _start_by_amounts(body: list[RowBand], count: cython.int) -> None:
     """Between the rules of a lattice, only a new label with amounts under amounts starts a row."""
     held: list[Phrase | None] = [None] * count
     for index in range(len(body)):
@@ -117,24 +114,20 @@ def _start_by_amounts(body: list[Band], count: cython.int) -> None:
             amounts: cython.int = 0
             for at in range(1, len(phrases)):
                 above: Phrase | None = held[phrases[at].first]
-                amounts += above is not None and above.figure and phrases[at].figure
+                amounts += above is not None and above.is_numeric and phrases[at].is_numeric
             band.starts = amounts > 0 and amounts * 3 >= len(phrases) - 1
         _hold(held, band)
 
 
-@cython.cfunc
-def _hold(held: list[Phrase | None], band: Band) -> None:
+def _hold(held: list[Phrase | None], band: RowBand) -> None:
     """Keeps the last phrase of the current row in each column."""
     if band.starts:
-        for at in range(len(held)):
-            held[at] = None
-    phrase: Phrase
+        held[:] = [None] * len(held)
     for phrase in band.first.phrases:
         held[phrase.first] = phrase
 
 
-@cython.cfunc
-def _start_by_wrapping(body: list[Band], columns: list[Column], prior: cython.int) -> cython.int:
+def _start_by_wrapping(body: list[RowBand], columns: list[Column], prior: cython.int) -> cython.int:
     """Marks and counts the strips that start a row. `prior` is the evidence for wrapping that rules give."""
     pitches = [_pitch(body, at) for at in range(1, len(body)) if _pitch(body, at) > 0.9] or [1.2]
     pitches.sort()
@@ -154,14 +147,12 @@ def _start_by_wrapping(body: list[Band], columns: list[Column], prior: cython.in
     return count
 
 
-@cython.cfunc
-def _pitch(body: list[Band], at: cython.int) -> float:
+def _pitch(body: list[RowBand], at: cython.int) -> float:
     above, below = body[at - 1].first, body[at].first
     return (below.baseline - above.baseline) / max(above.size, below.size)
 
 
-@cython.cfunc
-def _spacing(body: list[Band], at: cython.int, tight: float, loose: float) -> cython.int:
+def _spacing(body: list[RowBand], at: cython.int, tight: float, loose: float) -> cython.int:
     """The evidence in a strip's distance from its neighbours, given the table's tight and loose pitches."""
     pitch = _pitch(body, at)
     evidence = 0
@@ -177,7 +168,6 @@ def _spacing(body: list[Band], at: cython.int, tight: float, loose: float) -> cy
     return evidence - 2 * is_nearer_next
 
 
-@cython.cfunc
 def _drawing(strip: Strip, held: list[Phrase | None]) -> cython.int:
     """The evidence in the order of a table that is drawn cell by cell: a cell's lines follow one another."""
     shared = 0
@@ -194,15 +184,13 @@ def _drawing(strip: Strip, held: list[Phrase | None]) -> cython.int:
     return 0 if follows else -SURE
 
 
-@cython.cfunc
 def _wrapping(strip: Strip, held: list[Phrase | None], columns: list[Column]) -> cython.int:
     """The evidence that a strip belongs to the row whose last phrase in each column is `held`."""
     evidence = shared = 0
-    phrase: Phrase
     for phrase in strip.phrases:
         above: Phrase | None = held[phrase.first]
         if above is not None:
-            if above.figure and phrase.figure:
+            if above.is_numeric and phrase.is_numeric:
                 return NEVER
             evidence += wrap_evidence(above, phrase, columns[phrase.first])
             shared += 1
@@ -217,13 +205,18 @@ def _wrapping(strip: Strip, held: list[Phrase | None], columns: list[Column]) ->
     return evidence - (len(strip.phrases) >= filled > 1)
 
 
-@cython.ccall
 def wrap_evidence(above: Phrase, below: Phrase, column: Column) -> cython.int:
     """The evidence that one phrase is the next line of another."""
     ending = above.closing[-1]
     if below.bold and not above.bold and above.size != below.size:  # The title of a section.
         return -2 * SURE
-    if above.bold != below.bold or above.figure or above.led or ending == ":" or above.closing.endswith(".."):
+    if (
+        above.bold != below.bold
+        or above.is_numeric
+        or above.has_leader
+        or ending == ":"
+        or above.closing.endswith("..")
+    ):
         return -SURE
     if ending in "-,/&(–+":
         return SURE
@@ -231,8 +224,8 @@ def wrap_evidence(above: Phrase, below: Phrase, column: Column) -> cython.int:
     width = column.x1 - column.x0
     had_room = above.width + word.x1 - word.x0 + above.size < width
     initial = below.opening[0]
-    if (initial.islower() or initial == "(") and (above.wordy or not above.opening[0].islower()):
+    if (initial.islower() or initial == "(") and (above.is_long or not above.opening[0].islower()):
         return 1 if had_room else SURE
-    if had_room or below.figure:
+    if had_room or below.is_numeric:
         return -2
     return -1 if above.single and width < 10 * above.size else 0

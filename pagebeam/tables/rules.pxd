@@ -1,8 +1,5 @@
-cimport cython
-
 cdef double SNAP
 
-@cython.final
 cdef class Rule:
     cdef public double at, start, end
 

@@ -1,5 +1,5 @@
-# cython: infer_types=True
-"""Rules, and searches in lists of them that are in order of position. Vertical rules are called walls."""
+# cython: infer_types=True, auto_cpdef=True
+"""Rules, and searches in lists of them that are in order of position. `rules` are horizontal, unlike `verticals`."""
 
 import cython
 
@@ -9,7 +9,6 @@ ACROSS = cython.declare(cython.double, 0.85)  # A rule along this share of the t
 INSET = cython.declare(cython.double, 0.05)  # And it starts within this share of the text's left edge.
 
 
-@cython.final
 @cython.no_gc
 @cython.cclass
 class Rule:
@@ -58,7 +57,6 @@ def passing(rules: list[Rule], low: float, high: float, start: float, end: float
 def is_crossed(rules: list[Rule], top: float, bottom: float, x0: float, x1: float) -> cython.bint:
     """Whether rules between two heights run across from `x0` to `x1`."""
     length, left = 0.0, x1
-    rule: Rule
     for rule in passing(rules, top, bottom, x0, x1):
         length += min(rule.end, x1) - max(rule.start, x0)
         left = min(left, rule.start)

@@ -1,14 +1,14 @@
-# cython: infer_types=True
+# cython: infer_types=True, auto_cpdef=True
 """Strips: the phrases on one baseline. strips.pxd gives their fields C types."""
 
 import cython
 from cython.cimports.pagebeam.content.items import Rect, Word
-from cython.cimports.pagebeam.layout.markers import is_caption as opens_caption
-from cython.cimports.pagebeam.layout.text import line_text
 from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, LONGEST, Phrase, cut, is_currency, joined
 from cython.cimports.pagebeam.tables.rules import Rule, passing, position
+from cython.cimports.pagebeam.text.joining import line_text
+from cython.cimports.pagebeam.text.markers import is_caption as opens_caption
 
-from pagebeam.layout.markers import BULLET, LONE_MARK
+from pagebeam.text.markers import BULLET, LONE_MARK
 
 # In ems.
 SAME_BASELINE = cython.declare(cython.double, 0.35)
@@ -21,7 +21,6 @@ STUB = cython.declare(cython.double, 0.2)  # The share of a table's width in whi
 _SUFFIXES = frozenset([")", "%", ")%", "%)", "pts", "*", "**", "***"])
 
 
-@cython.final
 @cython.no_gc
 @cython.cclass
 class Strip(Rect):
@@ -37,13 +36,13 @@ class Strip(Rect):
     is_tied: bool  # The file draws it in among the strips above, as it does the later lines of a row's cells.
 
 
-def make_strips(phrases: list[Phrase], walls: list[Rule]) -> list[Strip]:
+def make_strips(phrases: list[Phrase], verticals: list[Rule]) -> list[Strip]:
     """The strips of phrases that are in order of baseline."""
     strips: list[Strip] = []
     end = 0
     while end < len(phrases):
         start, end = end, level_end(phrases, end)
-        strips.append(make_strip(phrases[start:end], walls))
+        strips.append(make_strip(phrases[start:end], verticals))
     return strips
 
 
@@ -56,16 +55,16 @@ def level_end(phrases: list[Phrase], start: cython.int) -> cython.int:
     return end
 
 
-def make_strip(phrases: list[Phrase], walls: list[Rule]) -> Strip:
-    """The strip of phrases on one baseline, in any order. They are cut at walls, and joined to their signs."""
+def make_strip(phrases: list[Phrase], verticals: list[Rule]) -> Strip:
+    """The strip of phrases on one baseline, in any order. They are cut at vertical rules, and joined to their signs."""
     for at in range(1, len(phrases)):
         if phrases[at].x0 < phrases[at - 1].x0:
             phrases.sort(key=_left_edge)
             break
-    if walls:
-        _cut_at_walls(phrases, walls)
+    if verticals:
+        _cut_at_verticals(phrases, verticals)
     if len(phrases) > 1:
-        _attach_signs(phrases, walls)
+        _attach_signs(phrases, verticals)
     strip: Strip = Strip.__new__(Strip)
     lead = phrases[0]
     strip.phrases, strip.lead, strip.baseline, strip.size = phrases, lead, lead.baseline, lead.size
@@ -77,7 +76,7 @@ def make_strip(phrases: list[Phrase], walls: list[Rule]) -> Strip:
         strip.top, strip.bottom = min(strip.top, phrase.top), max(strip.bottom, phrase.bottom)
         strip.is_record = strip.is_record or phrase.amount
     strip.middle = strip.baseline - (ASCENT - DESCENT) / 2 * strip.size
-    strip.is_row = len(phrases) > 2 or (len(phrases) == 2 and (phrases[1].figure or not is_marker(lead)))
+    strip.is_row = len(phrases) > 2 or (len(phrases) == 2 and (phrases[1].is_numeric or not is_marker(lead)))
     return strip
 
 
@@ -85,52 +84,49 @@ def _left_edge(phrase: Phrase) -> float:
     return phrase.x0
 
 
-@cython.cfunc
-def _cut_at_walls(phrases: list[Phrase], walls: list[Rule]) -> None:
+def _cut_at_verticals(phrases: list[Phrase], verticals: list[Rule]) -> None:
     for at in range(len(phrases) - 1, -1, -1):
         phrase = phrases[at]
-        if len(phrase.words) > 1 and position(walls, phrase.x0) < position(walls, phrase.x1) and not phrase.line.turn:
-            crossing: list[Rule] = passing(walls, phrase.x0, phrase.x1, phrase.middle, phrase.middle)
-            phrases[at : at + 1] = cut(phrase, [wall.at for wall in crossing])
+        is_divisible = len(phrase.words) > 1 and not phrase.line.turn
+        if is_divisible and position(verticals, phrase.x0) < position(verticals, phrase.x1):
+            crossing: list[Rule] = passing(verticals, phrase.x0, phrase.x1, phrase.middle, phrase.middle)
+            phrases[at : at + 1] = cut(phrase, [vertical.at for vertical in crossing])
 
 
-@cython.cfunc
-def _attach_signs(phrases: list[Phrase], walls: list[Rule]) -> None:
+def _attach_signs(phrases: list[Phrase], verticals: list[Rule]) -> None:
     """Joins a bullet to its text, and a detached currency sign, bracket or per cent sign to its number."""
     trailing = _is_sign(phrases[-1])  # As in "12 €".
     kept = 0
     for at in range(1, len(phrases)):
         left, right = phrases[kept], phrases[at]
-        if _belongs(left, right, trailing) and not passing(walls, left.x1 - 1, right.x0 + 1, left.middle, left.middle):
+        belongs = _belongs(left, right, trailing)
+        if belongs and not passing(verticals, left.x1 - 1, right.x0 + 1, left.middle, left.middle):
             phrases[kept] = joined(left, right)
         else:
             kept += 1
             phrases[kept] = right
-    if kept + 1 < len(phrases):
-        del phrases[kept + 1 :]
+    del phrases[kept + 1 :]
 
 
-@cython.cfunc
 def _is_sign(phrase: Phrase) -> cython.bint:
     return phrase.single and len(phrase.opening) == 1 and is_currency(phrase.opening[0])
 
 
-@cython.cfunc
 def _belongs(left: Phrase, right: Phrase, trailing: cython.bint) -> cython.bint:
     """Whether two phrases are one cell's text. Signs are `trailing` in a strip that ends with one."""
     gap = right.x0 - left.x1
-    if right.leader:
+    if right.is_leader:
         return len(left.words) < LONGEST
-    if right.figure and len(right.opening) > 1:
+    if right.is_numeric and len(right.opening) > 1:
         return left.prefix
-    if left.figure and right.single and right.opening in _SUFFIXES:
+    if left.is_numeric and right.single and right.opening in _SUFFIXES:
         return gap < SUFFIX_GAP * left.size
-    if left.single and len(left.opening) == 1 and left.opening[0] > "~" and not (left.figure or left.prefix):
-        is_text = not right.figure and (len(right.opening) > 1 or not right.single)
+    if left.single and len(left.opening) == 1 and left.opening[0] > "~" and not (left.is_numeric or left.prefix):
+        is_text = not right.is_numeric and (len(right.opening) > 1 or not right.single)
         return is_text and gap < BULLET_GAP * left.size and BULLET.match(left.opening + right.opening) is not None
-    if trailing and left.figure:
+    if trailing and left.is_numeric:
         return _is_sign(right) and gap < SUFFIX_GAP * left.size
-    return left.prefix and (right.figure or right.opening == "(")
+    return left.prefix and (right.is_numeric or right.opening == "(")
 
 
 def is_marker(phrase: Phrase) -> cython.bint:
@@ -143,7 +139,7 @@ def is_caption(strip: Strip) -> cython.bint:
     """Whether a strip opens with the number of a table or a figure."""
     lead = strip.lead
     words: list[Word] = lead.words
-    if lead.figure or lead.opening[0].islower() or (len(words) > 1 and words[1].text[0].islower()):
+    if lead.is_numeric or lead.opening[0].islower() or (len(words) > 1 and words[1].text[0].islower()):
         return False  # Most strips end here, before their words are joined.
     return opens_caption(line_text(words[:CAPTION_WORDS]))
 
@@ -154,7 +150,7 @@ def is_heading(strip: Strip, x0: float, x1: float) -> cython.bint:
     if len(phrases) < 2 or (len(phrases) == 2 and strip.x0 < x0 + STUB * (x1 - x0)):
         return False
     for at in range(1, len(phrases)):
-        if (phrases[at].figure or phrases[at].opening[0].isdigit()) and not phrases[at].period:
+        if (phrases[at].is_numeric or phrases[at].opening[0].isdigit()) and not phrases[at].period:
             return False
     return True
 
@@ -176,23 +172,17 @@ def fullest(strips: list[Strip]) -> Strip:
     return found
 
 
-def count_figures(strip: Strip) -> cython.int:
+def count_numbers(strip: Strip) -> cython.int:
     """Beyond its first phrase."""
     count = 0
     for at in range(1, len(strip.phrases)):
-        count += strip.phrases[at].figure
+        count += strip.phrases[at].is_numeric
     return count
 
 
 def count_rows(strips: list[Strip]) -> cython.int:
-    count = 0
-    for strip in strips:
-        count += strip.is_row
-    return count
+    return len([strip for strip in strips if strip.is_row])
 
 
 def count_records(strips: list[Strip]) -> cython.int:
-    count = 0
-    for strip in strips:
-        count += strip.is_record
-    return count
+    return len([strip for strip in strips if strip.is_record])

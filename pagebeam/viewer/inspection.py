@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from pagebeam.extraction.extractor import Extractor
 from pagebeam.extraction.quality import READABLE
 from pagebeam.extraction.stream import stream
+from pagebeam.layout.classifier import Scores
 from pagebeam.pool.pool import worker_count
 from pagebeam.records.diagnostics import Diagnostic, UsageError
 from pagebeam.records.frames import Footer, Header, Page
@@ -20,6 +21,7 @@ from pagebeam.records.selection import select_pages
 from pagebeam.sources.source import Source
 from pagebeam.viewer.html import check_destination, save_page
 from pagebeam.viewer.pictures import Picture, picture_of
+from pagebeam.viewer.scores import scores_of
 
 DEFAULT_PAGES = 200  # About 30 MB, which a browser opens in a second or two.
 MOST_PAGES = 1000  # More makes a file that browsers struggle with.
@@ -31,6 +33,7 @@ class Sheet(NamedTuple):
 
     page: Page
     picture: Picture
+    scores: dict[Box, Scores]
 
     def place(self, box: Box) -> str:
         """The box as a CSS inset, in shares of the picture."""
@@ -84,8 +87,12 @@ def inspect(source: Source, destination: str, options: Options) -> Inspection:
         errors = Extractor(options).plan(pinned).errors + [error for page in pages for error in page.errors]
     inspection = Inspection(len(pages), further, errors)
 
+    def shown(page: Page) -> Sheet:
+        picture = picture_of(page, pinned, options)
+        return Sheet(page, picture, scores_of(page, pinned, options) if picture.uri else {})
+
     with ThreadPoolExecutor(worker_count(options.workers)) as threads:
-        sheets = list(threads.map(lambda page: Sheet(page, picture_of(page, pinned, options)), pages))
+        sheets = list(threads.map(shown, pages))
     found = {block.kind for page in pages for block in page.blocks}
     save_page(
         "inspect",

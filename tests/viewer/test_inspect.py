@@ -44,6 +44,12 @@ def lit(tab):
     return [side.evaluate_all("all => all.map(one => one.dataset.key)") for side in sides]
 
 
+def test_a_heading_shows_the_scores_that_made_it_one(visit, article):
+    scores = visit(article).locator("#page-1 .block.heading .scores").first.text_content()
+    heading, paragraph = re.fullmatch(r"heading (\S+) · paragraph (\S+)", scores).groups()
+    assert float(heading) > float(paragraph)
+
+
 def test_blocks_are_numbered_in_reading_order_and_coloured_by_kind(visit, article, samples):
     tab, blocks = visit(article), list(extract(samples / "article.pdf"))[1].blocks
     page = tab.locator("#page-1")

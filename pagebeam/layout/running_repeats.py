@@ -1,0 +1,127 @@
+"""Finds running headers and footers by their repetition on nearby pages."""
+
+import re
+from collections import deque
+
+from pagebeam.layout.hints import HeadingStyle, Hints, RunningCandidate
+from pagebeam.records.frames import Page
+from pagebeam.records.page import Block, BlockKind
+from pagebeam.text.markers import has_table_wording
+
+_HEADER, _FOOTER, _CODE = BlockKind.HEADER, BlockKind.FOOTER, BlockKind.CODE
+_COUNTED = (BlockKind.FOOTNOTE, BlockKind.LIST, _CODE)
+_DRIFT = 4  # Points by which running text may move from page to page.
+_TITLE_SIZE = 15  # Points. A heading this large repeats on a few slides, and is still their title.
+_NUMBER = re.compile(r"\d{1,9}")
+_STOCK_LENGTH = 24  # A line as short as "Examples" may well open the body of a few pages of a manual.
+_FEW_PAGES = 3  # In so short a document, one repeat is all there may be.
+_RIM = 60  # Points from the page's edge, where even bold text is seldom a heading.
+
+
+class _Occurrence:
+    """A block at a page's edge, in the form in which pages are compared."""
+
+    def __init__(self, page: Page, edge: RunningCandidate, over_body: bool) -> None:
+        block = page.blocks[edge.block]
+        self.page_index, self.depth = page.page_index, edge.depth
+        self.at_top, self.in_margin = edge.at_top, edge.in_margin
+        self.over_body = over_body  # Its page has other text. Without that, what repeats is the pages' content.
+        self.marked = block.kind is _HEADER or block.kind is _FOOTER  # Its own page took it for running text.
+        self.under_running = False  # White space parts it from running text that lies further out.
+        self.words = _NUMBER.sub("0", block.text)
+        self.numbers = list(map(int, _NUMBER.findall(block.text)))
+
+
+class RunningRepeats:
+    """Remembers the edges of the pages within reach of the one being finished."""
+
+    def __init__(self, reach: int) -> None:
+        self._pages: deque[list[_Occurrence]] = deque(maxlen=2 * reach + 1)
+        self._unmarked: deque[list[_Occurrence]] = deque()
+
+    def see(self, page: Page, hints: Hints) -> None:
+        """Note a page that has come into view."""
+        occurrences = [_Occurrence(page, edge, hints.has_body) for edge in hints.edges]
+        self._pages.append(occurrences)
+        self._unmarked.append(occurrences)
+
+    def mark(self, page: Page, hints: Hints) -> bool:
+        """Settle which edges of the earliest unmarked page are running text, and say whether any is new."""
+        pages = list(self._pages)
+        pending: dict[bool, list[Block]] = {True: [], False: []}  # For each side, until its running text ends.
+        found = False
+        outer: RunningCandidate | None = None
+        for this, edge in zip(self._unmarked.popleft(), hints.edges, strict=True):
+            block = page.blocks[edge.block]
+            this.under_running = outer is not None and outer.clear and outer.at_top == edge.at_top
+            outer = edge
+            if edge.at_top not in pending or (this.marked and (not edge.doubtful or _has_peer(this, pages))):
+                continue
+            if not _repeats(this, block, hints.headings.get(edge.block), pages) or has_table_wording(block.text):
+                del pending[edge.at_top]
+                if this.marked:
+                    block.kind = BlockKind.PARAGRAPH
+                continue
+            pending[edge.at_top].append(block)
+            if edge.clear:
+                found = True
+                for running in pending[edge.at_top]:
+                    running.kind, running.level = _HEADER if edge.at_top else _FOOTER, None
+        return found
+
+
+def _has_peer(this: _Occurrence, pages: list[list[_Occurrence]]) -> bool:
+    """Whether the page is alone, or another has running text in the same place."""
+    marked = (other for others in pages for other in others if other.marked and other.page_index != this.page_index)
+    return len(pages) == 1 or any(_is_aligned(this, other) for other in marked)
+
+
+def _repeats(this: _Occurrence, block: Block, heading: HeadingStyle | None, pages: list[list[_Occurrence]]) -> bool:
+    needed = 1 if len(pages) <= _FEW_PAGES and (heading is None or this.depth < _RIM) else 2
+    if heading is not None and heading.size >= _TITLE_SIZE:
+        needed = max(2, len(pages) * 3 // 4)
+    elif block.kind is _CODE or (len(block.text) < _STOCK_LENGTH and _may_be_body(this, heading)):
+        needed = max(needed, len(pages) * 2 // 5)
+    # Headings, footnotes and items have numbers of their own, which may happen to advance with the page.
+    counts = heading is None
+    outermost = this.in_margin and not this.under_running
+    loose = counts and needed > 1 and outermost and block.kind not in _COUNTED
+    for others in pages:
+        for other in others:
+            if other.page_index == this.page_index or other.at_top != this.at_top or not other.over_body:
+                continue
+            if _is_repeat(this, other, counts) or (loose and _shares_page_number(this, other)):
+                needed -= 1
+                break
+        if not needed:
+            return True
+    return False
+
+
+def _may_be_body(this: _Occurrence, heading: HeadingStyle | None) -> bool:
+    return this.under_running or (heading is not None and this.depth > _RIM)
+
+
+def _is_aligned(this: _Occurrence, other: _Occurrence) -> bool:
+    return this.at_top == other.at_top and abs(this.depth - other.depth) <= _DRIFT
+
+
+def _is_repeat(this: _Occurrence, other: _Occurrence, counts: bool) -> bool:
+    """The same text in the same place, or at any height if it differs only in numbers that advance with the page."""
+    if other.words != this.words:
+        return False
+    if other.numbers == this.numbers:
+        return this.in_margin and _is_aligned(this, other)
+    steps = {after - before for before, after in zip(this.numbers, other.numbers, strict=True)}
+    return counts and steps <= {0, other.page_index - this.page_index}
+
+
+def _shares_page_number(this: _Occurrence, other: _Occurrence) -> bool:
+    """In the same place, with other words, but opening or closing with a number that advances with the page."""
+    if not (this.numbers and other.numbers and _is_aligned(this, other)):
+        return False
+    for end in (0, -1):
+        outermost = this.words[end] == other.words[end] == "0"
+        if outermost and other.numbers[end] - this.numbers[end] == other.page_index - this.page_index:
+            return True
+    return False

@@ -1,0 +1,86 @@
+# cython: infer_types=True, auto_cpdef=True
+"""Tells other text that lines up from a table, by its strips alone."""
+
+import cython
+from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.tables.regions import Region, SearchSpace
+from cython.cimports.pagebeam.tables.strips import Strip, count_numbers, count_rows, fullest
+
+from pagebeam.tables.aligned_regions import has_caption
+
+ENTRY = cython.declare(cython.int, 4)  # Phrases in an entry of the contents: number, title, author and page.
+EVEN = cython.declare(cython.double, 0.15)  # Ems by which the spaces of a justified line may differ.
+LONG_LABEL = cython.declare(cython.double, 11.0)  # Ems. Labels of rows are seldom as long as this.
+PAGED = cython.declare(cython.double, 0.7)  # The share of the contents' rows that end in a page number, at least.
+
+
+def is_plainly_text(region: Region, space: SearchSpace) -> bool:
+    """Whether a region is so plainly something else that it is not worth reading as a grid."""
+    if len(region.verticals) > 2:  # More than a frame has.
+        return False
+    return (is_contents(region) or _is_prose(region) or _is_formula(region)) and not has_caption(region, space)
+
+
+def is_contents(region: Region) -> cython.bint:
+    """Whether rows end in page numbers that follow leaders, as in an index, or follow titles and seldom fall."""
+    rows = pages = latest = 0
+    leaders: cython.int = 0
+    falls: cython.int = 0
+    for strip in region.strips:
+        if not strip.is_row or not strip.phrases[-1].closing.strip("ivx"):  # Front matter counts neither way.
+            continue
+        rows += 1
+        title, end = strip.phrases[-2], strip.phrases[-1]
+        if end.is_numeric and len(end.closing) < 5 and end.closing.isdecimal():
+            if title.has_leader or (not title.is_numeric and len(strip.phrases) <= ENTRY):
+                page: cython.int = int(end.closing)
+                pages, leaders, falls, latest = pages + 1, leaders + title.has_leader, falls + (page < latest), page
+        elif region.framed and rows == 1 and len(end.closing) > len("Page"):  # A ruled table's header.
+            return False
+    return leaders * 3 > rows or (pages >= PAGED * rows and falls * 10 < pages)
+
+
+def _is_prose(region: Region) -> cython.bint:
+    """Whether a region without rules has long lines down its left, and few numbers beside them."""
+    numbers = sum([count_numbers(strip) for strip in region.strips])
+    return not region.framed and numbers * 2 < count_rows(region.strips) and has_long_labels(region.strips)
+
+
+def has_long_labels(strips: list[Strip]) -> cython.bint:
+    """Whether most of the phrases in the first column are as long as lines of text."""
+    edge = fullest(strips).lead.x1
+    balance = 0
+    for strip in strips:
+        label = strip.lead
+        if label.x0 < edge:
+            balance += 1 if label.prose or label.width > LONG_LABEL * label.size else -1
+    return balance > 0
+
+
+def is_justified(strips: list[Strip]) -> cython.bint:
+    """Whether in most strips all words are equally far apart, as in prose whose spaces are stretched."""
+    even: cython.int = 0
+    for strip in strips:
+        words: list[Word] = [word for phrase in strip.phrases for word in phrase.words]
+        gaps = [words[at].x0 - words[at - 1].x1 for at in range(1, len(words)) if words[at].spaced]
+        even += len(gaps) > 1 and max(gaps) - min(gaps) < EVEN * strip.size
+    return even * 3 > len(strips) * 2
+
+
+def _is_formula(region: Region) -> cython.bint:
+    """Whether many phrases hold a relation or an operator."""
+    formulas: cython.int = 0
+    count = 0
+    for strip in region.strips:
+        for phrase in strip.phrases:
+            formulas += not phrase.is_numeric and _is_math(phrase.words)
+            count += strip.is_row or region.framed
+    return formulas * 6 > count
+
+
+def _is_math(words: list[Word]) -> cython.bint:
+    for word in words:
+        for char in word.text:
+            if char in "=∑∫∏√≤≥≈≠∈⊂⊆→↦⇒⇔∂∇∀∃⟨⟩{}":
+                return True
+    return False

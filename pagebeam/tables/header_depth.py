@@ -1,0 +1,130 @@
+# cython: infer_types=True, auto_cpdef=True
+"""Finds where a table's header ends."""
+
+import cython
+from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
+from cython.cimports.pagebeam.tables.strips import Strip, count_numbers, extent, fullest
+
+DEEPEST = cython.declare(cython.int, 12)  # Strips. Narrow columns wrap their labels, and centred labels interleave.
+MARGIN = cython.declare(cython.double, 0.1)  # The share of a table's width in which the title of a section starts.
+
+
+def header_depth(strips: list[Strip], rules: list[Rule]) -> cython.int:
+    """How many strips are the header: those above the first rule across the table, or above the first amounts."""
+    x0, x1 = extent(strips)
+    turned = [strip for strip in strips[: 3 * DEEPEST] if strip.lead.line.turn]  # Each has its own baseline.
+    limit = min(len(strips), DEEPEST + len(turned))
+    widest = len(fullest(strips[: limit + 1]).phrases)
+    record = _first_record(strips, limit)
+    labels = depth = 0
+    for at in range(1, record + 1 if record >= 0 else limit):
+        labels = max(labels, len(strips[at - 1].phrases))
+        if is_crossed(rules, strips[at - 1].middle, strips[at].middle, x0, x1) or _is_underlined(strips, at, rules):
+            depth = at
+            if _are_enough(labels, widest, record >= 0):
+                break
+    else:
+        depth = _plain_depth(strips, record, widest) if record >= 0 else _bold_depth(strips[:limit], depth or 1)
+        while record < 0 and depth < limit - 1 and strips[depth].is_tied:
+            depth += 1
+    if not any(strips[at].is_row or strips[at].x0 > x0 + MARGIN * (x1 - x0) for at in range(depth)):
+        return 0
+    while depth < record and (_dates_columns(strips[depth]) or _is_over_amounts(strips[depth], strips[record])):
+        depth += 1
+    while depth and _is_title(strips, depth - 1, rules, x0, x1):
+        depth -= 1
+    return depth
+
+
+def _are_enough(labels: cython.int, columns: cython.int, has_amounts: cython.bint) -> cython.bint:
+    """Whether so many labels are a whole header, rather than a title or the labels of groups."""
+    is_most = labels * 3 >= columns * 2 - 1
+    return is_most and (labels >= max(2, columns - 1) if has_amounts else labels >= columns - 2)
+
+
+def _first_record(strips: list[Strip], limit: cython.int) -> cython.int:
+    return next((at for at in range(limit) if strips[at].is_record and not _is_labels(strips, at)), -1)
+
+
+def _is_underlined(strips: list[Strip], at: cython.int, rules: list[Rule]) -> cython.bint:
+    """Whether each label above a strip has a rule of its own, and the strip fills all their columns."""
+    labels: list[Phrase] = strips[at - 1].phrases
+    under: list[Rule] = between(rules, strips[at - 1].middle, strips[at].middle)
+    if not 1 < len(labels) == len(under) == len(strips[at].phrases):
+        return False
+    return all(under[col].start < labels[col].centre < under[col].end for col in range(len(labels)))
+
+
+def _dates_columns(strip: Strip) -> cython.bint:
+    phrases: list[Phrase] = strip.phrases[1:]
+    return len(phrases) > 0 and all(phrase.period for phrase in phrases)
+
+
+def _is_over_amounts(strip: Strip, record: Strip) -> cython.bint:
+    """Whether a strip has words where the record below has amounts, and no label: it gives dates or units."""
+    return (
+        strip.x0 > record.lead.x1
+        and strip.lead.x1 > record.phrases[1].x0
+        and strip.phrases[-1].x0 < record.x1
+        and count_numbers(record) == len(record.phrases) - 1
+    )
+
+
+def _plain_depth(strips: list[Strip], record: cython.int, widest: cython.int) -> cython.int:
+    """The strips above the first amounts, unless a full row in other type follows the labels before those."""
+    for at in range(1, record):
+        is_full = len(strips[at - 1].phrases) == len(strips[at].phrases) == widest
+        if (
+            is_full
+            and not strips[at].phrases[-1].period
+            and _is_bold(strips[at - 1].phrases) != _is_bold(strips[at].phrases)
+        ):
+            return at
+    return record
+
+
+def _bold_depth(strips: list[Strip], least: cython.int) -> cython.int:
+    """The strips at the top that are bold, unless all are."""
+    depth = least
+    while depth < len(strips) - 1 and strips[0].lead.bold and _is_bold(strips[depth].phrases):
+        depth += 1
+    return depth if depth < len(strips) - 1 else least
+
+
+def _is_bold(phrases: list[Phrase]) -> cython.bint:
+    return all(phrase.bold for phrase in phrases)
+
+
+def _is_title(strips: list[Strip], at: cython.int, rules: list[Rule], x0: float, x1: float) -> cython.bint:
+    """Whether a strip under the header's labels is a section's title, or the first line of a row's label."""
+    strip = strips[at]
+    if len(strip.phrases) > 1 or strip.x0 > x0 + MARGIN * (x1 - x0):
+        return False
+    if at == 0 or between(rules, strips[at - 1].middle, strip.middle):
+        return True
+    for above in range(at - 1):  # The first column has its label already.
+        if strips[above].x0 < strip.x1 and is_crossed(rules, strips[above].middle, strips[above + 1].middle, x0, x1):
+            return True
+    return not is_crossed(rules, strip.middle, strips[at + 1].middle, x0, x1)
+
+
+def _is_labels(strips: list[Strip], at: cython.int) -> cython.bint:
+    """Whether the numbers of a strip are column labels all the same, because it is unlike the records below it."""
+    strip = strips[at]
+    below: list[Strip] = [
+        strips[other] for other in range(at + 1, min(at + DEEPEST, len(strips))) if strips[other].is_record
+    ]
+    if not below:
+        return False
+    phrases: list[Phrase] = strip.phrases
+    numbers = count_numbers(strip)
+    if numbers < len(phrases) - 1 and numbers < min([count_numbers(other) for other in below]):
+        return True
+    stub = below[0].lead.x1
+    if strip.x0 > max(stub, below[-1].lead.x1):
+        return not (at and len(strips[at - 1].phrases) == 1 and strips[at - 1].x0 < stub)
+    last: Phrase = below[0].phrases[-1]
+    if at or last.bold or not phrases[-1].bold:
+        return False
+    return not any("." in phrase.closing or "," in phrase.closing for phrase in phrases)

@@ -1,0 +1,7 @@
+from pagebeam.tables.grid cimport GridCell
+
+cdef class _GridFeatures:
+    cdef list[GridCell] filled
+    cdef int rows, cols, full
+    cdef double density, numbers, stacked, aligned
+    cdef bint is_headed, is_orderly

@@ -1,0 +1,1 @@
+"""From words to lines, their text and their spans: what both tables and layout are built on."""

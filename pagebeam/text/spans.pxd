@@ -1,0 +1,10 @@
+from pagebeam.content.items cimport Rect, Word
+
+cdef class PageTransform:
+    cdef double width, height, skew
+    cdef int turn
+    cdef double lowest_confidence
+
+cpdef list[int] add_spans(list spans, list[Word] words, PageTransform transform, str text=*)
+cpdef object page_box(Rect rect, PageTransform transform)
+cpdef object box_on_page(double x0, double top, double x1, double bottom, PageTransform transform)

@@ -1,0 +1,29 @@
+"""The classifier's scores for a page's blocks. Frames do not hold them, so a child lays the page out again."""
+
+from pagebeam.extraction.opened import opened
+from pagebeam.extraction.work import Engine
+from pagebeam.layout.classifier import Scores
+from pagebeam.layout.page import lay_out
+from pagebeam.pool.pool import shared_pool
+from pagebeam.records.frames import Page
+from pagebeam.records.options import Options
+from pagebeam.records.page import Box, ConfidenceSource
+from pagebeam.sources.source import Source
+
+
+def scores_of(page: Page, source: Source, options: Options) -> dict[Box, Scores]:
+    """The scores of each block that has any, by its box. OCR is too slow to repeat, so its pages have none."""
+    if not page.blocks or any(span.confidence_source is ConfidenceSource.OCR for span in page.spans):
+        return {}
+    try:
+        return shared_pool().call(_score, source, page.page_index, options)
+    except Exception:  # The page's diagnostics, or its missing picture, already show why PDFium cannot read it.
+        return {}
+
+
+def _score(source: Source, index: int, options: Options) -> dict[Box, Scores]:
+    current = opened(source, options)
+    with current.page_limits(index), current.document(Engine.PDFIUM).page(index) as page:
+        layout = lay_out(page.content(), index)
+    pairs = zip(layout.blocks, layout.candidates, strict=False)
+    return {block.bbox: (made.rows[0].scores or {}) | (made.scores or {}) for block, made in pairs if made.rows}
