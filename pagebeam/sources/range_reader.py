@@ -42,8 +42,7 @@ class RangeReader:
                     raise changed()
                 with self._filling():
                     self._keep(first)
-            start, end = self._opening_range(self._size)
-            self._fill(start // BLOCK, blocks_in(end))
+            self.fetch(*self._opening_range(self._size))
             with _scratch_errors(), self._blocks.record() as record:
                 self.warnings = record.warnings
                 self.fetched, record.uncounted = self.fetched + record.uncounted, 0
@@ -70,7 +69,11 @@ class RangeReader:
         if self.path is None:
             check_download_size(self._size, self._options)
             with paused():
-                self._fill(0, blocks_in(self._size))
+                self.fetch(0, self._size)
+
+    def fetch(self, start: int, end: int) -> None:
+        """Fetch what this machine lacks of these bytes, and no more."""
+        self._fill(start // BLOCK, blocks_in(end))
 
     def check(self) -> None:
         """Each response was checked as it came."""

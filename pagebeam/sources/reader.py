@@ -39,6 +39,7 @@ class Reader(Protocol):
 
 
 PREFETCH_THREADS = 16
+PREFETCH_BYTES = 64 << 20  # The largest file that is downloaded ahead of its reader.
 
 _prefetched: dict[tuple[str, str | None], Callable[[], Reader]] = {}
 
@@ -53,16 +54,19 @@ def open_reader(source: Source, options: Options, *, whole: bool) -> Reader:
         return _open_remote(source, options, whole)
 
 
-def prefetch(source: Source, options: Options) -> Source:
+def prefetch(source: Source, options: Options, *, download: bool = False) -> Source:
     """The source, pinned to what is there now. Safe from any thread.
 
     What opening it needs is left in this machine's blocks, so that a reader in any process starts without a request.
+    With `download`, so is the rest of the file, if every page is wanted and the file is not large.
     """
     if is_local(source.address):
         return current(source, options)
     from pagebeam.sources.range_reader import RangeReader
 
     with closing(RangeReader(replace(source, version=None), options, whole=options.pages is None)) as reader:
+        if download and options.pages is None and (size := reader.source.size or 0) <= PREFETCH_BYTES:
+            reader.fetch(0, size)
         reader.hand_over()
         return reader.source
 

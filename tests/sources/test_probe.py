@@ -26,6 +26,13 @@ def test_a_prefetched_source_opens_without_a_request(web, ranges, size, pages):
         assert [one.code for one in first.warnings] == [one.code for one in second.warnings] == warned
 
 
+@pytest.mark.parametrize(("pages", "is_whole"), [(None, True), ("1", False)])
+def test_prefetch_downloads_a_file_whose_every_page_is_wanted(web, pages, is_whole):
+    source = prefetch(source_at(web.put("a.pdf", noise(9 * MB))), Options(pages=pages), download=True)
+    with opened(source, whole=is_whole) as reader:
+        assert (reader.path is not None, reader.fetched) == (is_whole, web.sent)
+
+
 @pytest.mark.parametrize("size", [10, 9 * MB])
 def test_prefetch_pins_what_is_there_now(web, size):
     listed = probe(source_at(web.put("a.pdf", noise(5 * MB))), Options())
