@@ -14,14 +14,14 @@ FOLDERS = {
 }
 # No fused multiply-add, so that boxes are the same bytes on every processor.
 COMPILER_FLAGS = ["-g0", "-ffp-contract=off", "-fno-plt"]
-# -O2 takes twice as long to compile as -O1, which pays only in the folders that loop over every glyph.
-GLYPH_FOLDERS = ("content", "pdf", "pdfium")
+# -O2 takes twice as long to compile as -O1, which pays only in the folders that loop over every byte, glyph or word.
+HOT_FOLDERS = ("content", "file", "pdfium", "tables", "text")
 # Nothing inspects a compiled function or pickles a compiled class, so the code for that is left out.
 DIRECTIVES = {"language_level": 3, "binding": False, "auto_pickle": False}
 
 
 def extension(path: Path) -> Extension:
-    level = "-O2" if path.parent.name in GLYPH_FOLDERS else "-O1"
+    level = "-O2" if path.parent.name in HOT_FOLDERS else "-O1"
     return Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=[level, *COMPILER_FLAGS])
 
 

@@ -92,6 +92,7 @@ def _area(box: Rect) -> float:
     return (box.x1 - box.x0) * (box.bottom - box.top)
 
 
+@cython.cfunc
 def _shared_area(a: Rect, b: Rect) -> float:
     return max(0.0, x_overlap(a, b)) * max(0.0, y_overlap(a, b))
 

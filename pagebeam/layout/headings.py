@@ -8,7 +8,7 @@ from cython.cimports.pagebeam.text.markers import is_aside, section_number
 
 from pagebeam.content.page import PageContent
 from pagebeam.layout.classifier import Classifier
-from pagebeam.layout.heading_features import heading_features
+from pagebeam.layout.heading_features import USUAL_LENGTH, heading_features
 from pagebeam.layout.running_patterns import has_page_label
 from pagebeam.records.page import BlockKind
 from pagebeam.text.markers import BULLET
@@ -34,7 +34,7 @@ def name_headings(blocks: list[BlockCandidate], body: BodyStyle, content: PageCo
     for index, block in enumerate(blocks):
         if len(block.text) > _MAX_LENGTH:
             title = None
-        elif block.kind is _PARAGRAPH and len(block.rows) <= _MAX_ROWS:
+        elif block.kind is _PARAGRAPH and len(block.rows) <= _MAX_ROWS and not _is_body_text(block, body):
             block.scores = classify(heading_features(blocks, index, body, title, content.height))
             lead = _lead(block)
             if lead < _NEAR_MISS or not _may_head(block):
@@ -68,6 +68,14 @@ def likeliest_heading(blocks: list[BlockCandidate], body: BodyStyle) -> int | No
     return best
 
 
+def _is_body_text(block: BlockCandidate, body: BodyStyle) -> cython.bint:
+    """Whether it is long and in the body's type, and so not worth measuring."""
+    row = block.rows[0]
+    is_plain = row.size <= body.size and block.rows[-1].words[-1].style is body.style and not row.style.smallcaps
+    return len(block.text) > USUAL_LENGTH and is_plain and not (row.bold or block.text.isupper())
+
+
+@cython.cfunc
 def _lead(block: BlockCandidate) -> float:
     return block.scores[_HEADING] - block.scores[_PARAGRAPH]
 

@@ -152,6 +152,7 @@ def _is_next_number(above: TextRow, row: TextRow) -> cython.bint:
     return len(number) < 6 and number.isdecimal() and above.words[0].text == str(int(number) - 1)
 
 
+@cython.cfunc
 def _column_end(rows: list[TextRow], index: cython.int) -> float:
     above: TextRow = rows[index - 1]
     end = above.x1
@@ -165,6 +166,7 @@ def _column_end(rows: list[TextRow], index: cython.int) -> float:
     return end
 
 
+@cython.cfunc
 def _usual_step(block: BlockCandidate, em: float, body: BodyStyle) -> float:
     if len(block.rows) > 1:
         return max(em, (block.rows[-1].baseline - block.rows[0].baseline) / (len(block.rows) - 1))

@@ -78,6 +78,7 @@ def _widens(above: Rect, below: Rect) -> cython.bint:
     return min(above.x0 - below.x0, below.x1 - above.x1, below.top - above.bottom) > _STEP
 
 
+@cython.cfunc
 def _first_after(block: BlockCandidate, others: list[BlockCandidate], count: cython.int) -> cython.int:
     """Which of the first few others is the first that a reader must come to after this block. Else their count."""
     for index in range(count):
@@ -174,6 +175,7 @@ def _sections(bands: list[list[BlockCandidate]], trusted: cython.bint) -> list[l
     return sections
 
 
+@cython.cfunc
 def _gutter_end(bands: list[list[BlockCandidate]], start: cython.int) -> cython.int:
     """The end of the run of bands through which a gutter passes."""
     end: cython.int = start + 1
@@ -193,9 +195,11 @@ def _gutter_end(bands: list[list[BlockCandidate]], start: cython.int) -> cython.
     return end
 
 
+@cython.cfunc
 def _ink(inked: list[Rect], band: list[BlockCandidate]) -> list[Rect]:
     """The covered stretches of the page's width, once this band is added, each as low as its lowest block."""
     merged: list[Rect] = []
+    box: Rect
     for box in sorted(inked + band, key=_X0):
         if merged and box.x0 <= merged[-1].x1 - _SLACK:
             last: Rect = merged[-1]

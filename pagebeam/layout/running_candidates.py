@@ -43,8 +43,8 @@ def _edges(
     by_depth.sort()
     edges: list[RunningCandidate] = []
     for rank in range(min(len(by_depth), _MAX_BLOCKS)):
-        depth, index = by_depth[rank]
-        block = blocks[index]
+        depth, at = by_depth[rank]
+        block = blocks[at]
         inner = depth + block.bottom - block.top
         in_margin = inner < _MARGIN * height
         if len(block.rows) > _MAX_ROWS or block.kind in _NEVER_RUNNING or not (in_margin or (rank == 0 and not at_top)):
@@ -55,7 +55,7 @@ def _edges(
         if rank + 1 < len(by_depth):
             next_depth, next_index = by_depth[rank + 1]
             clear = _is_clear(block.rows[0], blocks[next_index], next_depth - inner)
-        edges.append(RunningCandidate(index, at_top, int(depth), in_margin, clear, block.doubtful))
+        edges.append(RunningCandidate(at, at_top, int(depth), in_margin, clear, block.doubtful))
     return edges
 
 

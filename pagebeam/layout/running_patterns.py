@@ -50,4 +50,4 @@ def has_page_label(text: str) -> bool:
 def has_publisher_wording(text: str) -> bool:
     """Whether the text holds an address, a notice of rights, a volume or a date."""
     lower = f" {text.lower()}"
-    return any(word in lower for word in _PUBLISHER_WORDS) or _PUBLISHER_NUMBER.search(text) is not None
+    return True in [word in lower for word in _PUBLISHER_WORDS] or _PUBLISHER_NUMBER.search(text) is not None

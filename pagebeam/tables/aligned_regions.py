@@ -136,6 +136,7 @@ def _names_table(strip: Strip | None) -> cython.bint:
     return strip is not None and is_caption(strip) and _TABLE.match(strip.lead.opening) is not None
 
 
+@cython.cfunc
 def _next_strip(region: Region, space: SearchSpace, edge: float, reach: float) -> Strip | None:
     """The nearest strip within `reach` below a height, or above it. Prose beside the region is no part of it."""
     margin = abs(reach) if region.framed or reach < 0 else INFINITY

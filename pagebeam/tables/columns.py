@@ -43,6 +43,7 @@ def find_columns(strips: list[Strip], depth: cython.int, verticals: list[Rule]) 
     return columns
 
 
+@cython.cfunc
 def _lane(column: Column, verticals: list[Rule]) -> cython.int:
     """How many vertical rules are to the left of a column."""
     return position(verticals, (column.x0 + column.x1) / 2)

@@ -147,6 +147,7 @@ def _start_by_wrapping(body: list[RowBand], columns: list[Column], prior: cython
     return count
 
 
+@cython.cfunc
 def _pitch(body: list[RowBand], at: cython.int) -> float:
     above, below = body[at - 1].first, body[at].first
     return (below.baseline - above.baseline) / max(above.size, below.size)

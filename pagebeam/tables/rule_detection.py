@@ -53,6 +53,7 @@ def page_rules(content: PageContent) -> tuple[list[Rule], list[Rule]]:
     return _join(rules), _join(verticals)
 
 
+@cython.cfunc
 def _add(rules: list[Rule], at: float, start: float, end: float) -> None:
     """Adds a piece. Borders are often drawn cell by cell, so it may only lengthen a recent one."""
     for index in range(len(rules) - 1, max(len(rules) - RECENT, 0) - 1, -1):
@@ -164,6 +165,7 @@ def find_lattices(rules: list[Rule], verticals: list[Rule]) -> list[Region]:
     return sorted(groups.values(), key=_area)
 
 
+@cython.cfunc
 def _root(parents: list[int], index: cython.int) -> cython.int:
     parent: cython.int = parents[index]
     while parent != index:

@@ -78,6 +78,7 @@ def _is_beside(left: Line, right: Line) -> cython.bint:
     return right.x0 > left.x0 and abs(right.baseline - left.baseline) < left.style.size
 
 
+@cython.cfunc
 def _add_line(phrases: list[Phrase], line: Line) -> cython.int:
     """Adds a line's phrases, and counts them. They part at gaps wider than a space, and between two amounts."""
     words: list[Word] = line.words
@@ -104,6 +105,8 @@ def _widest_space(words: list[Word], size: float) -> float:
     return min(WIDE_GAP * size, max(GAP * size, STRETCH * space))
 
 
+@cython.cfunc
+@cython.inline
 def _starts_cell(words: list[Word], at: cython.int, left: str) -> cython.bint:
     """Whether a word follows a leader, or is an amount that follows another. `left` is the word before it."""
     ending = left[-1]

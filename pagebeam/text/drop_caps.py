@@ -34,6 +34,7 @@ def split_drop_caps(words: list[Word]) -> tuple[list[Word], list[Word]]:
     return caps, [word for word in words if word not in caps] if caps else words
 
 
+@cython.cfunc
 def _is_followed(word: Word, after: Word) -> cython.bint:
     """By more text on its own baseline."""
     if after is word or not 0 < after.x0 - word.x0 < 2 * word.style.size:

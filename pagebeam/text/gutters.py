@@ -77,6 +77,7 @@ def _is_marker(text: str, following: str) -> cython.bint:
     return _MARKER.fullmatch(text) is not None and _PROSE.match(following) is not None
 
 
+@cython.cfunc
 def _gutter_support(rows: list[list[Line]], at: cython.int, step: cython.int, left: Line, right: Line) -> cython.int:
     """How strongly the rows above or below show that the gap is part of a gutter, or -1 if text closes it at once.
 

@@ -128,6 +128,7 @@ def _is_level(first: Line, run: Line) -> cython.bint:
     return run.baseline - first.baseline <= _SAME_ROW * min(run.style.size, first.style.size)
 
 
+@cython.cfunc
 def _line(words: list[Word]) -> Line:
     main: Word = _main_word(words)
     line: Line = Line.__new__(Line)
@@ -146,6 +147,7 @@ def _line(words: list[Word]) -> Line:
     return line
 
 
+@cython.cfunc
 def _main_word(words: list[Word]) -> Word:
     """A word in the style of most of the text, by a running majority vote. Scripts do not outvote their base."""
     main: Word = words[0]
@@ -163,6 +165,7 @@ def _main_word(words: list[Word]) -> Word:
     return main
 
 
+@cython.cfunc
 def _script(word: Word, size: float, baseline: float) -> cython.int:
     if word.style.size >= _SCRIPT_SIZE * size:
         return 0

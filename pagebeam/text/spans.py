@@ -67,6 +67,7 @@ def page_box(rect: Rect, transform: PageTransform) -> Box:
     return box_on_page(rect.x0, rect.top, rect.x1, rect.bottom, transform)
 
 
+@cython.cfunc
 def _continues(last: Word, word: Word) -> cython.bint:
     if word.style is not last.style or word.script != last.script or word.turn != last.turn:
         return False
@@ -131,6 +132,7 @@ def box_on_page(x0: float, top: float, x1: float, bottom: float, transform: Page
     return _rounded(x0), _rounded(top), _rounded(x1), _rounded(bottom)
 
 
+@cython.cfunc
 def _rounded(value: float) -> float:
     hundredths: float = rint(value * 100)
     return hundredths / 100
