@@ -13,7 +13,7 @@ _LONGEST_LABEL = len("Hoofdstuk XXVIII.")
 def name_chapter_labels(blocks: list[BlockCandidate], body: BodyStyle) -> None:
     """Make each label a heading, which will rank with its title however it looks."""
     for index, block in enumerate(blocks):
-        if block.kind is _HEADING and index:
+        if block.kind is _HEADING and index and len(blocks[index - 1].text) <= _LONGEST_LABEL:
             for label in _labels(blocks, index, body):
                 label.kind, label.is_label = _HEADING, True
 
@@ -34,4 +34,4 @@ def _labels(blocks: list[BlockCandidate], index: int, body: BodyStyle) -> list[B
 
 def _may_label(block: BlockCandidate, title: BlockCandidate) -> bool:
     is_over = block.top < title.top and x_overlap(block, title) > 0
-    return is_over and len(block.text) <= _LONGEST_LABEL and (block.kind is _PARAGRAPH or block.kind is _HEADING)
+    return is_over and len(block.text) <= _LONGEST_LABEL and block.kind in (_PARAGRAPH, _HEADING)

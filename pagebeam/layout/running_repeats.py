@@ -90,7 +90,8 @@ def _repeats(this: _Occurrence, block: Block, heading: HeadingStyle | None, page
         for other in others:
             if other.page_index == this.page_index or other.at_top != this.at_top or not other.over_body:
                 continue
-            if _is_repeat(this, other, counts) or (loose and _shares_page_number(this, other)):
+            is_repeat = other.words == this.words and _is_repeat(this, other, counts)
+            if is_repeat or (loose and _shares_page_number(this, other)):
                 needed -= 1
                 break
         if not needed:
@@ -107,9 +108,7 @@ def _is_aligned(this: _Occurrence, other: _Occurrence) -> bool:
 
 
 def _is_repeat(this: _Occurrence, other: _Occurrence, counts: bool) -> bool:
-    """The same text in the same place, or at any height if it differs only in numbers that advance with the page."""
-    if other.words != this.words:
-        return False
+    """Whether like words have the same numbers and place, or numbers that advance with the page, at any height."""
     if other.numbers == this.numbers:
         return this.in_margin and _is_aligned(this, other)
     steps = {after - before for before, after in zip(this.numbers, other.numbers, strict=True)}
