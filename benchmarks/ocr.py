@@ -77,10 +77,10 @@ def routing(corpus, _parts, _out):
     for name in ("speed", "layout"):
         extractor, total, routed, plain = Extractor(options), 0, 0, []
         for pdf in sorted((corpus / name).rglob("*.pdf")):
-            plan = extractor.plan(source_at(str(pdf)))
-            pieces = [extractor.read(window) for window in plan.windows(None, 32)]
-            pages = [index + 1 for piece in pieces for index in piece.awaiting_ocr]
-            total, routed = total + plan.total_pages, routed + len(pages)
+            document = extractor.open(source_at(str(pdf)))
+            batches = map(extractor.read, document.unread())
+            pages = [index + 1 for batch in batches for marked in batch.awaiting_ocr() for index in marked.pages]
+            total, routed = total + document.total_pages, routed + len(pages)
             if pages:
                 print(f"  {pdf.name}: {pages}")
             else:

@@ -32,10 +32,9 @@ def pdfium_floor(pdf):
 def pagebeam_as(kind, ocr):
     def read(pdf):
         import pagebeam
-        from pagebeam.formats.kinds import Format
-        from pagebeam.formats.stream import encode
+        from pagebeam.formats.registry import encode
 
-        for _ in encode(pagebeam.extract(pdf, ocr=ocr), Format(kind), pagebeam.Options()):
+        for _ in encode(pagebeam.extract(pdf, ocr=ocr), kind, pagebeam.Options()):
             pass
 
     return read

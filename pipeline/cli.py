@@ -8,6 +8,7 @@ from importlib import import_module
 import click
 
 from pagebeam.pipeline.terminal import say
+from pagebeam.pool.resources import exhausted_resource
 from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.version import __version__
 
@@ -34,6 +35,8 @@ class _Commands(click.Group):
         return import_module(f"pagebeam.pipeline.commands.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> object:
+        if sys.getfilesystemencoding() == "ascii":  # As under LC_ALL=C. Names with accents could not be opened.
+            os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
@@ -41,8 +44,10 @@ class _Commands(click.Group):
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it once more at exit.
             sys.exit(128 + signal.SIGPIPE)
-        except (UsageError, JobError, OSError) as error:
-            say(f"Error: {error}")
+        except Exception as error:
+            if not ((shortage := exhausted_resource(error)) or isinstance(error, UsageError | JobError | OSError)):
+                raise
+            say(f"Error: {shortage or error}")
             sys.exit(2 if isinstance(error, UsageError) else 1)
 
 

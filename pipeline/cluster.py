@@ -1,17 +1,14 @@
 """Running a job on a cluster: one graph that lists, extracts and commits, while the launcher only watches."""
 
-import os
 from collections.abc import Callable
 from importlib import import_module
 
-from apache_beam.internal import cloudpickle_pickler
-
 from pagebeam.lake import commits, ledger
-from pagebeam.lake.commits import Transaction
 from pagebeam.lake.runs import Run
 from pagebeam.lake.store import unique
+from pagebeam.lake.transaction import Transaction
+from pagebeam.pipeline.cluster_graph import whole_job
 from pagebeam.pipeline.config import Job
-from pagebeam.pipeline.graph import whole_job
 from pagebeam.records.diagnostics import UsageError
 from pagebeam.sources.addresses import scheme_of
 from pagebeam.sources.secrets import refuse_literal_secrets
@@ -23,11 +20,9 @@ MOST_INPUTS = 1000  # Each is written into the graph, of which Dataflow takes 10
 def launch(job: Job, say: Callable[[str], None]) -> Run | None:
     """Check the job, run it and wait. Gives None if it has not run: in a dry run, and in a template's launcher."""
     _check(job)
-    # A pickled lambda names its source file, and so the folder that Beam is installed in.
-    cloudpickle_pickler.DEFAULT_CONFIG.filepath_interceptor = os.path.basename
     engine = import_module(f"pagebeam.runners.{job.engine}")
     pipeline = engine.new_pipeline(job.beam_options, job.output)
-    transaction = Transaction.first(job.output, job)
+    transaction = Transaction.begin(job.output, job)
     whole_job(pipeline, job, transaction)
     if job.dry_run:
         say(f"The graph is valid for {job.engine.title()}, in {engine.translate(pipeline).ByteSize():,} bytes")

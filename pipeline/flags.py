@@ -65,6 +65,7 @@ def _flag(field: inspect.Field) -> Callable[[Callback], Callback] | None:
     if isinstance(kind, inspect.DictType):
         return None
     if isinstance(kind, inspect.BoolType):
+        name += f"/--no-{name[2:]}" if "negatable" in (field.type.extra or {}) else ""
         return click.option(name, field.name, is_flag=True, help=text)
     if isinstance(kind, inspect.UnionType):
         kind = kind.types[0]  # The other is None.
@@ -73,6 +74,10 @@ def _flag(field: inspect.Field) -> Callable[[Callback], Callback] | None:
         kind = kind.item_type
     elif field.default and field.default is not msgspec.NODEFAULT:
         text += f"  [default: {field.default}]"
-    choices = click.Choice([member.value for member in kind.cls]) if isinstance(kind, inspect.EnumType) else None
+    values = (
+        [member.value for member in kind.cls] if isinstance(kind, inspect.EnumType) else getattr(kind, "values", ())
+    )
     names = (field.type.extra or {}).get("flags", [name])
-    return click.option(*names, field.name, type=choices or _SCALARS[type(kind)], multiple=multiple, help=text)
+    return click.option(
+        *names, field.name, type=click.Choice(values) if values else _SCALARS[type(kind)], multiple=multiple, help=text
+    )

@@ -4,100 +4,106 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from itertools import groupby
+from functools import cache
 
-from pagebeam.extraction.extractor import Extractor
+from msgspec.structs import replace
+
 from pagebeam.lake import commits, ledger
-from pagebeam.lake.commits import Transaction
-from pagebeam.lake.planning import ListingResult, ShardEntries, Task, compare, name_key, new_tasks, read_entries
-from pagebeam.lake.rules import Rules
-from pagebeam.lake.runs import Reason, Run, Tally, total
+from pagebeam.lake.entries import Entry
+from pagebeam.lake.planning import ListingResult, Task, compare, read_entries, settle
+from pagebeam.lake.runs import Run, Tally, total
+from pagebeam.lake.transaction import Transaction
+from pagebeam.lake.version_checks import check_versions
+from pagebeam.ocr.engines import check_ocr
 from pagebeam.pipeline import process
 from pagebeam.pipeline.config import Job
-from pagebeam.pipeline.headstart import head_start
-from pagebeam.pipeline.summary import require_a_match
-from pagebeam.pool.pool import worker_count
+from pagebeam.pipeline.messages import require_a_match
+from pagebeam.pool.pool import shared_pool
 from pagebeam.records.options import Options
+from pagebeam.sources.addresses import is_web
 from pagebeam.sources.listing import Listing
 
-SLICE_SECONDS = 90.0  # The work that a kill may lose. It gives each child about one full file of NDJSON.
-FIRST_SLICE_BYTES = 80 << 20  # Of PDFs, for each child. Later slices are sized by the time that the last took.
-MOST_GROWTH = 4.0  # From one slice to the next, as a quick one may have had no scans by chance.
-UNKNOWN_BYTES = 256 << 10  # The size that a URL is taken to have.
+SLICE_SECONDS = 70.0  # No document is begun after this. With the time to finish and write, a kill loses about 90 s.
 
 Watcher = Callable[[int], AbstractContextManager[object]]
 
 
-def plan(job: Job, transaction: Transaction) -> tuple[list[Task], Tally]:
-    """What the job has to do. Nothing is written, no PDF is opened, and Beam is not loaded."""
-    store, options = transaction.store, job.only(Options)
+def plan(job: Job, transaction: Transaction) -> Iterator[tuple[list[Task], Tally]]:
+    """What the job has to do: first all that is sure, and then what its hosts say has changed, a slice's time apart.
+
+    Nothing is written, no PDF is opened, and Beam is not loaded.
+    """
+    store, rules, options = transaction.store, transaction.rules, transaction.options.only(Options)
     listings = [Listing(address, options, ignoring=transaction.own_folders) for address in job.inputs]
     listings += [] if job.manifest is None else [Listing(job.manifest, options, manifest=True)]
     sources = [source for listing in listings for source in listing]
-    ended = [ListingResult.of(listing) for listing in listings]
-    named = {*(listing.root for listing in listings if listing.matched), *transaction.options.forget}
-    taken: set[str] = set()  # The names of the output's documents.
-    elsewhere: dict[tuple[str, int | None], str] = {}  # The input of each document from another, by path and size.
-
-    def shards() -> Iterator[ShardEntries]:
-        """The ledger is read once, a shard at a time, so the two above are filled on the way."""
-        for shard in ledger.list_shards(store, ledger.read_head(store)):
-            yield (part := read_entries(store, shard, own_files=True))
-            taken.update(name_key(entry.path) for entry in part.entries)
-            others = (entry for entry in part.entries if entry.root not in named and entry.size)
-            elsewhere.update(((entry.path, entry.size), entry.root) for entry in others)
-
-    prunable = {listed.root for listed in ended if job.prune and listed.whole}
-    tasks, tally = compare(Rules(transaction.options), sources, shards(), prunable)
-    new = [task.source for task in tasks if task.source and task.reason is Reason.NEW]
-    tally.moved = list({root for source in new if (root := elsewhere.get((source.path, source.size)))})
-    tally = total([tally, *(listed.tally for listed in ended)])
-    require_a_match(tally)
-    return [*new_tasks(new, taken), *(task for task in tasks if task.reason is not Reason.NEW)], tally
+    ended = [ListingResult.of(listing, job.prune) for listing in listings]
+    held = (read_entries(shard, store, from_listing=True) for shard in ledger.list_shards(store, transaction.head))
+    compared = compare(rules, sources, held, ended)
+    tasks, tally = settle(rules, [compared], [compared.removals])
+    del sources, compared
+    require_a_match(tally := total([tally, *(listed.tally for listed in ended)]))
+    yield [task for task in tasks if task.reason], tally
+    yield from check_versions(rules, tasks, every=SLICE_SECONDS)
 
 
 def run_job(job: Job, watch: Watcher = nullcontext) -> Run:
     """Bring the job's output up to date. `watch(documents)` is entered while that many are extracted."""
-    with commits.begin(job.output, job) as transaction:
-        return _run(job, transaction, watch)
-
-
-def _run(job: Job, transaction: Transaction, watch: Watcher) -> Run:
-    with commits.explained(transaction):
-        tasks, tally = plan(job, transaction)
-        if not tasks:
-            return commits.record_idle(transaction, tally)
-        # So that an unwritable output fails before the work.
-        commits.record(transaction.store, transaction.run(tally, finished=False))
-    # An old shard's tasks go in one slice, so that it is rewritten once.
-    waiting = deque(list(group) for _, group in groupby(tasks, key=lambda task: task.shard or task.document_id))
-    most_bytes = float(FIRST_SLICE_BYTES * worker_count(job.workers))
-    with watch(sum(task.source is not None for task in tasks)):
+    with commits.locked(job.output, job) as transaction:
+        check_ocr(transaction.options)
+        rounds, tally = plan(job, transaction), Tally()
         while True:
-            began = time.monotonic()
-            part, size = _take_slice(waiting, job.commit_documents, most_bytes)
-            with commits.discarded_on_failure(transaction):
-                _run_slice(transaction, part, tally, last=not waiting)
-                done = ledger.read_run(transaction.store, transaction.run_id)
-            if not waiting:
-                return done
-            transaction, tally = transaction.next(), done.tally
-            most_bytes = min(size * SLICE_SECONDS / (time.monotonic() - began), MOST_GROWTH * most_bytes)
+            with commits.explained(transaction):
+                if not (planned := next(rounds, None)):
+                    return commits.finish(transaction, tally)
+            tasks, tally = planned[0], total([tally, planned[1]])
+            with watch(sum(task.source is not None for task in tasks)):
+                transaction, tally = _in_slices(transaction, tasks, tally, job.commit_documents)
 
 
-def _take_slice(waiting: deque[list[Task]], most_documents: int, most_bytes: float) -> tuple[list[Task], int]:
-    part: list[Task] = []
-    size = 0
-    while waiting and len(part) < most_documents and size < most_bytes:
-        part += (group := waiting.popleft())
-        size += sum(task.source.size or UNKNOWN_BYTES for task in group if task.source)
-    return part, max(size, UNKNOWN_BYTES)
+def _in_slices(transaction: Transaction, tasks: list[Task], tally: Tally, most: int) -> tuple[Transaction, Tally]:
+    # An old shard's tasks stay together, so that it is seldom rewritten twice. Ids mix the web hosts.
+    waiting = deque(sorted(tasks, key=lambda task: (task.shard, task.document_id if is_web(task.uri) else task.uri)))
+    while waiting:
+        with commits.explained(transaction):
+            part = _relocated(transaction, [waiting.popleft() for _ in range(min(most, len(waiting)))])
+            commits.record(transaction, transaction.run(tally, finished=False))  # An unwritable output fails here.
+            deferred = _run_slice(transaction, part, tally)
+            tally = ledger.read_run(transaction.store, transaction.run_id).tally
+            transaction = transaction.following()
+        left = [task for task in part if task.document_id in deferred]
+        waiting.extendleft(task for task in reversed(left) if not is_web(task.uri))
+        waiting.extend(task for task in left if is_web(task.uri))  # A slow host's must not fill the next slice.
+    return transaction, tally
 
 
-def _run_slice(transaction: Transaction, tasks: list[Task], before: Tally, *, last: bool) -> None:
-    sources = [task.source for task in tasks if task.source]
-    with process.spool() as spool, head_start(Extractor(transaction.options.only(Options), spool), sources) as ahead:
-        with process.loading_beam():
-            from pagebeam.pipeline.slices import commit_slice
+def _relocated(transaction: Transaction, tasks: list[Task]) -> list[Task]:
+    """The tasks with their documents' present shards, which this run's earlier commits may have rewritten."""
+    store = transaction.store
 
-        commit_slice(transaction, tasks, before, ahead, spool, last=last)
+    @cache
+    def shards() -> dict[str, str]:
+        return {ledger.shard_id(shard): shard for shard in ledger.list_shards(store, transaction.head)}
+
+    @cache
+    def entries(shard: str) -> dict[str, Entry]:
+        return {entry.document_id: entry for entry in ledger.read_shard(store, shard)}
+
+    def relocate(task: Task) -> Task:
+        shard = task.shard and shards().get(ledger.shard_id(task.shard), task.shard)
+        if shard == task.shard:
+            return task
+        if task.document_id not in entries(shard):
+            raise commits.overlap(store)
+        return replace(task, shard=shard, previous=entries(shard)[task.document_id])
+
+    return list(map(relocate, tasks))
+
+
+def _run_slice(transaction: Transaction, tasks: list[Task], before: Tally) -> set[str]:
+    deadline = time.monotonic() + SLICE_SECONDS
+    shared_pool().warm(1)  # It starts while Beam loads.
+    with process.loading_beam():
+        from pagebeam.pipeline.slice_graph import commit_slice
+    with process.spool() as spool:
+        return commit_slice(transaction, tasks, before, spool, deadline)

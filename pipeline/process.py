@@ -11,12 +11,6 @@ from contextlib import contextmanager
 
 from pagebeam.pool.scratch import shared_folder
 
-# Beam works without these, but imports them if it can, which doubles its time to load.
-UNUSED_BY_BEAM = (
-    *("apache_beam.io.gcp.bigquery", "apitools", "boto3", "google.api_core", "google.auth", "google.cloud"),
-    *("pandas", "pymongo"),
-)
-
 _spools: set[str] = set()
 
 
@@ -35,16 +29,12 @@ def loading_beam() -> Iterator[None]:
     if "apache_beam" in sys.modules:
         yield
         return
-    hidden = [name for name in UNUSED_BY_BEAM if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]  # None makes an import fail.
     gc.disable()  # Loading makes half a million objects, none of them garbage.
     try:
         yield
     finally:
         gc.freeze()
         gc.enable()
-        for name in hidden:
-            del sys.modules[name]
 
 
 def stop_on_signals() -> None:

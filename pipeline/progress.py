@@ -4,23 +4,20 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from pagebeam.extraction.work import Piece, Plan, Started
+from pagebeam.extraction.batches import PageBatch
+from pagebeam.extraction.document import Document
 
 LAYOUT = "{percentage:3.0f}% |{bar}| {n:,.0f} of {total:,} documents{postfix} [{elapsed}<{remaining}]"
 
-_bars: list[Callable[[Plan | Piece], None]] = []
+_bars: list[Callable[[Document | PageBatch], None]] = []
 
 
-def report(result: list[Started] | Piece) -> None:
-    """Advance the bar, if there is one."""
+def report(result: Document | PageBatch) -> None:
+    """Advance the bar, if there is one, by a document that has been opened or a batch that has been read."""
     for advance in _bars:
-        if isinstance(result, Piece):
-            advance(result)
-        else:
-            for started in result:
-                advance(started.plan)
-                for piece in started.pieces:
-                    advance(piece)
+        advance(result)
+        for batch in result.batches if isinstance(result, Document) else ():
+            advance(batch)
 
 
 @contextmanager
@@ -32,11 +29,11 @@ def progress_bar(documents: int) -> Iterator[None]:
     unfinished: dict[str, tuple[int, int]] = {}  # Each document's pages, and how many of them are left.
     pages = 0
 
-    def advance(result: Plan | Piece) -> None:
+    def advance(result: Document | PageBatch) -> None:
         nonlocal pages
-        address = result.source.address
+        address = (result if isinstance(result, Document) else result.asked).source.address
         with lock:
-            if isinstance(result, Plan):
+            if isinstance(result, Document):
                 count, left, share = result.page_count, result.page_count, float(not result.page_count)
             else:
                 count, left = unfinished.pop(address, (1, 0))

@@ -19,11 +19,10 @@ try:
     import google.auth
     from apache_beam.io.gcp.gcsio import create_storage_client, parse_gcs_path
     from apache_beam.runners.dataflow.dataflow_runner import DataflowRunner, DataflowRuntimeException
-    from apache_beam.runners.dataflow.internal import apiclient  # noqa: F401
     from google.api_core.exceptions import GoogleAPIError
     from google.auth.exceptions import GoogleAuthError
 except ImportError:
-    raise UsageError("--runner dataflow needs packages that are not installed: pip install 'pagebeam[gcp]'") from None
+    raise UsageError("--runner dataflow needs more packages. In Pagebeam's clone: pip install '.[gcp]'") from None
 
 DEFAULTS = [
     # One Beam process a machine, not one a core: each has a pool with a child for every core.

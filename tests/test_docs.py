@@ -47,4 +47,4 @@ def test_every_code_is_in_the_table():
 
 def test_every_option_is_in_the_tables():
     documented = re.findall(r"^\| `([a-z_]+)`", (ROOT / "docs/options.md").read_text(), re.MULTILINE)
-    assert sorted(documented) == sorted(Job.__struct_fields__)
+    assert sorted(documented) == sorted({*Job.__struct_fields__} - {"given"})

@@ -1,34 +1,68 @@
-"""One coder for every record that crosses a shuffle."""
+"""The one encoding of records that cross a shuffle, and a join that uses it."""
 
+import pickle
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import msgspec
-from apache_beam import coders
+import apache_beam as beam
+from msgspec import Struct, msgpack
 
 
-class StructCoder(coders.Coder):
-    """MessagePack, read back as one type of record."""
+class StructCoder(beam.coders.Coder):
+    """MessagePack, read back as one type. An object among the storage options, such as credentials, is pickled."""
 
-    def __init__(self, kind: type[msgspec.Struct]) -> None:
+    def __init__(self, kind: Any) -> None:
         self._kind = kind
 
-    def encode(self, value: msgspec.Struct) -> bytes:
-        return msgspec.msgpack.encode(value, order="deterministic")
+    def encode(self, value: object) -> bytes:
+        return msgpack.encode(value, order="deterministic", enc_hook=lambda other: msgpack.Ext(0, pickle.dumps(other)))
 
-    def decode(self, encoded: bytes) -> msgspec.Struct:
-        return msgspec.msgpack.decode(encoded, type=self._kind)
+    def decode(self, encoded: bytes) -> Any:
+        return msgpack.decode(encoded, type=self._kind, ext_hook=lambda _, data: pickle.loads(data))
 
     def is_deterministic(self) -> bool:
         return True
 
-    def to_type_hint(self) -> type[msgspec.Struct]:
+    def to_type_hint(self) -> Any:
         return self._kind
 
     @classmethod
-    def from_type_hint(cls, typehint: type[msgspec.Struct], _registry: Any) -> "StructCoder":
+    def from_type_hint(cls, typehint: type[Struct], _registry: Any) -> "StructCoder":
         return cls(typehint)
 
 
-def register(*kinds: type[msgspec.Struct]) -> None:
+def register(*kinds: type[Struct]) -> None:
     for kind in kinds:
-        coders.registry.register_coder(kind, StructCoder)
+        beam.coders.registry.register_coder(kind, StructCoder)
+
+
+class GroupRecords(beam.PTransform):
+    """Groups one collection of each of `kinds`. Gives each key, then a list of each kind.
+
+    `keyed(element, *args)` gives pairs of a key and a record. CoGroupByKey would pickle each, at three times the cost.
+    """
+
+    def __init__(self, kinds: Sequence[Any], keyed: Callable[..., Iterable[tuple[str, Any]]], *args: object) -> None:
+        super().__init__()
+        self._coders = list(map(StructCoder, kinds))
+        self._keyed = keyed
+        self._args = args
+
+    def expand(self, collections: Any) -> beam.PCollection:
+        encoded = [
+            records | f"Key{index}" >> beam.FlatMap(_encoded, index, self._coders[index], self._keyed, *self._args)
+            for index, records in enumerate(collections)
+        ]
+        return encoded | beam.Flatten() | beam.GroupByKey() | "Decode" >> beam.Map(_decoded, self._coders)
+
+
+def _encoded(element: Any, index: int, coder: Any, keyed: Any, *args: Any) -> Iterable[tuple[str, tuple[int, bytes]]]:
+    return [(key, (index, coder.encode(record))) for key, record in keyed(element, *args)]
+
+
+def _decoded(group: tuple[str, Iterable[tuple[int, bytes]]], coders: Any) -> Any:
+    key, encoded = group
+    records: list[list[object]] = [[] for _ in coders]
+    for index, data in encoded:
+        records[index].append(coders[index].decode(data))
+    return key, *records

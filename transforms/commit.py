@@ -1,122 +1,145 @@
-"""Staging, committing and publishing a transaction's work."""
+"""Beginning, staging, committing and publishing a transaction.
+
+Where a transform takes a `transaction`, that may be a `Transaction` or a side input that gives one.
+"""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 import apache_beam as beam
+from apache_beam.pvalue import AsIter, AsList, AsSingleton
+from msgspec.structs import replace
 
 from pagebeam.extraction.document import Document
-from pagebeam.lake import commits, ledger, writing
-from pagebeam.lake.commits import Transaction
-from pagebeam.lake.ledger import Commit
-from pagebeam.lake.planning import Task, bucket_of
+from pagebeam.lake import commits, writing
+from pagebeam.lake.planning import Task
 from pagebeam.lake.runs import Tally, total
 from pagebeam.lake.shards import Edit
+from pagebeam.lake.transaction import Transaction
 from pagebeam.lake.writing import StagedWork
-from pagebeam.pool.pool import worker_count
-from pagebeam.transforms.coders import register
-from pagebeam.transforms.grouping import GroupRecords
+from pagebeam.pool.resources import worker_count
+from pagebeam.transforms.coders import GroupRecords, register
+from pagebeam.transforms.placement import Spread
+from pagebeam.transforms.plan import bucket_of
 from pagebeam.transforms.threads import InThreads
 
-register(StagedWork)
+register(StagedWork, Tally, Transaction)
 
 
-class CommitDocuments(beam.PTransform):
-    """Carries out tasks in one commit, from collections of `Task`, of their `Document`s and of `Tally`s so far.
+class Recover(beam.PTransform):
+    """Finishes what an earlier run left, and then gives the transaction that follows it."""
+
+    def expand(self, transaction: beam.PCollection) -> Any:
+        return transaction | Publish() | "Resume" >> beam.Map(_resumed)
+
+
+class StageDocuments(beam.PTransform):
+    """Carries out tasks, from collections of `Task` and of their `Document`s. Gives the `StagedWork`.
 
     Documents are grouped by their id and each group's work has a key, so a repeated element or bundle adds nothing.
-    Gives the commit once it is in place, or nothing if there was nothing to commit.
     """
 
-    def __init__(self, transaction: Transaction, *, last: bool = True) -> None:
+    def __init__(self, transaction: Any) -> None:
         super().__init__()
         self._transaction = transaction
-        self._last = last
 
     def expand(self, inputs: Any) -> beam.PCollection:
-        tasks, documents, tallies = inputs
+        tasks, documents = inputs
         transaction = self._transaction
-        children = worker_count(transaction.options.workers)
-        groups = beam.pvalue.AsSingleton(
-            documents
-            | "Weigh" >> beam.Map(writing.shard_share, transaction.options)
-            | "Sum" >> beam.CombineGlobally(sum).without_defaults()
-            | "CountGroups" >> beam.Map(writing.group_count, transaction.options),
-            default_value=1,
+        load = documents | "Weigh" >> beam.ParDo(_Weigh(), transaction)
+        groups = (
+            tasks.pipeline
+            | beam.Impulse()
+            | "Prepare" >> beam.FlatMap(_prepare, transaction, AsIter(load)).with_outputs("edits", main="count")
         )
         written = (
             (tasks, documents)
-            | "Group" >> GroupRecords([Task, Document], _group_of, groups)
-            | "Write" >> beam.ParDo(InThreads(partial(_write, transaction), children))
+            | "Group" >> GroupRecords([Task, Document], _by_group, AsSingleton(groups.count))
+            | "Write" >> beam.ParDo(InThreads(_write, _children), transaction=transaction)
         )
-        edits = written | "Edits" >> beam.FlatMapTuple(lambda _, asked: asked)
         rewritten = (
-            (edits,)
-            | "ByShard" >> GroupRecords([Edit], lambda edit: edit.shard)
-            | "Rewrite" >> beam.ParDo(InThreads(partial(_rewrite, transaction), children))
+            (written | "Edits" >> beam.FlatMapTuple(lambda _, asked: asked), groups.edits)
+            | "ByShard" >> GroupRecords([Edit, Edit], lambda edit: [(edit.shard, edit)])
+            | "Rewrite" >> beam.ParDo(InThreads(_rewrite, _children), transaction=transaction)
         )
-        staged = (written | "Staged" >> beam.MapTuple(lambda work, _: work), rewritten) | beam.Flatten()
-        return (
-            tasks.pipeline
-            | beam.Impulse()
-            | "Commit"
-            >> beam.FlatMap(_commit, transaction, self._last, beam.pvalue.AsIter(staged), beam.pvalue.AsIter(tallies))
-            | Publish(transaction)
-        )
+        return (written | "Staged" >> beam.MapTuple(lambda work, _: work), rewritten) | beam.Flatten()
+
+
+class CommitWork(beam.PTransform):
+    """Commits a collection of `StagedWork`. Gives the next transaction once that is in place, or else nothing."""
+
+    def __init__(self, transaction: Any, tallies: Any, *, last: bool = True) -> None:
+        super().__init__()
+        self._arguments = transaction, tallies, last
+
+    def expand(self, staged: beam.PCollection) -> beam.PCollection:
+        commit = beam.FlatMap(_commit, AsIter(staged), *self._arguments).with_output_types(Transaction)
+        return staged.pipeline | beam.Impulse() | "Commit" >> commit | Publish()
 
 
 class Publish(beam.PTransform):
-    """Moves a commit's patches into place on the workers, and gives the commit once all are there."""
+    """Moves the patches of a transaction's head into place on the workers, and gives it once all are there."""
 
-    def __init__(self, transaction: Transaction) -> None:
-        super().__init__()
-        self._transaction = transaction
-
-    def expand(self, commit: beam.PCollection) -> beam.PCollection:
-        transaction = self._transaction
+    def expand(self, transaction: beam.PCollection) -> beam.PCollection:
         applied = (
-            commit
-            | "Patches" >> beam.FlatMap(lambda each: commits.start_publishing(transaction.store, each))
-            | beam.Reshuffle()
-            | "Apply" >> beam.Map(lambda patch: commits.apply(transaction.store, patch))
+            transaction
+            | "Patches" >> beam.FlatMap(commits.patches_to_apply)
+            | Spread()
+            | "Apply" >> beam.Map(commits.apply, AsSingleton(transaction))
         )
-        return commit | "Finish" >> beam.Map(_finish, transaction, beam.pvalue.AsList(applied))
+        return transaction | "Sweep" >> beam.Map(_swept, AsList(applied))
 
 
-class ReadHead(beam.PTransform):
-    """Gives the output's latest commit, and writes nothing."""
+class _Weigh(beam.DoFn):
+    """Gives the share of a shard that each bundle's documents fill."""
 
-    def __init__(self, transaction: Transaction) -> None:
-        super().__init__()
-        self._transaction = transaction
+    def start_bundle(self) -> None:
+        self._load = 0.0
 
-    def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection:
-        transaction = self._transaction
-        return begin | beam.Impulse() | "Read" >> beam.Map(lambda _: ledger.read_head(transaction.store))
+    def process(self, document: Document, transaction: Transaction) -> None:
+        self._load += writing.shard_share(document, transaction.options)
 
-
-def _group_of(record: Task | Document, groups: int) -> str:
-    document_id = record.document_id if isinstance(record, Task) else record.source.document_id
-    return f"group {bucket_of(document_id, groups)}"
+    def finish_bundle(self) -> Iterable[Any]:
+        yield beam.window.GlobalWindows.windowed_value(self._load)
 
 
-def _write(transaction: Transaction, group: tuple[str, list[Task], list[Document]]) -> tuple[StagedWork, list[Edit]]:
+def _children(transaction: Transaction) -> int:
+    return worker_count(transaction.options.workers)
+
+
+def _resumed(transaction: Transaction) -> Transaction:
+    """If a runner repeats the whole job after its commit, it repeats that commit, and makes no second one."""
+    head = transaction.head
+    return replace(
+        transaction, head=replace(head, number=head.number - (head.run_id == transaction.run_id), patches=[])
+    )
+
+
+def _prepare(_: bytes, transaction: Transaction, loads: Iterable[float]) -> Iterable[Any]:
+    yield writing.group_count(sum(loads), transaction.options)
+    yield from (beam.pvalue.TaggedOutput("edits", edit) for edit in writing.migration_edits(transaction))
+
+
+def _by_group(record: Task | Document, groups: int) -> Iterable[tuple[str, Task | Document]]:
+    return [(bucket_of(record.document_id if isinstance(record, Task) else record.source.document_id, groups), record)]
+
+
+def _write(group: tuple[str, list[Task], list[Document]], transaction: Transaction) -> tuple[StagedWork, list[Edit]]:
     return writing.write_group(transaction, *group)
 
 
-def _rewrite(transaction: Transaction, edited: tuple[str, list[Edit]]) -> StagedWork:
-    shard, edits = edited
+def _rewrite(group: tuple[str, list[Edit], list[Edit]], transaction: Transaction) -> StagedWork:
+    shard, edits, _for_migration = group
     return writing.rewrite(transaction, [shard], edits)
 
 
 def _commit(
-    _: bytes, transaction: Transaction, last: bool, staged: Iterable[StagedWork], tallies: Iterable[Tally]
-) -> list[Commit]:
-    commit = writing.commit(transaction, staged, total(tallies), last=last)
-    return [commit] if commit else []
+    _: bytes, staged: Iterable[StagedWork], transaction: Transaction, tallies: Iterable[Tally], last: bool
+) -> list[Transaction]:
+    following = writing.commit(transaction, staged, total(tallies), last=last)
+    return [following] if following else []
 
 
-def _finish(commit: Commit, transaction: Transaction, _applied: list[None]) -> Commit:
-    commits.sweep(transaction.store, commit)
-    return commit
+def _swept(transaction: Transaction, _applied: list[None]) -> Transaction:
+    commits.sweep(transaction)
+    return transaction

@@ -1,32 +1,39 @@
-"""From sources to documents: open, read windows of pages, OCR what needs it, and regroup."""
+"""From sources to documents: open, read ranges of pages, OCR what needs it, and regroup."""
 
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import PurePath
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.metrics import Metrics
+from msgspec.structs import replace
 
+from pagebeam.extraction.batches import PageBatch, PageRange
 from pagebeam.extraction.document import Document
 from pagebeam.extraction.extractor import Extractor
-from pagebeam.extraction.work import Piece, Plan, Started, Window
+from pagebeam.lake.planning import merge_sources
+from pagebeam.pool.resources import worker_count
 from pagebeam.records.document import Status
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import absolute, is_local
 from pagebeam.sources.source import Source, source_at
-from pagebeam.transforms.coders import register
-from pagebeam.transforms.grouping import GroupRecords
-from pagebeam.transforms.placement import default_spool, guard_secrets
+from pagebeam.transforms.coders import GroupRecords, register
+from pagebeam.transforms.fetch import FetchWebSources
+from pagebeam.transforms.placement import Spread, default_spool, guard_secrets, runs_here
 from pagebeam.transforms.threads import InThreads
 
-register(Source, Window, Piece, Plan, Started, Document)
+register(Source, PageRange, Document)
 
 BATCH_FILES = 32  # Opened in one round trip to a child, if they are small.
 SMALL_BYTES = 32 << 10  # A larger file counts for several, so that the last batch keeps nobody waiting.
 REMOTE_SMALL_BYTES = 256 << 10  # A batch is fetched concurrently, which matters more.
-TASKS_PER_CHILD = 2  # One at work, and one ready for when it ends.
+CALLS_PER_CHILD = 2  # One at work, and one ready for when it ends.
+COUNTERS = ("documents", "pages", "ocr_pages", "bytes_fetched", "partial_documents", "failed_documents")
 
-Step = Callable[..., list[Started] | Piece]
-Observer = Callable[[list[Started] | Piece], None]
+Observer = Callable[[Document | PageBatch], None]
 
 
 @beam.typehints.with_input_types(str | PurePath | Source)
@@ -45,114 +52,114 @@ class ExtractPdfs(beam.PTransform):
 
     def expand(self, addresses: beam.PCollection) -> beam.PCollection:
         guard_secrets(addresses.pipeline, self._options, self._spool)
-        spool = self._spool or default_spool(addresses.pipeline)
         return (
-            addresses
-            | "Identify" >> beam.Map(_identified)
-            | beam.GroupByKey()
-            | "Once" >> beam.MapTuple(lambda _, same: next(iter(same))).with_output_types(Source)
-            | StartDocuments(self._options, spool)
-            | FinishDocuments(self._options, spool)
+            (addresses,)
+            | "Identify" >> GroupRecords([Source], _identified)
+            | "Once" >> beam.FlatMapTuple(lambda _, same: merge_sources(same)[0].values()).with_output_types(Source)
+            | ExtractSources(self._options, self._spool or default_spool(addresses.pipeline))
         )
 
 
-class _PoolStage(beam.PTransform):
-    """A stage of extraction. `observe` is called with each result, in the process that gets it from a child."""
+class ExtractSources(beam.PTransform):
+    """Gives a `Document` for each of some distinct sources.
 
-    def __init__(self, options: Options, spool: str | None, observe: Observer | None = None) -> None:
+    In this process, it may have a `deadline` on the monotonic clock, after which no further document is begun.
+    `observe` is called with each document as it is opened, and with each later batch of its pages.
+    """
+
+    def __init__(
+        self, options: Options, spool: str | None, deadline: float | None = None, observe: Observer | None = None
+    ) -> None:
         super().__init__()
-        self.options = options
+        self._options = options
         self._spool = spool
+        self._deadline = deadline
         self._observe = observe
 
-    def _in_pool(self, step: Step, gives: object) -> beam.PTransform:
-        in_pool = _InPool(step, self.options, self._spool, self._observe)
-        return _Spread() | beam.ParDo(in_pool).with_output_types(gives)
-
-
-class StartDocuments(_PoolStage):
-    """Opens each of some distinct sources, and reads it at once if it is small."""
-
     def expand(self, sources: beam.PCollection) -> beam.PCollection:
-        return (
-            sources
+        fetch = FetchWebSources(self._options, self._deadline, download=runs_here(sources.pipeline))
+        fetched = (
+            sources | "SpreadSources" >> Spread() | "Fetch" >> beam.ParDo(fetch).with_outputs("failed", main="ready")
+        )
+        opened = (
+            fetched.ready
             | beam.BatchElements(BATCH_FILES, BATCH_FILES, element_size_fn=_weight, record_metrics=False)
-            | "Start" >> self._in_pool(Extractor.start, list[Started])
-            | "Unbatch" >> beam.FlatMap(_unbatched)
+            | "Start" >> self._in_pool(Extractor.start)
+            | "Route" >> beam.ParDo(_Route(self._deadline, self._observe)).with_outputs("whole", "begun", main="unread")
         )
-
-
-class FinishDocuments(_PoolStage):
-    """Reads the windows that are left, then the pages that need OCR, and gathers each document's pieces."""
-
-    def expand(self, started: beam.PCollection) -> beam.PCollection:
-        unfinished = started | "Unfinished" >> beam.Filter(lambda each: not _is_whole(each))
-        native = (
-            unfinished | "Windows" >> beam.FlatMap(_windows) | "Read" >> self._in_pool(Extractor.read, Piece),
-            unfinished | "Pieces" >> beam.FlatMap(_pieces),
-        ) | "Native" >> beam.Flatten()
-        recognised = native | "Marked" >> beam.FlatMap(_marked) | "Ocr" >> self._in_pool(Extractor.recognise, Piece)
-        plans = unfinished | "Plans" >> beam.Map(lambda each: each.plan)
-        regrouped = (plans, native, recognised) | "Regroup" >> GroupRecords([Plan, Piece, Piece], _document_id)
-        return (
-            (started | "Whole" >> beam.FlatMap(_whole), regrouped | "Join" >> beam.MapTuple(_joined))
-            | beam.Flatten()
-            | "Count" >> beam.ParDo(_Count())
+        native = opened.unread | "SpreadRanges" >> Spread(PageRange) | "Read" >> self._in_pool(Extractor.read)
+        by_ocr = (
+            native
+            | "Marked" >> beam.FlatMap(lambda batch: batch.awaiting_ocr())
+            | "SpreadScans" >> Spread(PageRange)
+            | "Ocr" >> self._in_pool(Extractor.read)
         )
+        joined = (
+            (opened.begun, native, by_ocr)
+            | "Regroup" >> GroupRecords([Document, PageBatch, PageBatch], _by_document)
+            | "Join" >> beam.MapTuple(_joined)
+        )
+        fetched.failed.element_type = opened.whole.element_type = Document
+        return (fetched.failed, opened.whole, joined) | beam.Flatten() | "Count" >> beam.Map(_counted)
 
-
-class _Spread(beam.PTransform):
-    """Reshuffle's own steps, which a runner cannot replace. Flink drops a rebalancing that follows another."""
-
-    def expand(self, elements: beam.PCollection) -> beam.PCollection:
-        return beam.Reshuffle().expand(elements)
+    def _in_pool(self, step: Callable[[Extractor, Any], Any]) -> beam.PTransform:
+        return beam.ParDo(_InPool(step, self._options, self._spool, self._observe))
 
 
 class _InPool(InThreads):
     """Calls one of the Extractor's methods, often enough at once to keep the worker's own pool busy."""
 
-    def __init__(self, step: Step, options: Options, spool: str | None, observe: Observer | None) -> None:
-        super().__init__(self._call)
+    def __init__(self, step: Callable[..., Any], options: Options, spool: str | None, observe: Observer | None) -> None:
+        super().__init__(self._call, lambda: CALLS_PER_CHILD * worker_count(options.workers))
         self._step = step
         self._options = options
         self._spool = spool
         self._observe = observe
 
     def setup(self) -> None:
-        self._extractor = Extractor(self._options, self._spool)
-        self.threads = TASKS_PER_CHILD * self._extractor.workers
+        self._extractor = Extractor(self._options, self._spool, _turns(worker_count(self._options.workers)))
         super().setup()
 
     def teardown(self) -> None:
         self._extractor.cancel()
         super().teardown()
 
-    def _call(self, work: list[Source] | Window) -> object:
+    def _call(self, work: list[Source] | PageRange) -> object:
         result = self._step(self._extractor, work)
-        if self._observe:
+        if self._observe and isinstance(result, PageBatch):
             self._observe(result)
         return result
 
 
-class _Count(beam.DoFn):
-    def setup(self) -> None:
-        names = ("documents", "pages", "ocr_pages", "bytes_fetched", "partial_documents", "failed_documents")
-        self._counters = {name: Metrics.counter("pagebeam", name) for name in names}
+class _Route(beam.DoFn):
+    """Tags opened documents as `whole` or `begun`, and gives the ranges that the begun ones still need."""
 
-    def process(self, document: Document) -> Iterator[Document]:
-        counters, status = self._counters, document.status
-        counters["documents"].inc()
-        counters["pages"].inc(document.page_count)
-        counters["ocr_pages"].inc(sum(piece.recognised for piece in document.pieces))
-        counters["bytes_fetched"].inc(document.plan.fetched + sum(piece.fetched for piece in document.pieces))
-        counters["partial_documents"].inc(int(status is Status.PARTIAL))
-        counters["failed_documents"].inc(int(status is Status.FAILED))
-        yield document
+    def __init__(self, deadline: float | None, observe: Observer | None) -> None:
+        self._deadline = deadline
+        self._observe = observe
+        self._any_kept = False
+
+    def process(self, documents: list[Document]) -> Iterator[Any]:
+        for document in documents:
+            unread = document.unread()
+            if unread and self._any_kept and self._deadline is not None and time.monotonic() > self._deadline:
+                continue
+            self._any_kept = True
+            if self._observe:
+                self._observe(document)
+            yield beam.pvalue.TaggedOutput("begun" if unread else "whole", document)
+            yield from unread
 
 
-def _identified(address: str | PurePath | Source) -> tuple[str, Source]:
+@cache
+def _turns(workers: int) -> threading.Semaphore:
+    """Steps that run side by side in one process share its `workers` children."""
+    return threading.Semaphore(workers)
+
+
+def _identified(address: str | PurePath | Source) -> Iterable[tuple[str, Source]]:
     source = address if isinstance(address, Source) else source_at(address)
-    return source.document_id, source
+    return [(source.document_id, source)]
 
 
 def _weight(source: Source) -> int:
@@ -160,41 +167,29 @@ def _weight(source: Source) -> int:
     return 1 + (small if source.size is None else source.size) // small
 
 
-def _unbatched(batch: list[Started]) -> Iterable[Started]:
-    return batch
+def _by_document(part: Document | PageBatch) -> Iterable[tuple[str, Document | PageBatch]]:
+    return [((part if isinstance(part, Document) else part.asked).source.document_id, part)]
 
 
-def _is_whole(started: Started) -> bool:
-    return not started.windows and not any(piece.awaiting_ocr for piece in started.pieces)
-
-
-def _whole(started: Started) -> Iterable[Document]:
-    return [Document(started.plan, started.pieces)] if _is_whole(started) else []
-
-
-def _windows(started: Started) -> Iterable[Window]:
-    return started.windows
-
-
-def _pieces(started: Started) -> Iterable[Piece]:
-    return started.pieces
-
-
-def _marked(piece: Piece) -> Iterable[Window]:
-    return piece.ocr_windows()
-
-
-def _document_id(part: Plan | Piece) -> str:
-    return part.source.document_id
-
-
-def _joined(_: str, plans: list[Plan], native: list[Piece], recognised: list[Piece]) -> Document:
-    """A repeated bundle may have given a plan or a piece twice, and even for two versions."""
-    plan = plans[0]
-    pieces = {
-        (piece.window.pages[0], step): piece
-        for step, results in enumerate((native, recognised))
-        for piece in results
-        if piece.source.version == plan.source.version
+def _joined(_: str, begun: list[Document], native: list[PageBatch], by_ocr: list[PageBatch]) -> Document:
+    """A repeated bundle may have given a document or a batch twice, and even for two versions."""
+    document = begun[0]
+    batches = {
+        (batch.asked.pages[0], batch.asked.ocr): batch
+        for batch in (*document.batches, *native, *by_ocr)
+        if batch.asked.source.version == document.source.version
     }
-    return Document(plan, [pieces[key] for key in sorted(pieces)])
+    return replace(document, batches=[batches[key] for key in sorted(batches)])
+
+
+def _counted(document: Document) -> Document:
+    status, fetched = document.status, document.opening_bytes_fetched + sum(b.bytes_fetched for b in document.batches)
+    counts = 1, document.page_count, document.ocr_pages, fetched, status is Status.PARTIAL, status is Status.FAILED
+    for name, count in zip(COUNTERS, counts, strict=True):
+        _counter(name).inc(int(count))
+    return document
+
+
+@cache
+def _counter(name: str) -> Any:
+    return Metrics.counter("pagebeam", name)

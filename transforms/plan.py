@@ -1,107 +1,112 @@
-"""The join of sources with an output's ledger, which says what there is to do."""
+"""The planner on a cluster: its two steps, each after a shuffle into buckets."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import Any
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 import apache_beam as beam
+from apache_beam.pvalue import AsList, AsSingleton
+from msgspec.structs import replace
 
 from pagebeam.lake import ledger
-from pagebeam.lake.commits import Transaction
-from pagebeam.lake.ledger import Commit
-from pagebeam.lake.planning import ShardEntries, Task, bucket_of, compare, in_buckets, name_key, new_tasks, read_entries
-from pagebeam.lake.rules import Rules
-from pagebeam.lake.runs import Reason, Tally
+from pagebeam.lake.planning import (
+    Comparison,
+    ListingResult,
+    ShardEntries,
+    Task,
+    compare,
+    name_key,
+    read_entries,
+    settle,
+)
+from pagebeam.lake.runs import Tally, total
+from pagebeam.lake.transaction import Transaction
+from pagebeam.lake.version_checks import check_versions
 from pagebeam.sources.source import Source
-from pagebeam.transforms.coders import register
+from pagebeam.transforms.coders import GroupRecords, register
+from pagebeam.transforms.placement import Spread
 from pagebeam.transforms.threads import InThreads
 
-register(ShardEntries, Task)
+T = TypeVar("T")
+
+register(Comparison, ListingResult, Task)
+
+BUCKETS = 256  # One bucket of ten million documents fits in 100 MB, and each element of a shuffle carries many.
 
 
 class PlanTasks(beam.PTransform):
-    """Gives a collection of `Task` and one of `Tally`, from three collections.
-
-    They hold lists of sources, the inputs whose vanished documents go, and the one commit that the transaction follows.
-    """
-
-    def __init__(self, transaction: Transaction) -> None:
-        super().__init__()
-        self._transaction = transaction
+    """Gives collections of `Task` and `Tally`, from those of lists of sources, `ListingResult` and a `Transaction`."""
 
     def expand(self, inputs: Any) -> Any:
-        sources, prunable, head = inputs
+        sources, listings, begun = inputs
+        transaction = AsSingleton(begun)
         held = (
-            head
-            | "ListShards" >> beam.FlatMap(_list_shards, self._transaction)
-            | "Spread" >> beam.Reshuffle()
-            | "ReadShards" >> beam.ParDo(_ReadShards(self._transaction)).with_output_types(ShardEntries)
+            begun
+            | "ListShards" >> beam.FlatMap(lambda each: ledger.list_shards(each.store, each.head))
+            | Spread()
+            | "ReadShards" >> beam.ParDo(InThreads(_read_shard), transaction=transaction)
         )
-        planned = (
-            (sources | "BucketListed" >> beam.FlatMap(_listed), held | "BucketEntries" >> beam.FlatMap(_entries))
-            | "ById" >> beam.CoGroupByKey()
-            | "Load" >> beam.Map(_load, beam.pvalue.AsList(prunable))
-            | "Compare" >> beam.ParDo(InThreads(partial(_compare, Rules(self._transaction.options))))
+        compared = (
+            (sources, held)
+            | "ById" >> GroupRecords([list[Source], ShardEntries], _by_id)
+            | "Compare" >> beam.ParDo(InThreads(_compare), transaction=transaction, listings=AsList(listings))
         )
-        new = (
-            (planned | "Wanted" >> beam.FlatMap(_new_by_name), held | "Taken" >> beam.FlatMap(_taken_names))
-            | "ByPath" >> beam.CoGroupByKey()
-            | "Name" >> beam.FlatMapTuple(_named)
+        removals = compared | "Removals" >> beam.Map(lambda each: each.removals)
+        settled = (
+            (compared,)
+            | "ByName" >> GroupRecords([Comparison], _by_name)
+            | "Settle" >> beam.Map(_settle, transaction, AsList(removals))
         )
-        tasks = (new, planned | "Known" >> beam.FlatMap(_known)) | "Tasks" >> beam.Flatten()
-        return tasks, planned | "Tallies" >> beam.MapTuple(lambda _, tally: tally)
+        tallies = (
+            settled | "Counts" >> beam.Map(lambda each: each[1]),
+            listings | "Listed" >> beam.Map(lambda each: each.tally),
+        )
+        return settled | "Tasks" >> beam.FlatMap(lambda each: each[0]).with_output_types(Task), tallies | beam.Flatten()
 
 
-class _ReadShards(InThreads):
-    """Markdown and text files are not looked for, as each worker would have to list them all."""
-
-    def __init__(self, transaction: Transaction) -> None:
-        super().__init__(self._read)
-        self._transaction = transaction
-
-    def setup(self) -> None:
-        self._store = self._transaction.store  # One for all shards, as it remembers a bucket's listing.
-        super().setup()
-
-    def _read(self, shard: str) -> ShardEntries:
-        return read_entries(self._store, shard, own_files=False)
+def bucket_of(key: str, buckets: int = BUCKETS) -> str:
+    return f"bucket {zlib.crc32(key.encode(errors='replace')) % buckets}"
 
 
-def _list_shards(head: Commit, transaction: Transaction) -> Iterable[str]:
-    return ledger.list_shards(transaction.store, head)
+def _in_buckets(items: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:
+    buckets = defaultdict(list)
+    for item in items:
+        buckets[bucket_of(key(item))].append(item)
+    return buckets
 
 
-def _listed(batch: Any) -> Iterable[tuple[int, list[Source]]]:
-    return in_buckets(batch, lambda source: source.document_id)
+def _read_shard(shard: str, transaction: Transaction) -> ShardEntries:
+    return read_entries(shard, transaction.store)
 
 
-def _entries(whole: ShardEntries) -> Iterator[tuple[int, ShardEntries]]:
-    for bucket, entries in in_buckets(whole.entries, lambda entry: entry.document_id):
-        yield bucket, ShardEntries(whole.shard, entries, whole.lost & {entry.document_id for entry in entries})
+def _by_id(some: list[Source] | ShardEntries) -> Iterable[tuple[str, list[Source] | ShardEntries]]:
+    if isinstance(some, list):
+        return _in_buckets(some, lambda source: source.document_id).items()
+    return [
+        (bucket, ShardEntries(some.shard, entries, some.lost & {entry.document_id for entry in entries}))
+        for bucket, entries in _in_buckets(some.entries, lambda entry: entry.document_id).items()
+    ]
 
 
-def _load(bucket: Any, prunable: list[str]) -> tuple[list[Source], list[ShardEntries], set[str]]:
-    """A group may be read lazily from the runner, which only Beam's own thread can do."""
-    _, (batches, held) = bucket
-    return [source for batch in batches for source in batch], list(held), set(prunable)
+def _compare(
+    bucket: tuple[str, list[list[Source]], list[ShardEntries]], transaction: Transaction, listings: list[ListingResult]
+) -> Comparison:
+    _, batches, held = bucket
+    found = compare(transaction.rules, (source for batch in batches for source in batch), held, listings)
+    for tasks, tally in check_versions(transaction.rules, list(found.tasks)):
+        found.tasks += tasks
+        found.tally = total([found.tally, replace(tally, planned={})])  # `settle` counts the tasks.
+    found.tasks = [task for task in found.tasks if task.reason]
+    return found
 
 
-def _compare(rules: Rules, loaded: tuple[list[Source], list[ShardEntries], set[str]]) -> tuple[list[Task], Tally]:
-    return compare(rules, *loaded)
+def _by_name(found: Comparison) -> Iterable[tuple[str, Comparison]]:
+    tasks = _in_buckets(found.tasks, lambda task: name_key(task.source.path) if task.source else task.document_id)
+    names = _in_buckets(found.names, lambda name: name_key(name[0]))
+    parts = [(bucket, Comparison(tasks[bucket], names[bucket])) for bucket in tasks.keys() | names.keys()]
+    return [*parts, ("counts", Comparison(tally=found.tally))]
 
 
-def _known(planned: Any) -> Iterable[Task]:
-    return [task for task in planned[0] if task.reason is not Reason.NEW]
-
-
-def _new_by_name(planned: Any) -> Iterable[tuple[int, Source]]:
-    return [(bucket_of(name_key(task.source.path)), task.source) for task in planned[0] if task.reason is Reason.NEW]
-
-
-def _taken_names(whole: ShardEntries) -> Iterable[tuple[int, list[str]]]:
-    return in_buckets((name_key(entry.path) for entry in whole.entries), str)
-
-
-def _named(_: int, bucket: tuple[Iterable[Source], Iterable[list[str]]]) -> Iterable[Task]:
-    sources, taken = bucket
-    return new_tasks(sources, (key for some in taken for key in some))
+def _settle(bucket: tuple[str, list[Comparison]], transaction: Transaction, removals: Any) -> tuple[list[Task], Tally]:
+    return settle(transaction.rules, bucket[1], removals)

@@ -32,18 +32,21 @@ class ListPdfs(beam.PTransform):
         manifest: str | None,
         options: Options,
         ignoring: tuple[str, ...] = (),
+        *,
+        prune: bool = False,
     ) -> None:
         super().__init__()
         self._inputs = [(checked_address(address), False) for address in inputs]
         self._inputs += [] if manifest is None else [(checked_address(manifest), True)]
         self._options = options
         self._ignoring = ignoring
+        self._prune = prune
 
     def expand(self, begin: beam.pvalue.PBegin) -> Any:
         found = (
             begin
             | beam.Create(self._inputs)
-            | "List" >> beam.FlatMap(_list, self._options, self._ignoring).with_outputs()
+            | "List" >> beam.FlatMap(_list, self._options, self._ignoring, self._prune).with_outputs()
         )
         return found[None], found.ended
 
@@ -73,13 +76,13 @@ class ReadPdfs(beam.PTransform):
         return batches | "Unbatch" >> beam.FlatMap().with_output_types(Source) | self._extract
 
 
-def _list(named: tuple[str, bool], options: Options, ignoring: tuple[str, ...]) -> Iterator[Any]:
+def _list(named: tuple[str, bool], options: Options, ignoring: tuple[str, ...], prune: bool) -> Iterator[Any]:
     address, is_manifest = named
     listing = Listing(address, options, manifest=is_manifest, ignoring=ignoring)
     sources = iter(listing)
     while batch := list(islice(sources, BATCH_SOURCES)):
         yield batch
-    yield beam.pvalue.TaggedOutput("ended", ListingResult.of(listing))
+    yield beam.pvalue.TaggedOutput("ended", ListingResult.of(listing, prune))
 
 
 def _require_whole(listed: ListingResult) -> None:

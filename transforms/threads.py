@@ -20,30 +20,35 @@ class InThreads(beam.DoFn):
     # DirectRunner downloads a program, Prism, to run a pipeline on, unless one of its DoFns has this mark.
     is_materialize_values_do_fn = True
 
-    def __init__(self, function: Callable[..., object], threads: int = REQUESTS) -> None:
+    def __init__(self, function: Callable[..., object], threads: Callable[..., int] = lambda **_: REQUESTS) -> None:
+        """Both are given the side inputs. `threads` is called on the worker, whose cores may not be the launcher's."""
         self._function = function
-        self.threads = threads
+        self._threads = threads
 
     def setup(self) -> None:
-        self._executor = ThreadPoolExecutor(self.threads, thread_name_prefix="pagebeam")
+        self._executor: ThreadPoolExecutor | None = None
 
     def start_bundle(self) -> None:
         self._done: SimpleQueue[Future[WindowedValue]] = SimpleQueue()
         self._in_flight = 0
 
     def process(
-        self, element: Any, window: Any = beam.DoFn.WindowParam, time: Any = beam.DoFn.TimestampParam
+        self, element: Any, window: Any = beam.DoFn.WindowParam, time: Any = beam.DoFn.TimestampParam, **sides: Any
     ) -> Iterator[Any]:
-        call = self._executor.submit(lambda: WindowedValue(self._function(element), time, (window,)))
+        if not self._executor:
+            self._most = self._threads(**sides)
+            self._executor = ThreadPoolExecutor(self._most, thread_name_prefix="pagebeam")
+        call = self._executor.submit(lambda: WindowedValue(self._function(element, **sides), time, (window,)))
         call.add_done_callback(self._done.put)
         self._in_flight += 1
-        yield from self._results(leaving=self.threads)
+        yield from self._results(leaving=self._most)
 
     def finish_bundle(self) -> Iterator[Any]:
         yield from self._results(leaving=0)
 
     def teardown(self) -> None:
-        self._executor.shutdown(wait=False, cancel_futures=True)
+        if self._executor:
+            self._executor.shutdown(wait=False, cancel_futures=True)
 
     def _results(self, leaving: int) -> Iterator[WindowedValue]:
         while self._in_flight > leaving or not self._done.empty():

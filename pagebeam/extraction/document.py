@@ -1,92 +1,121 @@
 """A document's results, and their assembly into frames."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import blake2b
+from itertools import islice
+from typing import Self
 
-from msgspec import Struct
+from msgspec import Raw, Struct, msgpack
+from msgspec.structs import replace
 
-from pagebeam.extraction.drafts import Draft, Opening
+from pagebeam.extraction.batches import RANGE_PAGES, PageBatch, PageRange, PdfEngine
+from pagebeam.extraction.drafts import FrontMatter, PageDraft, header_of
 from pagebeam.extraction.quality import QualityMeter
-from pagebeam.extraction.work import Piece, Plan
+from pagebeam.extraction.spool import SpooledBytes
 from pagebeam.layout.assembly import assemble
 from pagebeam.layout.hints import Hints
-from pagebeam.records.diagnostics import Diagnostic, Severity
-from pagebeam.records.document import Link, Status
+from pagebeam.pdf.parts import DocumentParts
+from pagebeam.records.diagnostics import Diagnostic, ExtractionError, Severity, UsageError
+from pagebeam.records.document import Link, Metadata, OutlineNode, Status
 from pagebeam.records.frames import Footer, Frame, Page
 from pagebeam.records.options import Options
+from pagebeam.records.selection import select_pages
 from pagebeam.sources.source import Source
 
 
 class Document(Struct, frozen=True):
     """An extracted document. Its pages stay encoded, in memory or in the spool, until `frames` reaches them."""
 
-    plan: Plan
-    pieces: list[Piece]
+    source: Source
+    options: Options  # Those that it was extracted with.
+    spool: str | None
+    front_matter: SpooledBytes
+    opening_errors: list[Diagnostic]
+    total_pages: int = 0
+    page_count: int = 0  # Of the pages that were asked for, each of which has a frame.
+    engine: PdfEngine = PdfEngine.PDFIUM
+    opening_seconds: float = 0.0
+    opening_bytes_fetched: int = 0
+    batches: list[PageBatch] = []
+    assembled: bool = False  # Whether the batches hold finished pages, as `map_pages` leaves them.
 
-    @property
-    def source(self) -> Source:
-        return self.plan.source
+    @classmethod
+    def failed(cls, source: Source, options: Options, fault: ExtractionError) -> Self:
+        front = FrontMatter(header_of(source, Metadata(), None if options.pages else [], 0), DocumentParts())
+        return cls(source, options, None, SpooledBytes.pack(front, None, options), [fault.diagnostic(Severity.FATAL)])
 
     @property
     def errors(self) -> list[Diagnostic]:
-        return _in_order([*self.plan.errors, *(error for piece in self.pieces for error in piece.errors)])
+        return _in_order([*self.opening_errors, *(error for batch in self.batches for error in batch.errors)])
 
     @property
     def status(self) -> Status:
         return _status(self.errors)
 
     @property
-    def page_count(self) -> int:
-        """How many page frames it has."""
-        return self.plan.page_count
-
-    @property
     def size(self) -> int:
         """Its encoded size in bytes, which is near that of its NDJSON."""
-        return self.plan.opening.size + sum(piece.drafts.size for piece in self.pieces)
+        return self.front_matter.size + sum(batch.drafts.size for batch in self.batches)
 
     @property
-    def seconds(self) -> float:
-        return self.plan.seconds + sum(piece.seconds for piece in self.pieces)
+    def ocr_pages(self) -> int:
+        return sum(batch.ocr_pages for batch in self.batches)
+
+    def unread(self, range_pages: int = RANGE_PAGES) -> list[PageRange]:
+        """What is left to read of a document that has just been opened."""
+        if self.batches:
+            return [pages for batch in self.batches for pages in batch.awaiting_ocr()]
+        chosen = PageRange(self.source, select_pages(self.options.pages, self.total_pages), self.engine)
+        return chosen.split(self.options.window_pages or range_pages)
 
     def frames(self, options: Options | None = None) -> Iterator[Frame]:
-        """The header, the pages in order, and the footer. `options` may hold the spool's storage options."""
-        holders = {index: piece for piece in self.pieces for index in piece.pages}
-        return frames_of(self.plan, ((index, holders[index]) for index in sorted(holders)), options or Options())
+        """The header, the pages in order, and the footer. `options` may hold other storage options for the spool."""
+        return frames_of(replace(self, options=options) if options else self, self._holders())
+
+    def map_pages(self, function: Callable[[Page], Page]) -> Self:
+        """A document whose pages are `function(page)`, in every format. The function may change the page in place."""
+        outline = self.front_matter.unpack(FrontMatter, self.options).header.outline
+        drafts = _assembled(self, self._holders(), outline, [])
+        batches, digest = [], blake2b(digest_size=8)
+        while some := list(islice(drafts, RANGE_PAGES)):
+            pages = [draft.page.page_index for draft in some]
+            encoded = [msgpack.encode(_mapped(draft, function)) for draft in some]
+            digest.update(b"".join(encoded))
+            packed = SpooledBytes.pack(list(map(Raw, encoded)), self.spool, self.options)
+            batches.append(PageBatch(PageRange(self.source, pages, self.engine), pages, packed, []))
+        # The old batches stay, without their pages, for their errors and counts.
+        emptied = [replace(batch, pages=[], drafts=SpooledBytes(0)) for batch in self.batches]
+        source = replace(self.source, edits=digest.hexdigest())
+        return replace(self, source=source, opening_errors=self.errors, batches=emptied + batches, assembled=True)
+
+    def __repr__(self) -> str:
+        return f"Document({self.source.uri!r}, status={self.status.value!r}, page_count={self.page_count})"
+
+    def _holders(self) -> Iterator[tuple[int, PageBatch]]:
+        holders = {index: batch for batch in self.batches for index in batch.pages}
+        return ((index, holders[index]) for index in sorted(holders))
 
 
-def frames_of(plan: Plan, pages: Iterable[tuple[int, Piece]], options: Options) -> Iterator[Frame]:
-    """Assemble a document from each of its pages' index and piece, in order. Takes none before the header is out."""
-    opening = plan.opening.unpack(Opening, options)
-    yield opening.header
+def frames_of(document: Document, holders: Iterable[tuple[int, PageBatch]]) -> Iterator[Frame]:
+    """Assemble a document from each of its pages' index and batch, in order. Takes none before the header is out."""
+    front = document.front_matter.unpack(FrontMatter, document.options)
+    yield front.header
 
-    errors = list(plan.errors)
-    parts = opening.parts
-    links: list[Link] = []
-    dpis: dict[int, int | None] = {}
-
-    def drafted() -> Iterator[tuple[Page, Hints]]:
-        unpacked: dict[int, Draft] = {}
-        for index, piece in pages:
-            if index not in unpacked:
-                unpacked.update(zip(piece.pages, piece.drafts.unpack(list[Draft], options), strict=True))
-                errors.extend(piece.errors)
-            draft = unpacked.pop(index)
-            links.extend(draft.links)
-            parts.form_fields += draft.form_fields
-            parts.attachments += draft.attachments
-            dpis[index] = draft.dpi
-            yield draft.page, draft.hints
-
+    errors, parts, links = list(document.opening_errors), front.parts, list[Link]()
     meter, count = QualityMeter(), 0
-    for page in assemble(drafted(), opening.header.outline):
-        meter.add(page, dpis.pop(page.page_index))
+    for draft in _assembled(document, holders, front.header.outline, errors):
+        links += draft.links
+        parts.form_fields += draft.form_fields
+        parts.attachments += draft.attachments
+        meter.add(draft.page, draft.dpi)
         count += 1
-        yield page
-    if count != plan.page_count:
-        raise RuntimeError(f"{plan.source.uri}: {count} of {plan.page_count} pages reached assembly")
+        yield draft.page
+    if count != document.page_count:
+        raise RuntimeError(f"{document.source.uri}: {count} of {document.page_count} pages reached assembly")
 
     yield Footer(
-        document_id=opening.header.document_id,
+        document_id=front.header.document_id,
         status=_status(errors),
         extraction_quality=meter.result(),
         errors=_in_order(errors),
@@ -98,8 +127,38 @@ def frames_of(plan: Plan, pages: Iterable[tuple[int, Piece]], options: Options) 
     )
 
 
+def _assembled(
+    document: Document,
+    holders: Iterable[tuple[int, PageBatch]],
+    outline: list[OutlineNode] | None,
+    errors: list[Diagnostic],
+) -> Iterator[PageDraft]:
+    """Each draft once its page is finished. Each batch's errors are added to `errors` as it is reached."""
+    in_assembly: deque[PageDraft] = deque()
+
+    def decoded() -> Iterator[tuple[Page, Hints]]:
+        unpacked: dict[int, PageDraft] = {}
+        for index, batch in holders:
+            if index not in unpacked:
+                unpacked.update(zip(batch.pages, batch.drafts.unpack(list[PageDraft], document.options), strict=True))
+                errors.extend(batch.errors)
+            in_assembly.append(draft := unpacked.pop(index))
+            yield draft.page, draft.hints
+
+    for page in (page for page, _ in decoded()) if document.assembled else assemble(decoded(), outline):
+        yield replace(in_assembly.popleft(), page=page)
+
+
+def _mapped(draft: PageDraft, function: Callable[[Page], Page]) -> PageDraft:
+    index = draft.page.page_index
+    page = function(draft.page)
+    if not isinstance(page, Page) or page.page_index != index:
+        raise UsageError("The function of map_pages must return a Page with the page_index that it was given")
+    return replace(draft, page=page, hints=Hints())  # The hints quote the page's old text.
+
+
 def _in_order(errors: list[Diagnostic]) -> list[Diagnostic]:
-    """Each once: the document's own, then the pages'. Every window repeats what it saw of the document."""
+    """Each once: the document's own, then the pages'. Every batch repeats what it saw of the document."""
     return sorted(dict.fromkeys(errors), key=lambda error: -1 if error.page_index is None else error.page_index)
 
 

@@ -1,24 +1,24 @@
 """What the children hand to assembly."""
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import Struct
 
 from pagebeam.layout.hints import Hints
 from pagebeam.pdf.parts import DocumentParts
-from pagebeam.records.diagnostics import Diagnostic, ExtractionError, Severity
+from pagebeam.records.diagnostics import ExtractionError, Severity
 from pagebeam.records.document import Attachment, FormField, Link, Metadata, OutlineNode, SourceInfo
 from pagebeam.records.frames import SCHEMA_VERSION, Header, Page
 from pagebeam.records.page import PageType
 from pagebeam.sources.source import Source
 
 
-class Opening(Struct, array_like=True):
+class FrontMatter(Struct, array_like=True):
     """All of a document that is on no page."""
 
     header: Header
     parts: DocumentParts
 
 
-class Draft(Struct, array_like=True):
+class PageDraft(Struct, array_like=True):
     """A page before assembly has compared it with its neighbours, and what it adds to the footer."""
 
     page: Page
@@ -28,26 +28,14 @@ class Draft(Struct, array_like=True):
     attachments: list[Attachment] = []
     dpi: int | None = None  # If OCR read it.
 
-    def packed(self) -> "Packed":
-        return Packed(Raw(msgpack.encode(self)), self.page.errors, self.dpi is not None)
-
-
-class Packed(Struct):
-    """A draft in MessagePack. Packed as soon as it is made, it is still in the processor's caches."""
-
-    data: Raw
-    errors: list[Diagnostic]
-    recognised: bool
-
 
 def header_of(source: Source, metadata: Metadata, outline: list[OutlineNode] | None, total_pages: int) -> Header:
     info = SourceInfo(source.uri, source.size, source.version)
     return Header(source.document_id, info, SCHEMA_VERSION, metadata, outline, total_pages)
 
 
-def failed_draft(source: Source, index: int, fault: ExtractionError) -> Draft:
+def failed_draft(source: Source, index: int, fault: ExtractionError) -> PageDraft:
     """The frame of a page that could not be read. Its size is unknown, and given as 0."""
-    error = fault.diagnostic(Severity.ERROR, index)
-    return Draft(
-        Page(source.document_id, index, index + 1, 0.0, 0.0, PageType.FAILED, [], [], [], errors=[error]), Hints()
-    )
+    errors = [fault.diagnostic(Severity.ERROR, index)]
+    page = Page(source.document_id, index, index + 1, 0.0, 0.0, PageType.FAILED, [], [], [], errors=errors)
+    return PageDraft(page, Hints())

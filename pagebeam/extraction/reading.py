@@ -1,86 +1,86 @@
-"""Reading a window of pages. Runs in a child."""
+"""Reading a range of pages. Runs in a child."""
 
 import time
 from contextlib import suppress
 
+from msgspec import Raw, msgpack
 from msgspec.structs import replace
 
 from pagebeam.content.page import PageContent
+from pagebeam.extraction.batches import EarlierFaults, PageBatch, PageRange, PdfEngine
 from pagebeam.extraction.cache import PageCache
-from pagebeam.extraction.drafts import Draft, Packed, failed_draft
+from pagebeam.extraction.drafts import PageDraft, failed_draft
 from pagebeam.extraction.faults import SOURCE_FAULTS, explain, fallback_note, next_engine
-from pagebeam.extraction.opened import Opened, close_current, opened
-from pagebeam.extraction.parcel import Parcel
-from pagebeam.extraction.work import Attempt, Engine, Piece
+from pagebeam.extraction.open_pdf import OpenPdf, close_current, open_pdf
+from pagebeam.extraction.spool import SpooledBytes
 from pagebeam.layout.page import lay_out
 from pagebeam.ocr.routing import Route, route
 from pagebeam.pdf.page import PageHandle
 from pagebeam.pool.watch import limited
-from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
+from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity, serious
 from pagebeam.records.frames import Page
 from pagebeam.records.options import Options
 from pagebeam.records.page import PageType
 
 
-def read_window(attempt: Attempt, options: Options, spool: str | None) -> Piece:
+def read_range(asked: PageRange, options: Options, spool: str | None, earlier: EarlierFaults) -> PageBatch:
     """Give each page a draft, or leave it for OCR."""
-    began, window = time.perf_counter(), attempt.window
-    cache = PageCache.of(window.source, options)
-    known = cache.get(window.pages) if cache and not (options.force or attempt.ocr) else {}
-    wanted = [index for index in window.pages if index not in known]
-    fresh, errors, fetched = _read_pages(attempt, wanted, options) if wanted else ({}, [], 0)
-    if cache:
-        cache.put(fresh)
-    known |= fresh
-    pages = sorted(known)
-    drafts = [known[index] for index in pages]
-    return Piece(
-        window=window,
-        drafts=Parcel.pack([draft.data for draft in drafts], spool, options),
-        pages=pages,
-        awaiting_ocr=[index for index in window.pages if index not in known],
-        errors=errors + [error for draft in drafts for error in draft.errors],
-        recognised=sum(draft.recognised for draft in fresh.values()),
-        seconds=time.perf_counter() - began,
-        fetched=fetched,
-    )
+    began, cache = time.perf_counter(), PageCache.of(asked.source, options)
+    encoded: dict[int, bytes] = {}
+    page_errors: dict[int, list[Diagnostic]] = {}
+    recognised: set[int] = set()
 
+    def keep(draft: PageDraft) -> None:
+        """Encoded at once, while it is still in the processor's caches."""
+        index = draft.page.page_index
+        encoded[index], page_errors[index] = msgpack.encode(draft), draft.page.errors
 
-def _read_pages(
-    attempt: Attempt, pages: list[int], options: Options
-) -> tuple[dict[int, Packed], list[Diagnostic], int]:
-    """The drafts, what was noticed about the whole file, and the bytes fetched."""
-    source, fault = attempt.window.source, attempt.given_up
-    if not fault:
+    for cached in cache.get(asked.pages) if cache and not (options.force or asked.ocr) else ():
+        keep(cached)
+    wanted = [index for index in asked.pages if index not in encoded]
+    fault, file_errors, fetched = earlier.whole_range, [], 0
+    if wanted and not fault:
         try:
-            current = opened(source, options)
-            if len(pages) > 1 and not attempt.faults:
-                _look_ahead(current, pages, attempt.window.engine)
-            drafts = {index: draft for index in pages if (draft := _read_page(current, attempt, index))}
-            current.reader.check()
-            return drafts, current.errors(attempt.window.engine), current.take_fetched()
+            pdf = open_pdf(asked.source, options)
+            if len(wanted) > 1 and not earlier.parsing:
+                _look_ahead(pdf, wanted, asked.engine)
+            for index in wanted:
+                if draft := _read_page(pdf, asked, index, earlier):
+                    keep(draft)
+                    recognised.update([index] if draft.dpi is not None else ())
+            pdf.reader.check()
+            file_errors, fetched = pdf.errors(asked.engine), pdf.take_fetched()
         except Exception as error:  # The file is out of reach or has changed, so none of these pages can be trusted.
             fault = explain(error, options, Code.PAGE_CRASHED)
             close_current()
-    return {index: failed_draft(source, index, fault).packed() for index in pages}, [], 0
+    if fault:
+        recognised.clear()
+        for index in wanted:
+            keep(failed_draft(asked.source, index, fault))
+    if cache and (whole := [index for index in wanted if index in encoded and not serious(page_errors[index])]):
+        cache.put({index: encoded[index] for index in whole})
+    pages = sorted(encoded)
+    drafts = SpooledBytes.pack([Raw(encoded[index]) for index in pages], spool, options)
+    errors = file_errors + [error for index in pages for error in page_errors[index]]
+    return PageBatch(asked, pages, drafts, errors, len(recognised), time.perf_counter() - began, fetched)
 
 
-def _look_ahead(current: Opened, pages: list[int], engine: Engine) -> None:
+def _look_ahead(pdf: OpenPdf, pages: list[int], engine: PdfEngine) -> None:
     with suppress(Exception):  # A page will meet the fault again, and report it.
-        document = current.document(engine)
+        document = pdf.document(engine)
         for index in pages:
-            with current.page_limits(index):
+            with pdf.page_limits(index):
                 document.look_ahead(index)
 
 
-def _read_page(current: Opened, attempt: Attempt, index: int) -> Packed | None:
+def _read_page(pdf: OpenPdf, asked: PageRange, index: int, earlier: EarlierFaults) -> PageDraft | None:
     """Read a page with the first engine that can, or say why none could. None leaves it for OCR."""
-    faults = list(attempt.faults.get(index, ()))
-    while engine := next_engine(faults, attempt.window.engine):
+    faults = list(earlier.parsing.get(index, ()))
+    while engine := next_engine(faults, asked.engine):
         try:
-            draft = _draft(current, attempt, index, engine)
+            draft = _draft(pdf, index, engine, asked.ocr, earlier.ocr.get(index))
         except Exception as error:
-            faults.append(explain(error, current.options, Code.PAGE_CRASHED))
+            faults.append(explain(error, pdf.options, Code.PAGE_CRASHED))
             if faults[-1].code in SOURCE_FAULTS:
                 raise
             continue
@@ -88,18 +88,20 @@ def _read_page(current: Opened, attempt: Attempt, index: int) -> Packed | None:
             if not draft.page.spans:  # The second engine passes over what it cannot parse, so this proves nothing.
                 break
             draft.page.errors.insert(0, fallback_note(faults[0], index))
-        return draft.packed() if draft else None
-    return failed_draft(current.reader.source, index, faults[0]).packed()
+        return draft
+    return failed_draft(pdf.reader.source, index, faults[0])
 
 
-def _draft(current: Opened, attempt: Attempt, index: int, engine: Engine) -> Draft | None:
-    with current.page_limits(index), current.document(engine).page(index) as handle:
+def _draft(
+    pdf: OpenPdf, index: int, engine: PdfEngine, ocr: bool, ocr_fault: ExtractionError | None
+) -> PageDraft | None:
+    with pdf.page_limits(index), pdf.document(engine).page(index) as handle:
         content = handle.content()
-        routed = route(content, current.options.ocr, handle)
+        routed = route(content, pdf.options.ocr, handle)
         if not routed.needs_ocr:
             page_type, dpi = routed.page_type, None
-        elif attempt.ocr or engine is Engine.PDFPLUMBER:
-            content, page_type, dpi = _recognised(handle, content, routed, attempt, index, current.options)
+        elif ocr or engine is PdfEngine.PDFPLUMBER:
+            content, page_type, dpi = _recognised(handle, content, routed, ocr_fault, index, pdf.options)
         else:
             return None
         layout = lay_out(content, index)
@@ -107,7 +109,7 @@ def _draft(current: Opened, attempt: Attempt, index: int, engine: Engine) -> Dra
     errors = content.errors + extras.errors
     width, height = (content.height, content.width) if content.turn % 2 else (content.width, content.height)
     page = Page(
-        document_id=current.document_id,
+        document_id=pdf.document_id,
         page_index=index,
         page_number=index + 1,
         page_label=extras.label,
@@ -121,17 +123,17 @@ def _draft(current: Opened, attempt: Attempt, index: int, engine: Engine) -> Dra
         annotations=extras.annotations,
         errors=[replace(error, page_index=index) for error in errors],
     )
-    return Draft(page, layout.hints, extras.links, extras.form_fields, extras.attachments, dpi)
+    return PageDraft(page, layout.hints, extras.links, extras.form_fields, extras.attachments, dpi)
 
 
 def _recognised(
-    handle: PageHandle, content: PageContent, routed: Route, attempt: Attempt, index: int, options: Options
+    handle: PageHandle, content: PageContent, routed: Route, fault: ExtractionError | None, index: int, options: Options
 ) -> tuple[PageContent, PageType, int | None]:
     """The page as OCR reads it, and at what dpi. If that fails, the page keeps its native text."""
     from pagebeam.ocr.reading import recognise  # Its libraries take longer to import than a child to start.
 
     try:
-        if fault := attempt.ocr_faults.get(index):
+        if fault:
             raise fault
         if handle.pdfium is None:
             raise ExtractionError(Code.OCR_FAILED, "The page needs OCR, and PDFium cannot draw it")

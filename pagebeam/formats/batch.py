@@ -1,29 +1,20 @@
 """Writes a batch of documents in several formats, reading each document's frames once."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack
-from typing import Protocol
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from typing import Any
 
 from msgspec import Struct
 
-from pagebeam.formats.kinds import Format
-from pagebeam.formats.rendering import Rendered
-from pagebeam.formats.sinks import BatchFiles, Sink
+from pagebeam.formats.encoders import rendered
+from pagebeam.formats.files import OutputFile, storable_path
+from pagebeam.formats.registry import FORMATS, Dataset, Format
 from pagebeam.records.document import Quality
-from pagebeam.records.frames import Frame, Header, Page
+from pagebeam.records.frames import Footer, Frame, Page
 from pagebeam.records.options import Options
 from pagebeam.records.page import PageType
 from pagebeam.sources.source import Source
-
-
-class Framed(Protocol):
-    """A document, as far as writing it goes."""
-
-    @property
-    def source(self) -> Source: ...
-
-    def frames(self, options: Options) -> Iterator[Frame]: ...
 
 
 class Written(Struct):
@@ -34,30 +25,50 @@ class Written(Struct):
     files: list[str]
 
 
-def write_batch(
-    documents: Iterable[Framed], formats: Collection[Format], folder: str, stem: str, options: Options
-) -> list[Written]:
-    """Write below `folder`: shared files named by `stem`, and Markdown and text by each source's path.
+class BatchWriter(ExitStack):
+    """Writes below `folder`: shared files named by `stem`, and a document's own by its source's path.
 
-    Gives a result for each document, in order. No file is empty, and a failed write raises.
+    The files are whole when the `with` block ends. None is empty, and a failed write raises.
     """
-    with ExitStack() as stack:
-        files = BatchFiles(folder, stem, options, stack)
-        return [_write_document(document, formats, files) for document in documents]
 
+    def __init__(self, formats: Iterable[Format], folder: str, stem: str, options: Options) -> None:
+        super().__init__()
+        self._datasets = [dataset for name in formats for dataset in FORMATS[name]]
+        self._folder = folder.rstrip("/")
+        self._stem = stem
+        self._options = options
+        self._shared: dict[str, Callable[[Any], None]] = {}
 
-def _write_document(document: Framed, formats: Collection[Format], files: BatchFiles) -> Written:
-    sinks: list[Sink] = []
-    page_types: Counter[PageType] = Counter()
-    quality = Quality.NONE
-    for frame in document.frames(files.options):
-        if isinstance(frame, Header):
-            sinks = files.begin_document(formats, document.source, frame)
-        elif isinstance(frame, Page):
-            page_types[frame.page_type] += 1
-        else:
-            quality = frame.extraction_quality.overall_quality
-        rendered = Rendered(frame, files.options.keep_headers)
-        for sink in sinks:
-            sink(rendered)
-    return Written(quality, dict(page_types), sorted(files.written_to))
+    def write(self, source: Source, frames: Iterable[Frame]) -> Written:
+        page_types: Counter[PageType] = Counter()
+        quality, files = Quality.NONE, set()
+        with ExitStack() as own_files:
+            outlets = [
+                (dataset.encoder(self._options, source.extra), *self._file(dataset, source, own_files))
+                for dataset in self._datasets
+            ]
+            for each in rendered(frames, self._options):
+                if isinstance(each.frame, Page):
+                    page_types[each.frame.page_type] += 1
+                elif isinstance(each.frame, Footer):
+                    quality = each.frame.extraction_quality.overall_quality
+                for encode, name, write in outlets:
+                    if content := encode(each):
+                        write(content)
+                        files.add(name)
+        return Written(quality, dict(page_types), sorted(files))
+
+    def _file(self, dataset: Dataset, source: Source, own_files: ExitStack) -> tuple[str, Callable[[Any], None]]:
+        """The name of the dataset's file for this source, and the function that writes to it."""
+        name = f"{dataset.folder}/{storable_path(source.path) if dataset.per_document else self._stem}.{dataset.suffix}"
+        if name in self._shared:
+            return name, self._shared[name]
+        file: Any = OutputFile(f"{self._folder}/{name}", self._options)
+        if dataset.row:
+            from pagebeam.formats.parquet import ParquetFile  # pyarrow takes as long to import as 50 pages to read.
+
+            file = ParquetFile(file, dataset.row)
+        (own_files if dataset.per_document else self).enter_context(closing(file))
+        if not dataset.per_document:
+            self._shared[name] = file.write
+        return name, file.write

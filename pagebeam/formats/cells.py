@@ -33,8 +33,7 @@ class CellRow(Struct, gc=False):
 class CellLister:
     """Takes one document's pages in order, and remembers the last table in case it continues."""
 
-    def __init__(self, uri: str) -> None:
-        self._uri = uri
+    def __init__(self) -> None:
         self._table_id = ""
         self._rows_before = 0
         self._headers: dict[int, list[str]] = {}
@@ -42,7 +41,7 @@ class CellLister:
         self._heading: str | None = None
         self._last_heading: str | None = None
 
-    def add(self, page: Page) -> list[CellRow]:
+    def add(self, page: Page, uri: str) -> list[CellRow]:
         """The cells of the page's tables."""
         rows: list[CellRow] = []
         for position, block in enumerate(page.blocks):
@@ -56,11 +55,11 @@ class CellLister:
                 self._rows_before, self._headers, self._caption, self._heading = 0, {}, None, self._last_heading
             self._headers = _column_headers(table) or self._headers
             self._caption = self._caption or _caption(page.blocks, position)
-            rows += self._cell_rows(table, page)
+            rows += self._cell_rows(table, page, uri)
             self._rows_before += len(table.rows)
         return rows
 
-    def _cell_rows(self, table: Table, page: Page) -> list[CellRow]:
+    def _cell_rows(self, table: Table, page: Page, uri: str) -> list[CellRow]:
         rows, spans, labels = [], page.spans, _row_labels(table)
         for row in table.rows:
             for cell in row.cells:
@@ -70,7 +69,7 @@ class CellLister:
                 rows.append(
                     CellRow(
                         page.document_id,
-                        self._uri,
+                        uri,
                         page.page_index,
                         self._table_id,
                         self._rows_before + cell.row,

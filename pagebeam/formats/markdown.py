@@ -4,9 +4,9 @@ import re
 from html import escape
 
 from pagebeam.formats.text import passages
-from pagebeam.layout.markers import BULLET
 from pagebeam.records.frames import Page
 from pagebeam.records.page import Block, BlockKind, Cell, Table
+from pagebeam.text.markers import BULLET
 
 _HEADING, _LIST, _CODE = BlockKind.HEADING, BlockKind.LIST, BlockKind.CODE
 _BLOCK_OPENER = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[>=]|[-+](?:[- ]|$))")

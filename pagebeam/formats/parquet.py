@@ -7,29 +7,32 @@ from typing import IO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
-from pagebeam.formats.arrow import BatchBuilder
+from pagebeam.formats.arrow import record_batch, schema_of, upgraded
 from pagebeam.formats.files import OutputFile
 
 ROW_GROUP_BYTES = 24 << 20  # In memory. About a thousand pages: readers scan that well, and four tables fit a child.
+BATCH_BYTES = 512 << 10  # Records become columns in batches of this size, since each conversion has a fixed cost.
 
 
 class ParquetFile:
     """One table's file, made from records of one type or from other files' rows. Without rows there is no file."""
 
-    def __init__(self, file: OutputFile) -> None:
+    def __init__(self, file: OutputFile, record: type[Struct]) -> None:
         self._file = file
+        self._record = record
         self._writer: pq.ParquetWriter | None = None
-        self._builder: BatchBuilder | None = None
+        self._rows: list[Struct] = []
+        self._row_bytes = 0
         self._batches: list[pa.RecordBatch] = []
         self._batch_bytes = 0
 
-    def add_rows(self, rows: Sequence[Struct]) -> None:
-        if rows:
-            self._builder = self._builder or BatchBuilder(type(rows[0]))
-            if self._builder.add(rows) >= ROW_GROUP_BYTES:
-                self._write_row_group()
+    def write(self, rows: Sequence[Struct]) -> None:
+        self._rows += rows
+        self._row_bytes += len(msgpack.encode(rows))
+        if self._row_bytes >= BATCH_BYTES:
+            self._convert()
 
     def copy_documents(self, file: IO[bytes], document_ids: set[str]) -> set[str]:
         """Add the rows that these documents have in another file, and give the ids that had some."""
@@ -42,15 +45,21 @@ class ParquetFile:
                 for wanted, run in groupby(ids, document_ids.__contains__):
                     length = len(list(run))
                     if wanted:  # A copy, since a slice would hold on to the whole row group.
-                        self._add_batch(pa.concat_batches([batch.slice(start, length)]))
+                        self._add_batch(upgraded(pa.concat_batches([batch.slice(start, length)]), self._record))
                     start += length
         return found & document_ids
 
     def close(self) -> None:
         with closing(self._file):
+            self._convert()
             self._write_row_group()
             if self._writer is not None:
                 self._writer.close()
+
+    def _convert(self) -> None:
+        if self._rows:
+            batch, self._rows, self._row_bytes = record_batch(self._rows), [], 0
+            self._add_batch(batch)
 
     def _add_batch(self, batch: pa.RecordBatch) -> None:
         self._batches.append(batch)
@@ -59,8 +68,7 @@ class ParquetFile:
             self._write_row_group()
 
     def _write_row_group(self) -> None:
-        batches = [self._builder.finish()] if self._builder else self._batches
-        self._builder, self._batches, self._batch_bytes = None, [], 0
+        batches, self._batches, self._batch_bytes = self._batches, [], 0
         if not batches:
             return
         table = pa.Table.from_batches(batches)
@@ -69,3 +77,11 @@ class ParquetFile:
             plain = [field.name for field in table.schema if not pa.types.is_nested(field.type)]
             self._writer = pq.ParquetWriter(self._file, table.schema, compression="zstd", write_statistics=plain)
         self._writer.write_table(table)
+
+
+def is_current(file: IO[bytes], record: type[Struct]) -> bool:
+    """Whether a file has today's schema for its records. A damaged one has not, and copying it says what is wrong."""
+    try:
+        return bool(pq.read_schema(file).equals(schema_of(record)))
+    except pa.ArrowInvalid:
+        return False

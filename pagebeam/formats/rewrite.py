@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from pagebeam.formats.files import OutputFile
+from pagebeam.formats.registry import Dataset
 from pagebeam.records.diagnostics import JobError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import masked
@@ -25,12 +26,12 @@ class _Header(msgspec.Struct):
     document_id: str
 
 
-def merge_files(wanted: Mapping[str, set[str]], destination: str, options: Options) -> None:
+def merge_files(wanted: Mapping[str, set[str]], destination: str, dataset: Dataset, options: Options) -> None:
     """Copy from each file of one table, NDJSON or Parquet, the rows of the documents with these ids, in their order.
 
-    Raises JobError if a file lacks one of them, as when it was cut short or edited.
+    Parquet rows come out in today's schema. Raises JobError if a file lacks one, as when it was cut short.
     """
-    with _copier(destination, options) as copy:
+    with _copier(destination, dataset, options) as copy:
         for uri, document_ids in wanted.items():
             fs, path = filesystem(uri, options)
             with fs.open(path, "rb") as file:
@@ -47,15 +48,36 @@ def merge_files(wanted: Mapping[str, set[str]], destination: str, options: Optio
                 )
 
 
+def is_outdated(uri: str, dataset: Dataset, options: Options) -> bool:
+    """Whether a file lacks today's schema. NDJSON never does, since its schema only gains optional fields."""
+    if not dataset.row:
+        return False
+    from pagebeam.formats.parquet import is_current
+
+    fs, path = filesystem(uri, options)
+    with fs.open(path, "rb") as file:
+        return not is_current(file, dataset.row)
+
+
+def manifest_columns(uri: str, options: Options) -> dict[str, dict[str, str]]:
+    """The manifest's columns for each document in a file of the `documents` table."""
+    import pyarrow.parquet
+
+    fs, path = filesystem(uri, options)
+    with fs.open(path, "rb") as file:
+        table = pyarrow.parquet.ParquetFile(file, pre_buffer=False).read(["document_id", "manifest"], use_threads=False)
+    return {row["document_id"]: dict(row["manifest"]) for row in table.to_pylist()}
+
+
 @contextmanager
-def _copier(destination: str, options: Options) -> Iterator[_Copier]:
+def _copier(destination: str, dataset: Dataset, options: Options) -> Iterator[_Copier]:
     with closing(OutputFile(destination, options)) as output:
-        if destination.endswith(".ndjson"):
+        if not dataset.row:
             yield partial(_copy_lines, output)
         else:
             from pagebeam.formats.parquet import ParquetFile
 
-            with closing(ParquetFile(output)) as table:
+            with closing(ParquetFile(output, dataset.row)) as table:
                 yield table.copy_documents
 
 

@@ -3,9 +3,9 @@
 import cython
 from msgspec.structs import replace
 
-from pagebeam.layout.text import join_lines
 from pagebeam.records.frames import Page
 from pagebeam.records.page import Block, BlockKind
+from pagebeam.text.joining import join_lines
 
 _PARAGRAPH = BlockKind.PARAGRAPH
 _PROSE = (_PARAGRAPH, BlockKind.LIST)

@@ -5,9 +5,11 @@ Shards never change: a commit adds some and removes others. docs/ledger.md descr
 
 A run goes through these modules in order:
 
-    planning   joins the listing with the ledger's `entries`, and by the `rules` gives a task for each document
-    writing    takes the `decisions` on each extracted document, and has `shards` stage the files as patches
-    commits    makes those patches the next commit, and moves them into place
+    transaction     reads the latest commit, and the options that the output remembers
+    planning        joins the listing with the ledger's `entries`, and by the `rules` gives a task for each document
+    version_checks  asks remote hosts whether known documents have changed
+    writing         takes the `decisions` on each extracted document, and has `shards` stage the files as patches
+    commits         makes those patches the next commit, and moves them into place
 
 `ledger` reads an output, `compaction` merges its small shards, and every access goes through a `store`.
 """

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from pagebeam.lake import commits, ledger
 from pagebeam.lake.ledger import Ledger
 from pagebeam.lake.options import LakeOptions
-from pagebeam.lake.writing import SHARD_DOCUMENTS, rewrite
-from pagebeam.pool.pool import worker_count
+from pagebeam.lake.writing import SHARD_DOCUMENTS, migration_edits, rewrite
+from pagebeam.pool.resources import worker_count
 
 SMALL = 0.5  # Of a full shard. Copying a larger one gains little.
 
@@ -25,22 +25,25 @@ class Compacted(Struct, frozen=True):
 
 
 def compact(output: str, options: LakeOptions) -> Compacted:
-    """Merge small shards, and the records of runs, in one commit. No document changes."""
+    """Merge small shards, and the records of runs, and migrate the tables, in one commit. No document changes."""
     Ledger(output, options)  # Anything but an output is refused before it gets a lock file.
-    with commits.begin(output, replace(options, force=True)) as transaction, commits.discarded_on_failure(transaction):
+    with commits.locked(output, replace(options, force=True)) as transaction, commits.explained(transaction):
         held = Ledger(output, options)
-        groups = [group for group in _small_groups(held, options.file_mb * 1e6) if len(group) > 1]
+        groups = [group for group in _small_groups(held, transaction.options.file_mb * 1e6) if len(group) > 1]
+        merged = {shard for group in groups for shard in group}
+        outdated = [[edit.shard] for edit in migration_edits(transaction) if edit.shard not in merged]
         with ThreadPoolExecutor(worker_count(options.workers)) as threads:
-            patches = [work.patches[0] for work in threads.map(lambda group: rewrite(transaction, group, []), groups)]
+            staged = threads.map(lambda group: rewrite(transaction, group, []), groups + outdated)
+            patches = [patch for work in staged for patch in work.patches]
         if len(run_files := held.run_files()) > 1:
             with commits.new_patch(transaction) as patch:
                 patch.write_lines(ledger.RUNS, ledger.read_runs(held.store, run_files))
                 patch.remove += run_files
             patches.append(patch.name)
         if patches:
-            commit = replace(held.head, number=transaction.number, run_id=transaction.run_id, patches=patches, run=None)
-            commits.publish(held.store, commits.create(held.store, commit))
-    return Compacted(sum(map(len, groups)), len(groups))
+            commit = replace(transaction.commit_record(patches, None), options=held.head.options)
+            commits.publish(commits.create(transaction, commit))
+    return Compacted(len(merged), len(groups))
 
 
 def _small_groups(held: Ledger, full_bytes: float) -> Iterator[list[str]]:

@@ -5,13 +5,13 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from pagebeam.formats.kinds import Format
+from pagebeam.formats.registry import DATASETS, Format
 from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.document import Quality, Status
 from pagebeam.records.options import OcrMode
 from pagebeam.records.page import PageType
 
-PER_DOCUMENT_FOLDERS = (f"{Format.MARKDOWN}/", f"{Format.TEXT}/")  # Where each document has a file of its own.
+PER_DOCUMENT_FOLDERS = tuple(f"{folder}/" for folder, dataset in DATASETS.items() if dataset.per_document)
 ID_CHARS = 16  # Of a document's id, to tell names apart. A million URLs may all end in the same one.
 
 
@@ -39,6 +39,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     error_count: int  # Of all that kept it from being ok.
     retries: int
     lacked: dict[str, str]  # For each remedy that its errors have, a mark that changes when that is supplied.
+    edits: str = ""  # A digest of its pages, if a user's step changed them.
 
 
 class Entry(Outcome, frozen=True, kw_only=True):
@@ -55,6 +56,7 @@ class Entry(Outcome, frozen=True, kw_only=True):
     files: list[str]
     run_id: str
     time: datetime
+    manifest: dict[str, str] = {}  # Its manifest's other columns.
     stale: bool = False
     attempt: Outcome | None = None
 

@@ -8,9 +8,10 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from pagebeam.formats.registry import DATASETS
 from pagebeam.lake.entries import Entry, Settings
 from pagebeam.lake.runs import Run
-from pagebeam.lake.store import PRIVATE, STAGING, Store, open_store
+from pagebeam.lake.store import PRIVATE, STAGING, OutputStore, open_store
 from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.records.options import Options
 
@@ -21,7 +22,7 @@ COMMITS = f"{PRIVATE}/commits"
 DOCUMENTS = f"{PRIVATE}/documents"
 RUNS = f"{PRIVATE}/runs"
 MOVES = "moves.json"
-TABLES = ("ndjson", "parquet/documents", "parquet/pages", "parquet/cells", "chunks")
+TABLES = [folder for folder, dataset in DATASETS.items() if not dataset.per_document]
 CHANGES = "changes"
 WRITTEN_NAME = re.compile(r"/\d{6,}-[0-9a-f]{16}\.\w+$")  # Of a shard's files: its commit's number, and its own id.
 RUNS_IN_A_SECOND = 8  # At most. A second is as fine as their names sort.
@@ -39,6 +40,9 @@ class Commit(_Versioned, frozen=True):
     options: Settings | None = None
     patches: list[str] = []
     run: Run | None = None
+    limits: dict[str, int | float] = {}  # Other options that the output remembers.
+    caches: list[str] = []  # Those that its runs have filled.
+    schema: str = ""  # A digest of the schemas that all its Parquet files have.
 
 
 class Moves(Struct, frozen=True):
@@ -56,12 +60,16 @@ def run_file(run_id: str) -> str:
     return f"{RUNS}/{run_id}.jsonl"
 
 
-def numbered(store: Store, folder: str) -> dict[str, int]:
+def shard_id(shard: str) -> str:
+    return shard.rpartition("-")[2].partition(".")[0]
+
+
+def numbered(store: OutputStore, folder: str) -> dict[str, int]:
     """The subfolders whose names start with a commit's number."""
     return {name: int(match[1]) for name in store.sizes(folder) if (match := re.search(r"/(\d+)(-[\w-]+)?$", name))}
 
 
-def read_head(store: Store) -> Commit:
+def read_head(store: OutputStore) -> Commit:
     """The latest commit. A new output has one numbered 0."""
     if not (number := max(numbered(store, COMMITS).values(), default=0)):
         return Commit(FORMAT_VERSION)
@@ -79,7 +87,7 @@ def read_head(store: Store) -> Commit:
         raise _damaged(store, name, error) from None
 
 
-def refuse_orphans(store: Store) -> None:
+def refuse_orphans(store: OutputStore) -> None:
     """Without its commits an output would seem new, and every document would be written a second time."""
     names = (name for folder in (DOCUMENTS, *TABLES, CHANGES) for name in store.sizes(folder))
     if (orphan := next(filter(WRITTEN_NAME.search, names), None)) and not numbered(store, COMMITS):
@@ -89,18 +97,20 @@ def refuse_orphans(store: Store) -> None:
         )
 
 
-def is_unfinished(store: Store, head: Commit) -> bool:
-    return head.number > 0 and head.number in numbered(store, STAGING).values()
+def is_unfinished(store: OutputStore, head: Commit) -> bool:
+    """Whether a patch of the commit is still to be applied. Where folders are real, empty ones may stay."""
+    staged = head.number in numbered(store, STAGING).values()
+    return staged and any(store.exists(f"{patch}/{MOVES}") for patch in head.patches)
 
 
-def read_moves(store: Store, patch: str) -> Moves | None:
+def read_moves(store: OutputStore, patch: str) -> Moves | None:
     try:
         return msgspec.json.decode(store.read(f"{patch}/{MOVES}"), type=Moves)
     except FileNotFoundError:
         return None
 
 
-def list_shards(store: Store, head: Commit) -> list[str]:
+def list_shards(store: OutputStore, head: Commit) -> list[str]:
     """The ledger's file of each shard as of a commit, even one that was interrupted."""
     shards = {name for name in store.sizes(DOCUMENTS) if WRITTEN_NAME.search(name)}
     for patch in head.patches if is_unfinished(store, head) else []:
@@ -110,15 +120,15 @@ def list_shards(store: Store, head: Commit) -> list[str]:
     return sorted(shards)
 
 
-def read_shard(store: Store, shard: str) -> list[Entry]:
+def read_shard(store: OutputStore, shard: str) -> list[Entry]:
     return _read_lines(store, shard, Entry)
 
 
-def read_run(store: Store, run_id: str) -> Run:
+def read_run(store: OutputStore, run_id: str) -> Run:
     return read_runs(store, [run_file(run_id)])[0]
 
 
-def read_runs(store: Store, names: list[str]) -> list[Run]:
+def read_runs(store: OutputStore, names: list[str]) -> list[Run]:
     """The runs that these files record, each once and the oldest first."""
     runs = chain.from_iterable(store.each(lambda name: _read_lines(store, name, Run), names))
     latest = {run.run_id: run for run in sorted(runs, key=lambda run: run.seconds)}
@@ -150,12 +160,12 @@ class Ledger:
         return [name for name in self.store.sizes(RUNS) if name.endswith(".jsonl") and "/." not in name]
 
 
-def _read_lines(store: Store, name: str, kind: type[T]) -> list[T]:
+def _read_lines(store: OutputStore, name: str, kind: type[T]) -> list[T]:
     try:
         return msgspec.json.Decoder(kind).decode_lines(store.read(name))
     except msgspec.DecodeError as error:
         raise _damaged(store, name, error) from None
 
 
-def _damaged(store: Store, name: str, error: Exception) -> JobError:
+def _damaged(store: OutputStore, name: str, error: Exception) -> JobError:
     return JobError(f"{store.name}/{name} is damaged ({error}); restore it, or write to a new output")

@@ -1,10 +1,10 @@
 """The options that say how an output is kept."""
 
-from typing import Annotated, TypeVar
+from typing import Annotated, Self, TypeVar
 
 from msgspec import Meta
 
-from pagebeam.formats.kinds import Format
+from pagebeam.formats.registry import Format
 from pagebeam.records.options import Options
 
 T = TypeVar("T", bound=Options)
@@ -24,7 +24,15 @@ class LakeOptions(Options, frozen=True, kw_only=True):
     forget: Annotated[
         list[str], Meta(description="An input or manifest that has moved or gone, whose documents are to be removed.")
     ] = []
+    allow_mass_removal: Annotated[
+        bool, Meta(description="Let --prune remove more than 20 documents and a tenth of an input.")
+    ] = False
     file_mb: Annotated[float, Meta(gt=0, le=1e6, description="The size that NDJSON and Parquet files aim for.")] = 128.0
+    given: frozenset[str] = frozenset()  # No option, but the names of those that were set. An output keeps the rest.
+
+    @classmethod
+    def checked(cls, **values: object) -> Self:
+        return super().checked(**values | {"given": list(values)})
 
     def only(self, model: type[T]) -> T:
         """The options that a base model has, so that the others travel no further."""

@@ -1,41 +1,38 @@
-"""The join of a listing with the ledger: whole on one machine, or a bucket of documents at a time on a cluster."""
+"""The planner: it joins a listing with the ledger, and gives a task for each document that needs work.
+
+`compare` takes documents by their id, and `settle` takes its results by their name. One machine calls each once, on
+everything. A cluster calls them on a bucket of ids, and then of names, at a time.
+"""
 
 import posixpath
 import re
 import unicodedata
-import zlib
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from pagebeam.lake import ledger
 from pagebeam.lake.entries import ID_CHARS, Entry
 from pagebeam.lake.rules import Rules
-from pagebeam.lake.runs import Reason, Tally
-from pagebeam.lake.store import Store
-from pagebeam.records.document import Status
-from pagebeam.records.options import Options
+from pagebeam.lake.runs import Reason, Tally, total
+from pagebeam.lake.store import OutputStore
 from pagebeam.sources.addresses import is_local
 from pagebeam.sources.listing import Listing
 from pagebeam.sources.local import dead_link_above
 from pagebeam.sources.probe import probe
 from pagebeam.sources.source import Source
 
-T = TypeVar("T")
-
-BUCKETS = 256  # One bucket of ten million documents fits in 100 MB, and each element of a shuffle carries many.
-PROBES = 32  # In flight from one caller.
+# A prune of more documents than this, and of more than this share of an input, is more likely a mishap than meant.
+MASS_REMOVAL_DOCUMENTS, MASS_REMOVAL_SHARE = 20, 0.1
 
 
 class Task(Struct, frozen=True):
     """A source to extract, or with none a document to remove. `shard` holds its `previous` entry."""
 
     document_id: str
-    reason: Reason
+    reason: Reason | None  # None until its host has said whether there is one.
     source: Source | None
     previous: Entry | None = None
     shard: str = ""
@@ -58,77 +55,104 @@ class ListingResult(Struct, frozen=True):
     """How the listing of one input ended."""
 
     root: str
-    whole: bool  # It found something, and missed nothing.
+    matched: bool
+    prunable: bool  # Pruning was asked for, and the listing found something and missed nothing.
     tally: Tally
 
     @classmethod
-    def of(cls, listing: Listing) -> "ListingResult":
+    def of(cls, listing: Listing, prune: bool) -> "ListingResult":
         unmatched = [] if listing.matched or listing.problems else [listing.root]
         tally = Tally(skipped_files=listing.skipped, unmatched=unmatched, incomplete=listing.problems)
-        return cls(listing.root, listing.complete and listing.matched > 0, tally)
+        return cls(listing.root, listing.matched > 0, prune and listing.complete and listing.matched > 0, tally)
 
 
-def read_entries(store: Store, shard: str, *, own_files: bool) -> ShardEntries:
-    """Read a shard, and look for its tables' files, and if asked for each document's own."""
+class Comparison(Struct):
+    """What `compare` found for some documents."""
+
+    tasks: list[Task] = []
+    # The path and size of each document that the output holds, and its input if this run does not name that.
+    names: list[tuple[str, int | None, str]] = []
+    removals: dict[str, tuple[int, int]] = {}  # By prunable input: how many of its documents vanished, and of how many.
+    tally: Tally = field(default_factory=Tally)
+
+
+def read_entries(shard: str, store: OutputStore, *, from_listing: bool = False) -> ShardEntries:
+    """Read a shard, and look for its files. A caller that reads every shard can share one listing among them."""
     entries = ledger.read_shard(store, shard)
     if not shard.startswith(ledger.DOCUMENTS):  # An interrupted commit has yet to put it in place.
         return ShardEntries(shard, entries)
-    names = {name for entry in entries for name in (entry.files if own_files else entry.shared_files)}
-    gone = {name for name in names if not store.exists_cached(name)}
-    return ShardEntries(
-        shard, entries, frozenset(entry.document_id for entry in entries if not gone.isdisjoint(entry.files))
-    )
+    names = list({name for entry in entries for name in entry.files})
+    found = map(store.exists_cached, names) if from_listing else store.each(store.exists, names)
+    gone = {name for name, exists in zip(names, found, strict=True) if not exists}
+    lost = frozenset(entry.document_id for entry in entries if not gone.isdisjoint(entry.files))
+    return ShardEntries(shard, entries, lost)
+
+
+def merge_sources(listed: Iterable[Source]) -> tuple[dict[str, Source], int]:
+    """One source for each document, and how many manifest rows a later one for the same document overrode."""
+    merged: dict[str, Source] = {}
+    overridden = 0
+    for source in listed:
+        other = merged.setdefault(document_id := source.document_id, source)
+        if other is not source:
+            overridden += bool(source.row and other.row)
+            last_row = max(other, source, key=lambda each: (each.row, bool(each.extra)))
+            first_input = min(other, source, key=lambda each: (each.root, -each.row, each.path))
+            merged[document_id] = replace(first_input, extra=last_row.extra, row=last_row.row)
+    return merged, overridden
 
 
 def compare(
-    rules: Rules, listed: Iterable[Source], held: Iterable[ShardEntries], prunable: Collection[str]
-) -> tuple[list[Task], Tally]:
-    """The work on these documents. An unlisted one is removed if its input is among the `prunable`, or is forgotten."""
-    last_wins = sorted(listed, key=lambda source: (source.root, source.path), reverse=True)
-    sources = {source.document_id: source for source in last_wins}
-    tasks, tally = [], Tally(listed=len(sources))
+    rules: Rules, listed: Iterable[Source], held: Iterable[ShardEntries], listings: Sequence[ListingResult]
+) -> Comparison:
+    """The work on these documents. An unlisted one is removed if its input is prunable, or is forgotten."""
+    sources, overridden = merge_sources(listed)
+    found = Comparison(tally=Tally(listed=len(sources), repeated_rows=overridden))
+    prunable = {listing.root for listing in listings if listing.prunable}
+    named = {*(listing.root for listing in listings if listing.matched), *rules.options.forget}
     for part in held:
-        known = {key: sources.pop(key) for key in (entry.document_id for entry in part.entries) if key in sources}
-        known |= _probed(known, rules.options)
         for entry in part.entries:
-            source, lost = known.get(entry.document_id), entry.document_id in part.lost
+            found.names.append((entry.path, entry.size, "" if entry.root in named else entry.root))
+            source, lost = sources.pop(entry.document_id, None), entry.document_id in part.lost
             vanished = not source and entry.root in prunable
             if vanished and (link := dead_link_above(entry.uri)):
-                vanished, tally.incomplete = False, [f"{link}: this link leads nowhere"]
-            if vanished or (not source and entry.root in rules.options.forget):
-                tasks.append(Task(entry.document_id, Reason.VANISHED, None, entry, part.shard))
-            elif not source:
-                tally.lacking += lost or entry.options.formats != rules.settings.formats
-            elif reason := rules.reason(source, entry, lost=lost):
-                if entry.status is not Status.FAILED:
-                    rules.refuse_narrowing(entry.options, entry.uri)
-                tasks.append(Task(entry.document_id, reason, replace(source, path=entry.path), entry, part.shard, lost))
+                vanished, found.tally.incomplete = False, [f"{link}: this link leads nowhere"]
+            if entry.root in prunable and entry.root not in rules.options.forget:
+                gone, of = found.removals.get(entry.root, (0, 0))
+                found.removals[entry.root] = gone + vanished, of + 1
+            if source:
+                source = probe(source, rules.options) if is_local(source.address) else source
+                if (reason := rules.reason(source, entry, lost=lost)) or rules.must_ask(source, entry):
+                    source = replace(source, path=entry.path)
+                    found.tasks.append(Task(entry.document_id, reason, source, entry, part.shard, lost))
+                else:
+                    found.tally.count_unchanged(entry)
+            elif vanished or entry.root in rules.options.forget:
+                found.tasks.append(Task(entry.document_id, Reason.VANISHED, None, entry, part.shard))
             else:
-                tally.unchanged += 1
-                tally.waiting += entry.latest.status is not Status.OK
-    tasks += [Task(document_id, Reason.NEW, source) for document_id, source in sources.items()]
-    tally.planned = dict(Counter(task.reason for task in tasks))
-    return tasks, tally
+                found.tally.lacking += lost or entry.options.formats != rules.settings.formats
+    found.tasks += [Task(document_id, Reason.NEW, source) for document_id, source in sources.items()]
+    return found
 
 
-def _probed(sources: dict[str, Source], options: Options) -> dict[str, Source]:
-    """Those that were listed without a version, with it."""
-    unknown = {key: source for key, source in sources.items() if source.version is None}
-    local = {key: probe(source, options) for key, source in unknown.items() if is_local(source.address)}
-    remote = list(unknown.keys() - local.keys())
-    with ThreadPoolExecutor(PROBES) as threads:
-        return local | dict(zip(remote, threads.map(lambda key: probe(unknown[key], options), remote), strict=True))
-
-
-def bucket_of(key: str, buckets: int = BUCKETS) -> int:
-    return zlib.crc32(key.encode(errors="replace")) % buckets
-
-
-def in_buckets(items: Iterable[T], key: Callable[[T], str]) -> Iterable[tuple[int, list[T]]]:
-    buckets: dict[int, list[T]] = {}
-    for item in items:
-        buckets.setdefault(bucket_of(key(item)), []).append(item)
-    return buckets.items()
+def settle(
+    rules: Rules, parts: Sequence[Comparison], removals: Iterable[dict[str, tuple[int, int]]]
+) -> tuple[list[Task], Tally]:
+    """Name the new documents, and hold back mass removals. `removals` are those of every comparison in the job."""
+    refused = {} if rules.options.allow_mass_removal else _mass_removals(removals)
+    tasks = [task for part in parts for task in part.tasks]
+    new = [task.source for task in tasks if task.source and task.reason is Reason.NEW]
+    names = [name for part in parts for name in part.names] if new else []
+    elsewhere: dict[object, str] = {(path, size): root for path, size, root in names if root and size}
+    tasks = _new_tasks(new, {name_key(path) for path, _, _ in names}) + [
+        task for task in tasks if task.previous and (task.source or task.previous.root not in refused)
+    ]
+    settled = Tally(
+        planned=dict(Counter(task.reason for task in tasks if task.reason)),
+        moved=list({root for source in new if (root := elsewhere.get((source.path, source.size)))}),
+        refused_prunes=list(refused.values()),
+    )
+    return tasks, total([settled, *(part.tally for part in parts)])
 
 
 def name_key(path: str) -> str:
@@ -136,17 +160,30 @@ def name_key(path: str) -> str:
     return unicodedata.normalize("NFC", _own_path(path)).casefold()
 
 
-def new_tasks(sources: Iterable[Source], taken: Iterable[str]) -> Iterator[Task]:
-    """Tasks for new sources. A path whose `name_key` is `taken`, or is another's, gets part of the document's id."""
-    used = set(taken)
-    by_id = {source.document_id: source for source in sources}
-    for document_id, source in sorted(by_id.items(), key=lambda item: item[1].uri):
-        path = _own_path(source.path)
-        if (key := name_key(path)) in used:
+def _mass_removals(removals: Iterable[dict[str, tuple[int, int]]]) -> dict[str, str]:
+    """For each input that would lose too much, a phrase that says how much."""
+    vanished, held = Counter[str](), Counter[str]()
+    for root, (gone, of) in (item for some in removals for item in some.items()):
+        vanished[root] += gone
+        held[root] += of
+    return {
+        root: f"{gone:,} of the {held[root]:,} documents from {root}"
+        for root, gone in vanished.items()
+        if gone > max(MASS_REMOVAL_DOCUMENTS, MASS_REMOVAL_SHARE * held[root])
+    }
+
+
+def _new_tasks(sources: Iterable[Source], taken: set[str]) -> list[Task]:
+    """A path whose `name_key` is `taken`, or is another's, gets part of the document's id."""
+    tasks = []
+    for source in sorted(sources, key=lambda source: source.uri):
+        document_id, path = source.document_id, _own_path(source.path)
+        if (key := name_key(path)) in taken:
             stem, suffix = posixpath.splitext(path)
             path = f"{stem}-{document_id[:ID_CHARS]}{suffix}"
-        used.add(key)
-        yield Task(document_id, Reason.NEW, replace(source, path=path))
+        taken.add(key)
+        tasks.append(Task(document_id, Reason.NEW, replace(source, path=path)))
+    return tasks
 
 
 def _own_path(path: str) -> str:

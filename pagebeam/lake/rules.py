@@ -1,19 +1,17 @@
 """When a source is extracted again, and when the result replaces what the output holds."""
 
 import hashlib
-import os
 from functools import cached_property
 
 import msgspec
 
 from pagebeam.extraction.document import Document
 from pagebeam.extraction.faults import SOURCE_FAULTS
-from pagebeam.formats.kinds import Format
 from pagebeam.lake.entries import Entry, Outcome, Settings
 from pagebeam.lake.options import LakeOptions
-from pagebeam.lake.runs import Reason, serious
+from pagebeam.lake.runs import Reason
 from pagebeam.ocr.engines import installed_version
-from pagebeam.records.diagnostics import Code, Diagnostic, Severity, UsageError
+from pagebeam.records.diagnostics import Code, Diagnostic, Severity, UsageError, serious
 from pagebeam.records.document import Status
 from pagebeam.records.options import OcrMode, Options
 from pagebeam.records.selection import parse_pages
@@ -25,7 +23,6 @@ OCR_REACH = [OcrMode.NEVER, OcrMode.AUTO, OcrMode.ALWAYS]
 
 # What a user can supply or change to cure an error.
 REMEDIES = {
-    Code.SOURCE_PERMISSION_DENIED: "access",
     Code.PASSWORD_REQUIRED: "passwords",
     Code.OCR_UNAVAILABLE: "tesseract",
     Code.OCR_FAILED: "limits",
@@ -34,14 +31,12 @@ REMEDIES = {
     Code.REMOTE_FETCH_INTERRUPTED: "limits",
     Code.LIMIT_EXCEEDED: "limits",
 }
+# Errors that one cheap request shows to have passed, so every run asks.
+ACCESS_FAULTS = SOURCE_FAULTS - {Code.SOURCE_CHANGED, Code.REMOTE_REDIRECT_REFUSED}
 # Errors that may pass by themselves.
-PASSING = (REMEDIES.keys() - {Code.LIMIT_EXCEEDED}) | {
-    Code.SOURCE_NOT_FOUND,
-    Code.SOURCE_UNREADABLE,
-    Code.SOURCE_CHANGED,
-    Code.REMOTE_TLS_FAILED,
-    Code.REMOTE_DNS_FAILED,
-}
+PASSING = (REMEDIES.keys() - {Code.LIMIT_EXCEEDED}) | ACCESS_FAULTS | {Code.SOURCE_CHANGED, Code.WORKER_KILLED}
+# What a file shows when it is only partly there, as while it is being copied.
+DAMAGE = {Code.DOCUMENT_CORRUPT, Code.PAGE_CORRUPT, Code.XREF_REPAIRED}
 
 
 def settings_of(options: LakeOptions) -> Settings:
@@ -51,7 +46,7 @@ def settings_of(options: LakeOptions) -> Settings:
         ocr_lang=options.ocr_lang,
         keep_headers=options.keep_headers,
         attachment_data=options.attachment_data,
-        chunk_chars=options.chunk_chars if Format.CHUNKS in options.formats else None,
+        chunk_chars=options.chunk_chars if "chunks" in options.formats else None,
         formats=tuple(options.formats),
     )
 
@@ -81,21 +76,23 @@ class Rules:
         )
 
     def reason(self, source: Source, entry: Entry, *, lost: bool) -> Reason | None:
-        """Why a source that the ledger knows must be extracted again, if it must. `lost`: it lacks a file."""
-        latest = entry.latest
-        if self.options.force:
-            return Reason.FORCED
-        if (source.version, source.size, _digest(source.extra)) != (latest.version, latest.size, latest.columns):
-            return Reason.CHANGED
-        if latest.options != self.settings:
-            return Reason.OPTIONS
-        if lost and not entry.stale:
-            return Reason.MISSING
-        if latest.status is not Status.OK and self._is_due(source, latest):
-            return Reason.RETRY
-        if source.version is None and latest.status is not Status.FAILED:
-            return Reason.CHANGED  # Or it may have: only reading it can tell.
-        return None
+        """Why a source that the ledger knows must be extracted again, if it must. `lost`: it lacks a file.
+
+        Raises a UsageError if that would replace its rows with less.
+        """
+        reason = self._reason(source, entry, lost)
+        if reason and entry.status is not Status.FAILED:
+            self.refuse_narrowing(entry.options, entry.uri)
+            if entry.edits and not source.edits and not self.options.force:
+                raise UsageError(
+                    f"{entry.uri} was written through map_pages, and this run would write it without that step. "
+                    "Run that pipeline instead, use another output, or add --force"
+                )
+        return reason
+
+    def must_ask(self, source: Source, entry: Entry) -> bool:
+        """Whether a source that has no `reason` may yet get one from a request to its host."""
+        return source.version is None or awaits_access(entry.latest)
 
     def outcome(self, document: Document, previous: Entry | None) -> Outcome:
         """What this run asked of a source, and how it went."""
@@ -106,12 +103,13 @@ class Rules:
             version=source.version,
             size=source.size,
             columns=_digest(source.extra),
+            edits=source.edits,
             options=self.settings,
             status=document.status,
             errors=_worst_of_each_code(errors),
             error_count=len(faults),
             retries=0,
-            lacked={remedy: self._state_of(remedy, source) for remedy in sorted(remedies)},
+            lacked={remedy: self._state_of(remedy) for remedy in sorted(remedies)},
         )
         if faults and previous and same_request(outcome, previous.latest):
             return msgspec.structs.replace(outcome, retries=previous.latest.retries + 1)
@@ -123,6 +121,8 @@ class Rules:
             return False
         has_good_pages = old.status is Status.OK or old.error_count < old.page_count
         if has_good_pages and _is_unread(document):
+            return False
+        if has_good_pages and _is_cut_short(document, new, old) and not self.options.force:
             return False
         if lost:
             return True
@@ -138,23 +138,39 @@ class Rules:
         same_result = (new.error_count, new.errors) == (old.error_count, old.errors)
         return self.options.force or not (same_request(new, old) and same_result)
 
-    def _is_due(self, source: Source, latest: Outcome) -> bool:
+    def _reason(self, source: Source, entry: Entry, lost: bool) -> Reason | None:
+        latest, settings = entry.latest, self.settings
+        if "ocr_lang" not in self.options.given and latest.options.ocr_lang != settings.ocr_lang:
+            settings = msgspec.structs.replace(settings, ocr_lang=latest.options.ocr_lang)  # Inputs may differ in it.
+        if self.options.force:
+            return Reason.FORCED
+        if (
+            source.version not in (None, latest.version)
+            or (source.version is not None and source.size not in (None, latest.size))
+            or (has_columns(source) and _digest(source.extra) != latest.columns)
+            or source.edits not in ("", latest.edits)
+        ):
+            return Reason.CHANGED
+        if latest.options != settings:
+            return Reason.OPTIONS
+        if lost and not entry.stale:
+            return Reason.MISSING
+        return Reason.RETRY if latest.status is not Status.OK and self._is_due(latest) else None
+
+    def _is_due(self, latest: Outcome) -> bool:
         return (
             self.options.retry_failed
             or will_retry(latest)
-            or any(state != self._state_of(remedy, source) for remedy, state in latest.lacked.items())
+            or any(state != self._state_of(remedy) for remedy, state in latest.lacked.items())
         )
 
-    def _state_of(self, remedy: str, source: Source) -> str:
+    def _state_of(self, remedy: str) -> str:
         """A text that changes when the remedy does, and gives no secret away."""
         options = self.options
         if remedy == "tesseract":
             return self._tesseract
         if remedy == "passwords":
             return self._passwords
-        if remedy == "access":
-            names = {key: sorted(value) for key, value in (options.storage_options | options.http_headers).items()}
-            return _digest([os.access(source.address, os.R_OK), names])
         return _digest([getattr(options, name) for name in options.__struct_fields__ if _is_limit(name)])
 
     @cached_property
@@ -174,9 +190,21 @@ def will_retry(latest: Outcome) -> bool:
     return latest.retries < MOST_RETRIES and any(error.code in PASSING for error in serious(latest.errors))
 
 
+def awaits_access(latest: Outcome) -> bool:
+    """Whether it failed because its source could not be reached or read."""
+    return any(error.code in ACCESS_FAULTS for error in serious(latest.errors))
+
+
+def has_columns(source: Source) -> bool:
+    """Whether the source says what its manifest columns are. One that was found in a folder does not."""
+    return bool(source.row or source.extra)
+
+
 def same_request(one: Outcome, other: Outcome) -> bool:
     """Whether both read the same version with the same options."""
-    return all(getattr(one, name) == getattr(other, name) for name in ("version", "size", "columns", "options"))
+    return all(
+        getattr(one, name) == getattr(other, name) for name in ("version", "size", "columns", "options", "edits")
+    )
 
 
 def _worst_of_each_code(errors: list[Diagnostic]) -> list[Diagnostic]:
@@ -191,6 +219,14 @@ def _is_unread(document: Document) -> bool:
     faults = serious(document.errors)
     failed_pages = {error.page_index for error in faults} - {None}
     return 0 < document.page_count == len(failed_pages) or any(error.code in SOURCE_FAULTS for error in faults)
+
+
+def _is_cut_short(document: Document, new: Outcome, old: Entry) -> bool:
+    """Whether a new version looks half copied: it is damaged where the old was whole, or damaged and shorter."""
+    if (new.version, new.size) == (old.version, old.size) or DAMAGE.isdisjoint(error.code for error in new.errors):
+        return False
+    has_gaps, had_gaps = (any(error.code in DAMAGE for error in serious(each.errors)) for each in (new, old))
+    return has_gaps > had_gaps or document.page_count - new.error_count < old.page_count - old.error_count
 
 
 def _is_limit(name: str) -> bool:

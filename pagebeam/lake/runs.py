@@ -7,7 +7,9 @@ from enum import StrEnum
 
 from msgspec import Struct, structs
 
+from pagebeam.lake.entries import Entry
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity
+from pagebeam.records.document import Status
 
 MOST_NOTES = 20
 
@@ -24,7 +26,7 @@ class Reason(StrEnum):
     VANISHED = "vanished"
 
 
-class Fault(Struct, frozen=True):
+class FaultCount(Struct, frozen=True):
     """How many documents an error kept from being ok, and the first of them."""
 
     documents: int
@@ -39,6 +41,8 @@ class Tally(Struct, kw_only=True):
     skipped_files: int = 0  # In a folder, but not named as a PDF.
     unchanged: int = 0
     waiting: int = 0  # Of the unchanged: not ok, and not due for another try.
+    unanswered: int = 0  # Of the unchanged: their host was too busy, or too silent, to say.
+    repeated_rows: int = 0  # Of a manifest, which a later row for the same file overrode.
     lacking: int = 0  # Not among the inputs, and so not written in a later format, or in place of a deleted file.
     planned: dict[Reason, int] = {}
     ok: int = 0
@@ -50,20 +54,25 @@ class Tally(Struct, kw_only=True):
     replaced: int = 0
     removed: int = 0
     stale: int = 0
-    faults: dict[Code, Fault] = {}
+    faults: dict[Code, FaultCount] = {}
     warnings: dict[Code, int] = {}  # How many documents have each.
     unmatched: list[str] = []  # Inputs that named no file.
     incomplete: list[str] = []  # Why some listings were cut short.
     moved: list[str] = []  # Other inputs that gave documents with the paths and sizes of new ones.
+    refused_prunes: list[str] = []  # For each input that would have lost too much, how much.
 
     @property
     def tried(self) -> int:
         return self.ok + self.partial + self.failed
 
-    def add_fault(self, fault: Fault) -> None:
+    def count_unchanged(self, entry: Entry) -> None:
+        self.unchanged += 1
+        self.waiting += entry.latest.status is not Status.OK
+
+    def add_fault(self, fault: FaultCount) -> None:
         if known := self.faults.get(fault.error.code):
             first = min(known, fault, key=lambda each: each.uri)
-            fault = Fault(known.documents + fault.documents, first.uri, first.error)
+            fault = FaultCount(known.documents + fault.documents, first.uri, first.error)
         self.faults[fault.error.code] = fault
 
 
@@ -80,11 +89,6 @@ def total(tallies: Iterable[Tally]) -> Tally:
         for fault in tally.faults.values():
             result.add_fault(fault)
     return result
-
-
-def serious(errors: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Those that make a document partial or failed."""
-    return [error for error in errors if error.severity in (Severity.ERROR, Severity.FATAL)]
 
 
 def count_warnings(errors: Iterable[Diagnostic], documents: dict[Code, int]) -> None:

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from pagebeam.pool.scratch import shared_folder
 from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.records.options import Options
-from pagebeam.sources.addresses import checked_address, is_local, local_path, masked, scheme_of
+from pagebeam.sources.addresses import GCS_SCHEMES, S3_SCHEMES, checked_address, is_local, local_path, masked, scheme_of
 from pagebeam.sources.storage import filesystem
 
 T = TypeVar("T")
@@ -30,13 +30,13 @@ def unique() -> str:
     return os.urandom(8).hex()
 
 
-def open_store(output: str, options: Options) -> "Store":
+def open_store(output: str, options: Options) -> "OutputStore":
     if scheme_of(output) == "memory":
         raise UsageError("memory:// cannot be an output: several processes write, and each has a memory of its own")
     return DiskStore(output) if is_local(output) else BucketStore(output, options)
 
 
-class Store(ABC):
+class OutputStore(ABC):
     """Reading or moving a missing file raises FileNotFoundError. Removing one, or listing a missing folder, is fine."""
 
     def __init__(self, output: str) -> None:
@@ -101,7 +101,7 @@ class Store(ABC):
     def _stat(self, name: str) -> object: ...
 
 
-class BucketStore(Store):
+class BucketStore(OutputStore):
     """An output in a bucket, where each object appears whole."""
 
     def __init__(self, output: str, options: Options) -> None:
@@ -137,7 +137,12 @@ class BucketStore(Store):
             self.each(upload, files_under(Path(local)))
 
     def move(self, source: str, destination: str) -> None:
-        self._call("cp_file", self._path(source), self._path(destination))
+        if scheme_of(self._output) in S3_SCHEMES + GCS_SCHEMES:
+            self._call("cp_file", self._path(source), self._path(destination))
+        else:  # Azure's copy may still be running when it answers, and some filesystems have none.
+            with tempfile.TemporaryDirectory(dir=shared_folder()) as local:
+                self._call("get_file", self._path(source), f"{local}/file")
+                self._call("put_file", f"{local}/file", self._path(destination))
         self.remove(source)
 
     def remove(self, name: str) -> None:
@@ -149,6 +154,8 @@ class BucketStore(Store):
         self.each(self.remove, [name for name, info in found.items() if info["type"] == "file"])
         for name in (name for name, info in found.items() if info["type"] == "directory"):
             self.remove_folder(name)
+        with suppress(JobError, FileNotFoundError):  # Only some stores have real folders to remove.
+            self._call("rmdir", self._path(folder))
 
     def each(self, operation: Callable[[str], T], names: Iterable[str]) -> list[T]:
         return _in_threads(operation, names)
@@ -189,7 +196,7 @@ class BucketStore(Store):
         return path.rstrip("/").removeprefix(f"{self._root}/")
 
 
-class DiskStore(Store):
+class DiskStore(OutputStore):
     """An output on a local disk, where a file becomes whole by being renamed."""
 
     def __init__(self, output: str) -> None:

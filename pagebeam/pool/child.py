@@ -17,12 +17,14 @@ from enum import Enum, auto
 from typing import TypeVar, cast
 
 from pagebeam.pool import scratch
-from pagebeam.pool.watch import POST_BYTES, STARTING, Post
+from pagebeam.pool.resources import memory_shortage
+from pagebeam.pool.watch import STARTING, STATUS_BYTES, WorkerStatus
 from pagebeam.records.diagnostics import JobError
 
 T = TypeVar("T")
 
 WATCH_MS = 40  # In this time a child cannot touch more than about 100 MB of new memory.
+OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)  # No fault in a program raises these.
 ENVIRONMENT = {
     # Each child has one core's share; Tesseract's threads would cost three times the CPU.
     "OMP_THREAD_LIMIT": "1",
@@ -37,19 +39,20 @@ ENVIRONMENT = {
 }
 
 
-class Cause(Enum):
+class DeathCause(Enum):
     CRASH = auto()
+    KILLED = auto()  # From outside, as by an out-of-memory killer.
     TIMEOUT = auto()
     MEMORY = auto()
 
 
 class ChildDied(RuntimeError):
-    """A child crashed, or was killed at a limit. `post` says what it was doing."""
+    """A child crashed, or was killed at a limit. `status` says what it was doing."""
 
-    def __init__(self, cause: Cause, post: Post, returncode: int) -> None:
-        super().__init__(cause, post, returncode)
+    def __init__(self, cause: DeathCause, status: WorkerStatus, returncode: int) -> None:
+        super().__init__(cause, status, returncode)
         self.cause = cause
-        self.post = post
+        self.status = status
         self.returncode = returncode
 
     def __str__(self) -> str:
@@ -61,7 +64,7 @@ class Cancelled(Exception):
     """Nobody wants the call's result any more."""
 
 
-def surroundings() -> tuple[int, int, dict[bytes, bytes]]:
+def _surroundings() -> tuple[int, int, dict[bytes, bytes]]:
     """What a child inherits at its start, and so must not outlive."""
     folder = os.stat(".")  # One that has been deleted has no path.
     return folder.st_dev, folder.st_ino, dict(os.environb)
@@ -74,18 +77,18 @@ class Child:
     """
 
     def __init__(self) -> None:
-        self.surroundings = surroundings()
+        self._surroundings = _surroundings()
         shared = scratch.shared_folder()
         with ExitStack() as held:
-            folder = tempfile.mkdtemp(prefix="child-", dir=shared)
+            self._folder = folder = tempfile.mkdtemp(prefix="child-", dir=shared)
             held.callback(shutil.rmtree, folder, ignore_errors=True)
             theirs, ours = os.pipe()
             self.lifeline = held.enter_context(open(ours, "wb", buffering=0))
-            with open(theirs, "rb") as lifeline, tempfile.TemporaryFile(dir=folder) as post:
-                post.truncate(POST_BYTES)
-                self._post = held.enter_context(mmap.mmap(post.fileno(), POST_BYTES))
-                Post(page_index=STARTING).write(self._post)
-                passed = (lifeline.fileno(), post.fileno())
+            with open(theirs, "rb") as lifeline, tempfile.TemporaryFile(dir=folder) as status:
+                status.truncate(STATUS_BYTES)
+                self._status = held.enter_context(mmap.mmap(status.fileno(), STATUS_BYTES))
+                WorkerStatus(page_index=STARTING).write(self._status)
+                passed = (lifeline.fileno(), status.fileno())
                 paths = {"TMPDIR": folder, scratch.INHERITED: str(shared), "PYTHONPATH": _import_path()}
                 self._process = subprocess.Popen(
                     [sys.executable, "-P", "-m", "pagebeam.pool.serve", *map(str, passed)],
@@ -114,6 +117,11 @@ class Child:
     def alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def reusable(self) -> bool:
+        """Whether it would act as a new child does. Cleaners of temporary folders may have deleted its own."""
+        return self.alive and self._surroundings == _surroundings() and os.path.isdir(self._folder)
+
     def close(self) -> None:
         """End the child and whatever it started, and release all that it held."""
         self._kill()
@@ -134,23 +142,27 @@ class Child:
                 self._enforce_limits()
             return cast(tuple[object, Exception | None], pickle.load(replies))
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-            raise self._death(Cause.CRASH, Post.read(self._post)) from None
+            raise self._death(DeathCause.CRASH, WorkerStatus.read(self._status)) from None
 
     def _enforce_limits(self) -> None:
         import psutil  # Only a slow call pays for the import.
 
-        post = Post.read(self._post)
-        if time.monotonic() > post.deadline and post == Post.read(self._post):  # Twice, lest the read be torn.
-            raise self._death(Cause.TIMEOUT, post)
+        status = WorkerStatus.read(self._status)
+        if time.monotonic() > status.deadline and status == WorkerStatus.read(
+            self._status
+        ):  # Twice, lest the read be torn.
+            raise self._death(DeathCause.TIMEOUT, status)
         with suppress(psutil.NoSuchProcess):
-            if 0 < post.memory_mb << 20 < psutil.Process(self._process.pid).memory_info().rss:
-                raise self._death(Cause.MEMORY, post)
+            if 0 < status.memory_mb << 20 < psutil.Process(self._process.pid).memory_info().rss:
+                raise self._death(DeathCause.MEMORY, status)
 
-    def _death(self, cause: Cause, post: Post) -> Exception:
+    def _death(self, cause: DeathCause, status: WorkerStatus) -> Exception:
         self._kill()
-        if post.page_index == STARTING and self._process.returncode > 0:
-            return JobError(f"{sys.executable} could not start a worker process; its message is on standard error")
-        return ChildDied(cause, post, self._process.returncode)
+        if status.page_index == STARTING and self._process.returncode > 0:
+            return JobError(memory_shortage() or f"{sys.executable} could not start a worker; see standard error")
+        if cause is DeathCause.CRASH and -self._process.returncode in OUTSIDE_SIGNALS:
+            cause = DeathCause.KILLED
+        return ChildDied(cause, status, self._process.returncode)
 
     def _kill(self) -> None:
         if self._process.returncode is None:  # Once it is reaped, its id may be another's.

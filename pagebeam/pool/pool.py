@@ -9,16 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from pagebeam.pool.child import Child, surroundings
+from pagebeam.pool.child import Child, ChildDied, DeathCause
+from pagebeam.pool.resources import worker_count
 
 T = TypeVar("T")
 
+MOST_KILLS = 3  # Of one call, from outside. It is made again after the earlier ones, which say nothing of its work.
 IDLE_SECONDS = 30.0  # Starting a child costs as much as 50 pages, so children wait this long for the next document.
-
-
-def worker_count(workers: int) -> int:
-    """The `workers` option as a number: 0 is each core that this process may use."""
-    return workers or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
 class Pool:
@@ -49,8 +46,15 @@ class Pool:
 
     def call(self, function: Callable[..., T], *args: object, cancelled: threading.Event | None = None) -> T:
         """Run a module-level function in a child. Raises what it raised, or ChildDied, or Cancelled."""
-        with self._borrow() as child:
-            return child.call(function, args, cancelled)
+        kills = 0
+        while True:
+            try:
+                with self._borrow() as child:
+                    return child.call(function, args, cancelled)
+            except ChildDied as death:
+                kills += 1
+                if death.cause is not DeathCause.KILLED or kills == MOST_KILLS:
+                    raise
 
     def release(self) -> None:
         """End the children that are not at work. The pool stays usable."""
@@ -67,7 +71,7 @@ class Pool:
             self._calls += 1
             child = self._idle.pop() if self._idle else None  # The latest is likeliest to have the document open.
         try:
-            if child and not (child.alive and child.surroundings == surroundings()):
+            if child and not child.reusable:
                 child.close()
                 child = None
             child = child or self._start()

@@ -17,13 +17,20 @@ from pagebeam.records.diagnostics import JobError
 INHERITED = "PAGEBEAM_SCRATCH"
 
 
-@cache
 def shared_folder() -> Path:
-    """A folder that lasts as long as this process. A pool's children get their parent's."""
+    """The folder, made again if something has deleted it. A pool's children get their parent's."""
     if inherited := os.environ.get(INHERITED):
         return Path(inherited)
+    if not _still_there(*_join()):
+        _join.cache_clear()
+    return _join()[0]
+
+
+@cache
+def _join() -> tuple[Path, int]:
+    """The folder, and the descriptor that holds this process's lock on it."""
     folder = Path(tempfile.gettempdir(), f"pagebeam-{os.getuid()}")
-    folder.mkdir(mode=0o700, exist_ok=True)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock = os.open(folder, os.O_RDONLY | os.O_NOFOLLOW)
     if os.fstat(lock).st_uid != os.getuid():
         os.close(lock)
@@ -31,11 +38,15 @@ def shared_folder() -> Path:
     _empty_if_alone(folder, lock)
     fcntl.flock(lock, fcntl.LOCK_SH)
     atexit.register(_leave, folder, lock, os.getpid())
-    return folder
+    return folder, lock
+
+
+def _still_there(folder: Path, lock: int) -> bool:
+    return folder.exists() and os.path.samestat(folder.stat(), os.fstat(lock))
 
 
 def _leave(folder: Path, lock: int, owner: int) -> None:
-    if os.getpid() == owner:  # A fork shares the lock, and so would seem to be alone.
+    if os.getpid() == owner and _still_there(folder, lock):  # A fork shares the lock, and so would seem to be alone.
         _empty_if_alone(folder, lock)
 
 

@@ -1,10 +1,12 @@
 """The program that a child runs: it answers pickled calls until its parent goes away."""
 
+import ctypes
 import fcntl
 import gc
 import mmap
 import os
 import pickle
+import signal
 import sys
 from typing import BinaryIO
 
@@ -14,12 +16,16 @@ from pagebeam.pool import watch
 OBJECTS_PER_COLLECTION = 200_000
 
 
-def main(lifeline: int, post: int) -> None:
-    # The parent holds the only writing end of the lifeline. When that closes, Linux sends SIGIO to this
-    # process group, which ends it and its Tesseract even in the middle of native code.
+def main(lifeline: int, status: int) -> None:
+    # The parent holds the only writing end of the lifeline. When that closes, the system sends SIGIO to this
+    # process group. On Linux that ends Tesseract too. macOS ignores the signal by default, and a handler in Python
+    # cannot run in the middle of native code, so the handler is C's own _exit.
+    libc = ctypes.CDLL(None)
+    libc.signal(signal.SIGIO, libc._exit)
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    watch.attach(mmap.mmap(post, watch.POST_BYTES))
+    watch.attach(mmap.mmap(status, watch.STATUS_BYTES))
+    sys.modules["pandas"] = None  # type: ignore[assignment]  # Or pyarrow and pytesseract load it, for nothing.
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     with open(os.dup(0), "rb") as calls, open(os.dup(1), "wb") as replies, open(os.devnull, "r+b") as void:
         for standard in (0, 1, 2):  # Libraries print what they find in a PDF.

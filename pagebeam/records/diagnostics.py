@@ -1,5 +1,6 @@
 """What can go wrong, as codes that users filter on, and the one exception that carries them."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from msgspec import Struct
@@ -43,6 +44,7 @@ class Code(StrEnum):
     PAGE_CORRUPT = "PAGE_CORRUPT"
     PAGE_TIMEOUT = "PAGE_TIMEOUT"
     PAGE_CRASHED = "PAGE_CRASHED"
+    WORKER_KILLED = "WORKER_KILLED"
     LIMIT_EXCEEDED = "LIMIT_EXCEEDED"
     GLYPH_UNMAPPED = "GLYPH_UNMAPPED"
     OCR_UNAVAILABLE = "OCR_UNAVAILABLE"
@@ -60,6 +62,11 @@ class Diagnostic(Struct, frozen=True, omit_defaults=True):
     severity: Severity
     page_index: int | None = None
     hint: str | None = None
+
+
+def serious(errors: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Those that make a document partial or failed."""
+    return [error for error in errors if error.severity in (Severity.ERROR, Severity.FATAL)]
 
 
 class ExtractionError(Exception):

@@ -12,7 +12,7 @@ from pagebeam.extraction.extractor import Extractor
 from pagebeam.extraction.quality import READABLE
 from pagebeam.extraction.stream import stream
 from pagebeam.layout.classifier import Scores
-from pagebeam.pool.pool import worker_count
+from pagebeam.pool.resources import worker_count
 from pagebeam.records.diagnostics import Diagnostic, UsageError
 from pagebeam.records.frames import Footer, Header, Page
 from pagebeam.records.options import Options
@@ -84,7 +84,7 @@ def inspect(source: Source, destination: str, options: Options) -> Inspection:
     if footer:
         errors = footer.errors
     else:
-        errors = Extractor(options).plan(pinned).errors + [error for page in pages for error in page.errors]
+        errors = Extractor(options).open(pinned).errors + [error for page in pages for error in page.errors]
     inspection = Inspection(len(pages), further, errors)
 
     def shown(page: Page) -> Sheet:

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct, field
 
 from pagebeam.lake.entries import Entry
-from pagebeam.lake.holdings import Holdings
 from pagebeam.lake.rules import will_retry
+from pagebeam.lake.summary import OutputSummary
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity
 from pagebeam.records.document import Quality, Status
 from pagebeam.records.page import PageType
@@ -64,7 +64,7 @@ class Cause(Struct):
 class Overview:
     """What `pagebeam status` counts, and beside it the breakdowns, causes and rankings of a report."""
 
-    def __init__(self, held: Holdings) -> None:
+    def __init__(self, held: OutputSummary) -> None:
         self.held = held
         self.seconds = 0.0
         self.statuses = {status: Count() for status in Status}

@@ -4,9 +4,9 @@ import io
 from base64 import b64encode
 from typing import NamedTuple
 
+from pagebeam.extraction.batches import PdfEngine
 from pagebeam.extraction.faults import explain
-from pagebeam.extraction.opened import opened
-from pagebeam.extraction.work import Engine
+from pagebeam.extraction.open_pdf import open_pdf
 from pagebeam.pool.pool import shared_pool
 from pagebeam.records.diagnostics import Code
 from pagebeam.records.frames import Page
@@ -36,8 +36,8 @@ def picture_of(page: Page, source: Source, options: Options) -> Picture:
 
 
 def _draw(source: Source, index: int, options: Options) -> bytes:
-    current, image = opened(source, options), io.BytesIO()
-    document = current.document(Engine.PDFIUM)
+    current, image = open_pdf(source, options), io.BytesIO()
+    document = current.document(PdfEngine.PDFIUM)
     with current.page_limits(index), document.page(index) as page:
         assert page.pdfium is not None
         bitmap = page.pdfium.render(LONG_SIDE_PIXELS / max(page.pdfium.get_size()))

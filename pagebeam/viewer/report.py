@@ -4,8 +4,8 @@ import shlex
 from functools import partial
 
 from pagebeam.lake.entries import Entry
-from pagebeam.lake.holdings import Holdings
 from pagebeam.lake.ledger import Ledger
+from pagebeam.lake.summary import OutputSummary
 from pagebeam.records.diagnostics import Severity
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import masked
@@ -19,7 +19,7 @@ def report(output: str, destination: str, options: Options, config: str | None =
     """Save the report as one HTML file. Its commands name the job file `config`, if there is one."""
     check_destination(destination)
     ledger = Ledger(output, options)
-    overview = Overview(Holdings.of(ledger))
+    overview = Overview(OutputSummary.of(ledger))
     for entry in ledger.entries():
         overview.add(entry)
     save_page(

@@ -1,7 +1,7 @@
 """The classifier's scores for a page's blocks. Frames do not hold them, so a child lays the page out again."""
 
-from pagebeam.extraction.opened import opened
-from pagebeam.extraction.work import Engine
+from pagebeam.extraction.batches import PdfEngine
+from pagebeam.extraction.open_pdf import open_pdf
 from pagebeam.layout.classifier import Scores
 from pagebeam.layout.page import lay_out
 from pagebeam.pool.pool import shared_pool
@@ -22,8 +22,8 @@ def scores_of(page: Page, source: Source, options: Options) -> dict[Box, Scores]
 
 
 def _score(source: Source, index: int, options: Options) -> dict[Box, Scores]:
-    current = opened(source, options)
-    with current.page_limits(index), current.document(Engine.PDFIUM).page(index) as page:
+    current = open_pdf(source, options)
+    with current.page_limits(index), current.document(PdfEngine.PDFIUM).page(index) as page:
         layout = lay_out(page.content(), index)
     pairs = zip(layout.blocks, layout.candidates, strict=False)
     return {block.bbox: (made.rows[0].scores or {}) | (made.scores or {}) for block, made in pairs if made.rows}

@@ -8,6 +8,7 @@ from pagebeam.lake.compaction import compact
 from pagebeam.lake.wording import counted
 from pagebeam.pipeline.config import Job
 from pagebeam.pipeline.flags import flags_for
+from pagebeam.pipeline.process import stop_on_signals
 from pagebeam.pipeline.terminal import say
 
 EXAMPLES = """\b
@@ -23,6 +24,7 @@ Examples:
 @flags_for(Job, skip=set(Job.__struct_fields__) - {"file_mb", "workers"})
 def command(output: str, config: str | None, quiet: bool, **flags: Any) -> None:
     """Merge an output's small files. No document changes."""
+    stop_on_signals()
     done = compact(output, Job.without_addresses(config, **flags))
     merged = f"Merged {done.merged:,} small files of each table into {counted(done.into, 'file')}"
     if not quiet:

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import click
 
-from pagebeam.formats.kinds import Format
+from pagebeam.formats.registry import STREAMED, encode
 from pagebeam.pipeline.flags import extraction_flags
 from pagebeam.pipeline.terminal import print_diagnostics
 from pagebeam.pool.pool import shared_pool
@@ -19,7 +19,6 @@ EXAMPLES = """\b
 Examples:
   pagebeam extract report.pdf | head -1
   pagebeam extract https://example.com/report.pdf --pages 47-52 --format markdown"""
-STREAMED = [kind.value for kind in Format if kind is not Format.PARQUET]
 
 
 @click.command("extract", epilog=EXAMPLES)
@@ -30,7 +29,6 @@ def command(uri: str, kind: str, quiet: bool, options: Options) -> None:
     """Stream one PDF to standard output."""
     shared_pool().warm(1)  # It starts while the rest is imported.
     from pagebeam.extraction.stream import stream
-    from pagebeam.formats.stream import encode
     from pagebeam.sources.source import source_at
 
     footers: list[Footer] = []
@@ -42,7 +40,7 @@ def command(uri: str, kind: str, quiet: bool, options: Options) -> None:
             yield frame
 
     with closing(stream(source_at(checked_address(uri)), options)) as frames:
-        for data in encode(watched(frames), Format(kind), options):
+        for data in encode(watched(frames), kind, options):
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
     print_diagnostics(footers[0].errors, quiet)

@@ -6,6 +6,7 @@ import click
 
 from pagebeam.pipeline.flags import extraction_flags
 from pagebeam.pipeline.terminal import print_diagnostics, say
+from pagebeam.records.diagnostics import serious
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import checked_address
 
@@ -24,7 +25,6 @@ def command(uri: str, output: str, quiet: bool, options: Options) -> None:
 
     Writes one HTML file that needs no network. Without --pages it holds the first 200 pages.
     """
-    from pagebeam.lake.runs import serious
     from pagebeam.lake.wording import counted
     from pagebeam.sources.source import source_at
     from pagebeam.viewer.inspection import inspect

@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from pagebeam.lake.commits import Transaction
-from pagebeam.lake.runs import Run
+from pagebeam.lake.runs import Run, total
+from pagebeam.lake.transaction import Transaction
 from pagebeam.ocr.engines import check_ocr
-from pagebeam.pipeline import local, process, summary
+from pagebeam.pipeline import local, messages, process
 from pagebeam.pipeline.config import Job, Runner
 from pagebeam.pipeline.flags import flags_for
 from pagebeam.pipeline.progress import progress_bar
@@ -32,7 +32,7 @@ Exit codes:
   0  every document that was tried is ok
   1  the job itself failed; the next run continues from its last commit
   2  a wrong call or config, or no input matched
-  3  some document is partial or failed, or a listing is incomplete"""
+  3  some document is partial or failed, a listing is incomplete, or a prune was refused"""
 
 
 class _RunCommand(click.Command):
@@ -50,7 +50,7 @@ class _RunCommand(click.Command):
 @click.argument("inputs", nargs=-1)
 @click.option("--config", help="A YAML job file with any of these options; flags win.")
 @click.option("--quiet", "-q", is_flag=True, help="Print only what went wrong.")
-@flags_for(Job, skip=["inputs", "beam_options", *Options.__struct_fields__])
+@flags_for(Job, skip=["inputs", "given", "beam_options", *Options.__struct_fields__])
 @flags_for(Options)
 def command(inputs: tuple[str, ...], config: str | None, quiet: bool, **flags: Any) -> None:
     """Extract files, folders, globs and URLs into an output, or bring it up to date."""
@@ -61,21 +61,22 @@ def command(inputs: tuple[str, ...], config: str | None, quiet: bool, **flags: A
         raise UsageError("Name the output with -o")
     run = _run_here(job, quiet) if job.engine is Runner.DIRECT else _run_on_cluster(job, quiet)
     if run:
-        say(*summary.problems(run.tally) if quiet else summary.summarise(run, masked(job.output)))
-        sys.exit(summary.exit_code(run.tally, job.max_failed))
+        say(*messages.problems(run.tally) if quiet else messages.summarise(run, masked(job.output)))
+        sys.exit(messages.exit_code(run.tally, job.max_failed))
     if job.dry_run:
-        tasks, tally = local.plan(job, Transaction.first(job.output, job))
-        for task in sorted(tasks, key=lambda task: task.uri):
+        rounds = list(local.plan(job, Transaction.begin(job.output, job)))
+        tally = total(tally for _, tally in rounds)
+        for task in sorted((task for tasks, _ in rounds for task in tasks), key=lambda task: task.uri):
             click.echo(printable(f"{task.reason:9}{task.uri}"))
-        say(*summary.problems(tally) if quiet else summary.summarise_plan(tally))
-        sys.exit(summary.exit_code(tally, job.max_failed))
+        say(*messages.problems(tally) if quiet else messages.summarise_plan(tally))
+        sys.exit(messages.exit_code(tally, job.max_failed))
 
 
 def _run_here(job: Job, quiet: bool) -> Run | None:
-    check_ocr(job)
     if job.beam_options:
         say("Warning: Beam's options are for a cluster, which --runner chooses; this run ignores them")
     if job.dry_run:
+        check_ocr(job)
         return None
     process.stop_on_signals()
     logging.disable()  # Beam logs each failure that it then raises.
@@ -86,5 +87,5 @@ def _run_on_cluster(job: Job, quiet: bool) -> Run | None:
     from pagebeam.pipeline import cluster
 
     if run := cluster.launch(job, (lambda _: None) if quiet else say):
-        summary.require_a_match(run.tally)
+        messages.require_a_match(run.tally)
     return run

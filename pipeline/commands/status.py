@@ -7,8 +7,8 @@ from itertools import filterfalse
 import click
 import msgspec
 
-from pagebeam.lake.holdings import Holdings, Problem
 from pagebeam.lake.ledger import TABLES, Ledger
+from pagebeam.lake.summary import OutputSummary, Problem
 from pagebeam.lake.wording import by_code, counted, listed
 from pagebeam.pipeline.config import Job
 from pagebeam.pipeline.terminal import printable
@@ -21,7 +21,7 @@ Examples:
   pagebeam status s3://lake/pdfs --json | jq -r '.problems[].uri'"""
 
 
-class Status(Holdings):
+class StatusReport(OutputSummary):
     """Also its inputs, and what needs attention, by name."""
 
     inputs: dict[str, int] = {}  # How many documents came from each input or manifest.
@@ -36,16 +36,16 @@ class Status(Holdings):
 @click.option("--config", help="A YAML job file to take storage options from.")
 def command(output: str, as_json: bool, config: str | None) -> None:
     """Say what an output holds, what failed and why."""
-    holdings = _examine(Ledger(output, Job.without_addresses(config)))
+    status = _examine(Ledger(output, Job.without_addresses(config)))
     if as_json:
-        click.echo(msgspec.json.encode(holdings))
+        click.echo(msgspec.json.encode(status))
         return
-    for line in _describe(holdings):
+    for line in _describe(status):
         click.echo(printable(line))
 
 
-def _examine(ledger: Ledger) -> Status:
-    status, store = Status.of(ledger), ledger.store
+def _examine(ledger: Ledger) -> StatusReport:
+    status, store = StatusReport.of(ledger), ledger.store
     shared: set[str] = set()
     for entry in ledger.entries():
         status.add(entry)
@@ -60,7 +60,7 @@ def _examine(ledger: Ledger) -> Status:
     return status
 
 
-def _describe(held: Status) -> Iterator[str]:
+def _describe(held: StatusReport) -> Iterator[str]:
     size = f"{counted(held.documents, 'document')}, {counted(held.pages, 'page')}"
     yield f"{held.output}: {size}, as {', '.join(held.formats) or 'nothing yet'}"
     if held.documents:

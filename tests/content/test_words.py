@@ -4,7 +4,7 @@ import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from pagebeam.content.characters import clean_text
-from pagebeam.layout.text import join_lines
+from pagebeam.text.joining import join_lines
 
 
 def width(text, size=10):

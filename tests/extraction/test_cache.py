@@ -2,9 +2,9 @@ import re
 
 import pikepdf
 import pytest
+from msgspec.structs import replace
 
 import pagebeam
-from pagebeam.extraction.document import Document
 from pagebeam.extraction.extractor import Extractor
 from pagebeam.sources.source import source_at
 from tests.books import make_book, text_of
@@ -23,10 +23,11 @@ def cache(tmp_path):
 def job(path, **options):
     """Extract as `run` does, and count the pages that went to OCR."""
     extractor = Extractor(pagebeam.Options.checked(**options))
-    (started,) = extractor.start([source_at(str(path))])
-    pieces = started.pieces + [extractor.read(window) for window in started.windows]
-    pieces += [extractor.recognise(window) for piece in pieces for window in piece.ocr_windows()]
-    return list(Document(started.plan, pieces).frames()), sum(piece.recognised for piece in pieces)
+    [document] = extractor.start([source_at(str(path))])
+    batches = [extractor.read(pages) for pages in document.unread()]
+    batches += [extractor.read(pages) for batch in batches for pages in batch.awaiting_ocr()]
+    document = replace(document, batches=document.batches + batches)
+    return list(document.frames()), document.ocr_pages
 
 
 def test_streaming_fills_the_cache_and_a_job_reads_it(book, cache, faults):

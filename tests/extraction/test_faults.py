@@ -5,11 +5,11 @@ import sys
 
 import psutil
 import pytest
+from msgspec.structs import replace
 
 import pagebeam
-from pagebeam.extraction.document import Document
 from pagebeam.extraction.extractor import Extractor
-from pagebeam.extraction.strikes import STRIKES
+from pagebeam.extraction.timeouts import MOST_TIMEOUTS
 from pagebeam.pool.scratch import shared_folder
 from pagebeam.sources.source import source_at
 from tests.books import make_book, text_of
@@ -61,12 +61,12 @@ def test_a_document_that_keeps_timing_out_is_given_up(tmp_path, faults):
     _, *pages, footer = pagebeam.extract(make_book(tmp_path / "book.pdf", 60), page_timeout=0.4, workers=1)
     assert [codes(page) for page in pages] == [[("PAGE_TIMEOUT", index)] for index in range(60)]
     assert "given up" in pages[-1].errors[0].message
-    assert len(parsed()) <= STRIKES + 1
+    assert len(parsed()) <= MOST_TIMEOUTS + 1
     assert footer.status == "partial"
 
 
 def test_scattered_time_outs_do_not_give_a_document_up(tmp_path, faults):
-    slow = list(range(1, 2 * STRIKES + 3, 2))
+    slow = list(range(1, 2 * MOST_TIMEOUTS + 3, 2))
     faults(dict.fromkeys(slow, "hang"))
     book = make_book(tmp_path / "book.pdf", 16)
     *_, footer = pagebeam.extract(book, page_timeout=1, window_pages=16)
@@ -78,7 +78,7 @@ def test_a_file_that_crashes_both_engines_fails_alone_in_its_batch(tmp_path, fau
     sources = [source_at(str(make_book(tmp_path / f"{name}.pdf", 2))) for name in ("good1", "bad", "good2")]
     extractor = Extractor(pagebeam.Options())
     documents = [
-        Document(one.plan, [*one.pieces, *map(extractor.read, one.windows)]) for one in extractor.start(sources)
+        replace(one, batches=[*one.batches, *map(extractor.read, one.unread())]) for one in extractor.start(sources)
     ]
     assert [document.status for document in documents] == ["ok", "failed", "ok"]
     header, footer = documents[1].frames()

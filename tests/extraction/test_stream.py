@@ -8,9 +8,9 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 import pagebeam
-from pagebeam.extraction.document import Document
 from pagebeam.extraction.extractor import Extractor
 from pagebeam.pool.pool import shared_pool
 from pagebeam.sources.source import source_at
@@ -41,11 +41,11 @@ def test_100_pages_give_102_frames_in_order(frames):
 def test_frames_do_not_depend_on_workers_windows_or_arrival(book, frames, tmp_path_factory, workers, window, order):
     assert list(pagebeam.extract(book, workers=workers, window_pages=window)) == frames
     extractor = Extractor(pagebeam.Options(window_pages=window), str(tmp_path_factory.mktemp("spool")))
-    (started,) = extractor.start([source_at(str(book))])
-    pieces = started.pieces + [extractor.read(window) for window in started.windows]
-    pieces.append(order.choice(pieces))  # A runner may deliver a bundle twice.
-    order.shuffle(pieces)
-    assert msgspec.json.encode(list(Document(started.plan, pieces).frames())) == msgspec.json.encode(frames)
+    [document] = extractor.start([source_at(str(book))])
+    batches = document.batches + [extractor.read(pages) for pages in document.unread()]
+    batches.append(order.choice(batches))  # A runner may deliver a bundle twice.
+    order.shuffle(batches)
+    assert msgspec.json.encode(list(replace(document, batches=batches).frames())) == msgspec.json.encode(frames)
 
 
 def test_the_header_comes_before_any_page_is_parsed_and_a_slow_reader_holds_work_back(book, faults):

@@ -44,9 +44,6 @@ class Made:
     source: Source
     all_frames: list
 
-    def frames(self, options):
-        return iter(self.all_frames)
-
 
 def block(text, kind=BlockKind.PARAGRAPH, level=None, bbox=BOX):
     return Block(kind, text, bbox, [], level)

@@ -1,5 +1,6 @@
-"""write_batch and merge_files, checked by reading their files with DuckDB, pyarrow and a JSON Schema validator."""
+"""BatchWriter and merge_files, checked by reading their files with DuckDB, pyarrow and a JSON Schema validator."""
 
+import gc
 import json
 import os
 import subprocess
@@ -18,13 +19,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pagebeam.formats import parquet
-from pagebeam.formats.batch import write_batch
+from pagebeam.formats.batch import BatchWriter
 from pagebeam.formats.files import storable_path
-from pagebeam.formats.kinds import Format
+from pagebeam.formats.registry import DATASETS, FORMATS, encode
 from pagebeam.formats.rewrite import merge_files
 from pagebeam.formats.schema import json_schema
-from pagebeam.formats.stream import encode
-from pagebeam.records.diagnostics import UsageError
 from pagebeam.records.document import Quality, Status
 from pagebeam.records.frames import Footer, Frame, Header, Page
 from pagebeam.records.options import Options
@@ -37,11 +36,16 @@ DOCUMENTS = [random_document(seed) for seed in range(40)]
 FRAMES = [frame for made in DOCUMENTS for frame in made.all_frames]
 
 
+def write_batch(documents, formats, folder, stem, options):
+    with BatchWriter(formats, folder, stem, options) as writer:
+        return [writer.write(made.source, made.all_frames) for made in documents]
+
+
 @pytest.fixture(scope="module")
 def lake(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lake")
     for stem, documents in ("a", DOCUMENTS[:25]), ("b", DOCUMENTS[25:]):
-        write_batch(documents, Format, str(folder), stem, OPTIONS)
+        write_batch(documents, FORMATS, str(folder), stem, OPTIONS)
     return folder
 
 
@@ -102,7 +106,7 @@ def test_files_have_one_schema_that_bigquery_loads(lake, name):
 
 def test_duckdb_queries_defaults_and_manifest_columns(tmp_path):
     documents = [document("a.pdf", [[block("one")]], extra={"customer": "Åsa"}), document("b.pdf", [[heading("Two")]])]
-    write_batch(documents, [Format.PARQUET], str(tmp_path), "s", OPTIONS)
+    write_batch(documents, ["parquet"], str(tmp_path), "s", OPTIONS)
     query = f"""
         select manifest['customer'], text, markdown, spans[1].color, spans[1].confidence, rotation
         from '{tmp_path}/parquet/documents/*.parquet' join '{tmp_path}/parquet/pages/*.parquet' p using (document_id)
@@ -115,10 +119,10 @@ def test_duckdb_queries_defaults_and_manifest_columns(tmp_path):
 
 def test_files_hold_the_same_bytes_as_the_stream(lake):
     for made in DOCUMENTS:
-        for kind, suffix in (Format.MARKDOWN, "md"), (Format.TEXT, "txt"):
+        for kind, suffix in ("markdown", "md"), ("text", "txt"):
             path = lake / kind / f"{made.source.path}.{suffix}"
             assert (path.read_bytes() if path.exists() else b"") == b"".join(encode(made.all_frames, kind, OPTIONS))
-    streamed = b"".join(data for made in DOCUMENTS for data in encode(made.all_frames, Format.CHUNKS, OPTIONS))
+    streamed = b"".join(data for made in DOCUMENTS for data in encode(made.all_frames, "chunks", OPTIONS))
     assert [json.loads(line) for line in streamed.splitlines()] == rows_of(lake / "chunks")
 
 
@@ -126,16 +130,14 @@ def test_markdown_and_text_join_pages():
     frames = document(
         "a.pdf", [[block("Top", BlockKind.HEADER), heading("A"), block("b")], [], [block("c")]]
     ).all_frames
-    assert list(encode(frames, Format.MARKDOWN, OPTIONS)) == [b"# A\n\nb\n", b"\nc\n"]
-    assert list(encode(frames, Format.TEXT, OPTIONS)) == [b"A\n\nb\n", b"\f\n", b"\fc\n"]
-    assert next(encode(frames, Format.TEXT, Options(keep_headers=True))) == b"Top\n\nA\n\nb\n"
-    with pytest.raises(UsageError, match="parquet cannot be streamed"):
-        encode(frames, Format.PARQUET, OPTIONS)
+    assert list(encode(frames, "markdown", OPTIONS)) == [b"# A\n\nb\n", b"\nc\n"]
+    assert list(encode(frames, "text", OPTIONS)) == [b"A\n\nb\n", b"\f\n", b"\fc\n"]
+    assert next(encode(frames, "text", Options(keep_headers=True))) == b"Top\n\nA\n\nb\n"
 
 
 def test_the_stream_takes_no_frame_early():
     frames = iter(DOCUMENTS[0].all_frames)
-    assert next(encode(frames, Format.NDJSON, OPTIONS)).startswith(b'{"frame":"header"')
+    assert next(encode(frames, "ndjson", OPTIONS)).startswith(b'{"frame":"header"')
     assert next(frames).page_index == 0
 
 
@@ -145,7 +147,7 @@ def test_written_names_each_documents_files_and_none_is_empty(tmp_path):
         document("blank.pdf", [[]]),
         document("broken.pdf", [], status=Status.FAILED),
     ]
-    full, blank, broken = write_batch(documents, Format, str(tmp_path), "s", OPTIONS)
+    full, blank, broken = write_batch(documents, FORMATS, str(tmp_path), "s", OPTIONS)
     assert (full.quality, full.page_types) == (Quality.HIGH, {PageType.TEXT: 2})
     assert set(broken.files) == {"ndjson/s.ndjson", "parquet/documents/s.parquet"}
     assert set(blank.files) - set(broken.files) == {
@@ -163,7 +165,7 @@ def test_written_names_each_documents_files_and_none_is_empty(tmp_path):
     "path", ["../../up.pdf", "/etc/root.pdf", "a//b.pdf", "new\nline.pdf", "é" * 200, "d/" * 600 + "x"]
 )
 def test_any_path_stays_below_its_folder(tmp_path, path):
-    (written,) = write_batch([document(path, [[block("a")]])], [Format.TEXT], str(tmp_path / "a/b/out"), "s", OPTIONS)
+    (written,) = write_batch([document(path, [[block("a")]])], ["text"], str(tmp_path / "a/b/out"), "s", OPTIONS)
     assert files_below(tmp_path) == {f"a/b/out/{name}": 2 for name in written.files}
     assert all(name.startswith("text/") and name.isprintable() for name in written.files)
 
@@ -175,7 +177,7 @@ def test_storable_paths_stay_distinct(paths):
 
 def test_a_folder_may_have_the_name_of_a_siblings_output(tmp_path):
     documents = [document(path, [[block(path)]]) for path in ("a.pdf", "a.pdf.txt/b.pdf")]
-    write_batch(documents, [Format.TEXT], str(tmp_path), "s", OPTIONS)
+    write_batch(documents, ["text"], str(tmp_path), "s", OPTIONS)
     assert sorted(path.read_text() for path in tmp_path.rglob("*.txt")) == ["a.pdf\n", "a.pdf.txt/b.pdf\n"]
 
 
@@ -190,14 +192,14 @@ def test_a_full_disk_raises(tmp_path, path):
     (tmp_path / path).parent.mkdir(parents=True)
     (tmp_path / path).symlink_to("/dev/full")
     with pytest.raises(OSError, match="No space left"):
-        write_batch([document("a.pdf", [[block("a")]])], Format, str(tmp_path), "s", OPTIONS)
+        write_batch([document("a.pdf", [[block("a")]])], FORMATS, str(tmp_path), "s", OPTIONS)
 
 
 @pytest.mark.parametrize("name", ["ndjson", *TABLES])
 def test_merging_gives_the_files_of_the_kept_documents(lake, tmp_path, name):
     kept = DOCUMENTS[::3] + DOCUMENTS[-2:-1]
     kept.sort(key=DOCUMENTS.index)
-    write_batch(kept, Format, str(tmp_path), "expected", OPTIONS)
+    write_batch(kept, FORMATS, str(tmp_path), "expected", OPTIONS)
     (expected,) = (tmp_path / name).iterdir()
     merged = expected.with_stem("merged")
     ids = {made.source.document_id for made in kept}
@@ -206,59 +208,61 @@ def test_merging_gives_the_files_of_the_kept_documents(lake, tmp_path, name):
         file: ids & {row[0] for row in duckdb.sql(f"SELECT document_id FROM '{file}'").fetchall()} for file in files
     }
 
-    merge_files(wanted, str(merged), OPTIONS)
+    merge_files(wanted, str(merged), DATASETS[name], OPTIONS)
     read = type(merged).read_bytes if name == "ndjson" else pq.read_table
     assert read(merged) == read(expected)
 
 
 def test_other_stores_get_the_same_bytes(lake, tmp_path):
     folder, store = f"memory://{tmp_path.name}", fsspec.filesystem("memory")
-    written = write_batch(DOCUMENTS[:25], Format, folder, "a", OPTIONS)
+    written = write_batch(DOCUMENTS[:25], FORMATS, folder, "a", OPTIONS)
     for path in written[0].files:
         assert store.cat(f"{folder}/{path}") == (lake / path).read_bytes()
     for path in "ndjson/a.ndjson", "chunks/a.parquet":
         ids = {made.source.document_id for made, each in zip(DOCUMENTS, written, strict=False) if path in each.files}
-        merge_files({f"{folder}/{path}": ids}, f"{folder}/merged/{path}", OPTIONS)
+        merge_files({f"{folder}/{path}": ids}, f"{folder}/merged/{path}", DATASETS[os.path.dirname(path)], OPTIONS)
         assert store.size(f"{folder}/merged/{path}") == store.size(f"{folder}/{path}")
 
 
 def test_memory_is_flat_in_a_long_document(tmp_path, monkeypatch):
     monkeypatch.setattr(parquet, "ROW_GROUP_BYTES", 200_000)
+    monkeypatch.setattr(parquet, "BATCH_BYTES", 20_000)
     made = document("long.pdf", [[heading("A"), block("word " * 400), table([["a", "b"], ["1", "2"]])]])
     header, page, footer = made.all_frames
 
-    def peak(count):
+    def held(count):
+        sizes = []
+
         def frames():
             yield header
             for index in range(count):
                 yield msgspec.structs.replace(page, page_index=index)
             assert pa.total_allocated_bytes() < 5_000_000
+            gc.collect()  # It empties Python's lists of free tuples.
+            sizes.append(tracemalloc.get_traced_memory()[0])
             yield footer
 
         tracemalloc.start()
-        write_batch([Made(made.source, frames())], Format, str(tmp_path), str(count), Options())
-        size = tracemalloc.get_traced_memory()[1]
+        write_batch([Made(made.source, frames())], FORMATS, str(tmp_path), str(count), Options())
         tracemalloc.stop()
-        return size
+        return sizes[0]
 
-    assert peak(2000) < 2 * peak(200)
+    held(200)  # Modules are loaded.
+    assert held(2000) < 2 * held(200)
     assert pq.read_table(tmp_path / "parquet/pages/2000.parquet")["page_index"].to_pylist() == list(range(2000))
 
 
-def test_streaming_imports_no_pyarrow_and_parquet_no_pandas(tmp_path):
+def test_streaming_and_ndjson_import_no_pyarrow(tmp_path):
     script = f"""
 import sys
-from pagebeam.formats import batch, rewrite, stream
-from pagebeam.formats.kinds import Format
+from pagebeam.formats import batch, registry, rewrite
 from pagebeam.records.options import Options
 from tests.formats.documents import random_document
 made, options = random_document(0), Options()
-for kind in set(Format) - {{Format.PARQUET}}:
-    assert list(stream.encode(made.all_frames, kind, options))
-batch.write_batch([made], [Format.NDJSON, Format.TEXT], "{tmp_path}", "a", options)
+for kind in registry.STREAMED:
+    assert list(registry.encode(made.all_frames, kind, options))
+with batch.BatchWriter(["ndjson", "text"], "{tmp_path}", "a", options) as writer:
+    writer.write(made.source, made.all_frames)
 assert "pyarrow" not in sys.modules
-batch.write_batch([made], Format, "{tmp_path}", "b", options)
-rewrite.merge_files({{"{tmp_path}/chunks/b.parquet": {{made.source.document_id}}}}, "{tmp_path}/c.parquet", options)
-assert "pyarrow" in sys.modules and "pandas" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)

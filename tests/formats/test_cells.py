@@ -5,8 +5,8 @@ from tests.formats.documents import block, document, heading, table
 
 
 def cells_of(pages):
-    lister = CellLister("uri")
-    return [row for page in document("a.pdf", pages).all_frames[1:-1] for row in lister.add(page)]
+    lister = CellLister()
+    return [row for page in document("a.pdf", pages).all_frames[1:-1] for row in lister.add(page, "uri")]
 
 
 def at(top, bottom):
@@ -71,7 +71,7 @@ def test_a_table_knows_the_heading_that_it_starts_under():
 
 def test_a_filings_figures_are_found_by_their_labels(corpus):
     _, page, _ = extract(corpus / "speed/2023_Q1_MSFT.pdf", pages="3", workers=1)
-    rows = [row for row in CellLister("uri").add(page) if row.row_label == "Total revenue" and row.col]
+    rows = [row for row in CellLister().add(page, "uri") if row.row_label == "Total revenue" and row.col]
     assert [(*row.column_header, row.text) for row in rows] == [
         ("Three Months Ended December 31,", "2022", "52,747"),
         ("Three Months Ended December 31,", "2021", "51,728"),
@@ -84,4 +84,4 @@ def test_a_cells_confidence_is_its_lowest_spans():
     page = document("a.pdf", [[block("x"), table([["a", "b"]])]]).all_frames[1]
     page.spans[0].confidence, page.spans[1].confidence = 0.9, 0.4
     page.tables[0].rows[0].cells[0].spans = [0, 1]
-    assert [row.confidence for row in CellLister("uri").add(page)] == [0.4, 1.0]
+    assert [row.confidence for row in CellLister().add(page, "uri")] == [0.4, 1.0]

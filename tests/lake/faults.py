@@ -1,45 +1,15 @@
-"""Runs without Beam's fixed cost, in which any write, move or delete can be made to fail."""
+"""Makes any write, move or delete of a run fail."""
 
 import errno
 import threading
-from collections import defaultdict
 from contextlib import contextmanager
 from enum import Enum, auto
 from functools import wraps
 
 import pytest
 
-from pagebeam.extraction.document import Document
-from pagebeam.extraction.extractor import Extractor
-from pagebeam.lake import commits, writing
+from pagebeam.lake import writing
 from pagebeam.lake.store import BucketStore, DiskStore
-from pagebeam.pipeline import local
-from pagebeam.records.diagnostics import JobError
-from pagebeam.records.options import Options
-
-
-def plain_slice(transaction, tasks, before, *, last):
-    """The steps of a slice's graph, called in order."""
-    extractor, documents = Extractor(transaction.options.only(Options)), []
-    for started in extractor.start([task.source for task in tasks if task.source]):
-        pieces = [*started.pieces, *map(extractor.read, started.windows)]
-        pieces += [extractor.recognise(window) for piece in pieces for window in piece.ocr_windows()]
-        documents.append(Document(started.plan, pieces))
-    work, edits = writing.write_group(transaction, "group", tasks, documents)
-    by_shard = defaultdict(list)
-    for edit in edits:
-        by_shard[edit.shard].append(edit)
-    parts = [work, *(writing.rewrite(transaction, [shard], some) for shard, some in by_shard.items())]
-    commits.publish(transaction.store, writing.commit(transaction, parts, before, last=last))
-
-
-@contextmanager
-def without_beam():
-    """Files are then written by this process too, where `failing` reaches them."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(local, "_run_slice", plain_slice)
-        patch.setattr(writing, "_in_child", lambda stage, *args: stage(*args))
-        yield
 
 
 class Killed(BaseException):
@@ -84,9 +54,10 @@ def failing(at, fault):
             for name in ("put", "create", "move", "remove", "remove_folder"):
                 patch.setattr(kind, name, failure.wrap(getattr(kind, name)))
             patch.setattr(kind, "writing_to", _writing_to(kind.writing_to, failure))
+        patch.setattr(writing, "_in_child", failure.wrap(writing._in_child))  # A child's staging fails as a whole.
         try:
             yield failure
-        except (Killed, JobError, OSError):
+        except (Killed, RuntimeError, OSError):  # Beam wraps Killed in a RuntimeError, and a JobError is one.
             if not failure.struck:
                 raise
         else:

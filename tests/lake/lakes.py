@@ -14,7 +14,7 @@ from pathlib import Path
 import pyarrow.parquet
 from reportlab.pdfgen.canvas import Canvas
 
-from pagebeam.formats.kinds import Format
+from pagebeam.formats.registry import FORMATS
 from pagebeam.lake.compaction import compact
 from pagebeam.lake.ledger import Ledger
 from pagebeam.pipeline.config import Job
@@ -22,7 +22,7 @@ from pagebeam.pipeline.local import run_job
 from pagebeam.sources.storage import filesystem
 
 PAGEBEAM = Path(sys.executable).with_name("pagebeam")
-ALL_FORMATS = list(Format)
+ALL_FORMATS = list(FORMATS)
 FAILED = "failed"
 _seconds = count(1_700_000_000)
 
@@ -40,6 +40,15 @@ def pdf(mark, pages=1):
 
 def pagebeam(*arguments, **settings):
     return subprocess.run([PAGEBEAM, *map(str, arguments)], capture_output=True, text=True, **settings)
+
+
+def has_all(now, before):
+    """Whether a record has all that it had before, whatever fields it has gained at any depth."""
+    if isinstance(before, dict):
+        return all(has_all(now[name], value) for name, value in before.items())
+    if isinstance(before, list):
+        return len(now) == len(before) and all(map(has_all, now, before))
+    return now == before
 
 
 class Lake:
@@ -98,11 +107,13 @@ class Lake:
         marks = {}
         for name, entry in entries.items():
             seen = {
-                kind: re.findall(r"Mark(\w+)", "".join(texts.pop((kind, entry.document_id), []))) for kind in Format
+                kind: re.findall(r"Mark(\w+)", "".join(texts.pop((kind, entry.document_id), []))) for kind in FORMATS
             }
             marks[name] = seen[entry.options.formats[0]][0] if entry.page_count else FAILED
-            assert seen == {kind: [marks[name]] * entry.page_count * (kind in entry.options.formats) for kind in Format}
-            for kind in {Format.NDJSON, Format.PARQUET} & {*entry.options.formats}:
+            assert seen == {
+                kind: [marks[name]] * entry.page_count * (kind in entry.options.formats) for kind in FORMATS
+            }
+            for kind in {"ndjson", "parquet"} & {*entry.options.formats}:
                 assert texts.pop((f"{kind} status", entry.document_id)) == [entry.status]
         assert not texts
         assert _replayed(_rows(files, "changes/")) == {

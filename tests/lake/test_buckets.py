@@ -36,7 +36,7 @@ def test_nights_of_ingestion_from_a_bucket(lake, bucket):
     assert lake.holds() == {"a": "55", "b": "2", odd: "3", "corrupt": FAILED}
 
 
-def test_each_night_is_killed_a_little_later(lake, quick):
+def test_each_night_is_killed_a_little_later(lake):
     lake.fill(a="1", b="2")
     lake.run(formats=["markdown", "ndjson"])
     for at in range(0, 30, 5):
@@ -47,7 +47,7 @@ def test_each_night_is_killed_a_little_later(lake, quick):
         assert lake.holds() == {"a": f"v{at}", "b": "2"}
 
 
-def test_of_two_overlapping_runs_the_later_to_commit_stops(lake, quick):
+def test_of_two_overlapping_runs_the_later_to_commit_stops(lake):
     lake.fill(a="1", b="2")
     lake.run()
     lake.fill(a="3", c="4")

@@ -7,6 +7,7 @@ import msgspec
 
 from pagebeam.lake.ledger import Ledger
 from pagebeam.sources.source import source_at
+from tests.lake.lakes import has_all
 
 OPTIONS = """{"pages": null, "ocr": "auto", "ocr_lang": "eng", "keep_headers": false, "attachment_data": false,
   "chunk_chars": null, "formats": ["ndjson"]}"""
@@ -37,6 +38,6 @@ def test_a_ledger_of_version_1_is_read_whole(tmp_path):
         path.write_text(json.dumps(json.loads(text)))
     ledger = Ledger(str(tmp_path))
     [entry], [run] = ledger.entries(), ledger.recent_runs(5)
-    assert json.loads(msgspec.json.encode(entry)).items() >= json.loads(ENTRY).items()
+    assert has_all(json.loads(msgspec.json.encode(entry)), json.loads(ENTRY))
     assert entry.document_id == source_at(entry.uri).document_id
     assert (run, run.tally.planned, run.tally.stale) == (ledger.head.run, {"changed": 1}, 1)

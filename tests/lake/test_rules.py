@@ -1,6 +1,5 @@
 """What a run extracts again, what it replaces, and what it leaves."""
 
-import errno
 import io
 import os
 import shutil
@@ -9,19 +8,15 @@ from pathlib import Path
 import duckdb
 import pikepdf
 import pytest
-from msgspec.structs import replace
 
 from pagebeam.extraction.extractor import Extractor
-from pagebeam.extraction.parcel import Parcel
-from pagebeam.lake.commits import Transaction
 from pagebeam.lake.rules import MOST_RETRIES
 from pagebeam.lake.runs import Reason
+from pagebeam.lake.transaction import Transaction
 from pagebeam.pipeline.local import plan
 from pagebeam.records.diagnostics import JobError, UsageError
 from tests.extraction.conftest import faults  # noqa: F401
 from tests.lake.lakes import ALL_FORMATS, FAILED, pdf
-
-pytestmark = pytest.mark.usefixtures("quick")
 
 
 def locked(mark):
@@ -107,15 +102,15 @@ def test_a_source_that_changes_while_it_is_read_keeps_its_rows_until_the_next_ru
     lake.put("a.pdf", "1", pages=3)
     lake.run()
     lake.put("a.pdf", "2", pages=3)
-    read = Extractor.read
+    start = Extractor.start
 
-    def read_and_change(extractor, window):
-        piece = read(extractor, window)
+    def open_and_change(extractor, sources):
+        documents = start(extractor, sources)
         lake.put("a.pdf", "3", pages=3)
-        return piece
+        return documents
 
     with monkeypatch.context() as patch:
-        patch.setattr(Extractor, "read", read_and_change)
+        patch.setattr(Extractor, "start", open_and_change)
         assert list(lake.run(window_pages=1).faults) == ["SOURCE_CHANGED"]
     assert lake.holds() == {"a": "1"}
     lake.run()
@@ -129,17 +124,18 @@ def test_narrower_options_need_force(lake, narrower):
     with pytest.raises(UsageError, match="--force"):
         lake.run(**narrower)
     assert lake.run(**narrower, force=True).replaced == 1
-    assert lake.run().replaced == 1
+    assert lake.run().tried == 0
+    assert lake.run(pages="all", ocr="auto").replaced == 1
     assert lake.entries()["a"].page_count == 3
 
 
-def test_a_forgotten_ocr_language_needs_force(lake):
+def test_dropping_an_ocr_language_needs_force(lake):
     lake.fill(a="1")
     assert [lake.run(ocr_lang=languages).tried for languages in ("eng", "deu", "deu+fra")] == [1, 1, 1]
-    for narrower in ({}, {"ocr_lang": "deu"}):
-        with pytest.raises(UsageError, match=r"written with --ocr-lang deu\+fra"):
-            lake.run(**narrower)
-    assert lake.run(inputs=[str(lake.put("english.pdf", "2"))]).added == 1
+    with pytest.raises(UsageError, match=r"written with --ocr-lang deu\+fra"):
+        lake.run(ocr_lang="deu")
+    assert lake.run(inputs=[str(lake.put("english.pdf", "2"))], ocr_lang="eng").added == 1
+    assert lake.run().tried == 0
 
 
 def test_only_prune_removes_and_only_from_its_own_inputs(lake):
@@ -279,19 +275,15 @@ def test_a_damaged_file_is_named_and_never_copied(lake, table, damage):
     assert lake.holds() == {"a": "3", "b": "2"}
 
 
-def test_a_file_that_cannot_be_looked_at_is_not_taken_for_deleted(lake, monkeypatch):
+def test_a_file_that_cannot_be_looked_at_is_not_taken_for_deleted(lake):
     lake.fill(a="1", b="2")
     lake.run(commit_documents=1)
-    lstat = os.lstat
-
-    def failing(path, **settings):
-        if str(path).endswith(".ndjson"):
-            raise OSError(errno.ESTALE, "Stale file handle")
-        return lstat(path, **settings)
-
-    with monkeypatch.context() as patch, pytest.raises(JobError, match="Stale file handle"):
-        patch.setattr(os, "lstat", failing)
+    (table := Path(lake.output, "ndjson")).rename(aside := lake.folder / "aside")
+    table.symlink_to(table)
+    with pytest.raises(JobError, match="Too many levels of symbolic links"):
         lake.compact()
+    table.unlink()
+    aside.rename(table)
     assert lake.holds() == {"a": "1", "b": "2"}
 
 
@@ -329,7 +321,7 @@ def test_a_damaged_or_later_ledger_is_refused(lake):
 def test_planning_writes_nothing(lake):
     lake.fill(a="1")
     job = lake.job()
-    assert plan(job, Transaction.first(lake.output, job))[1].planned == {Reason.NEW: 1}
+    assert [tally.planned for _, tally in plan(job, Transaction.begin(lake.output, job))] == [{Reason.NEW: 1}]
     assert not os.path.exists(lake.output)
 
 
@@ -362,17 +354,13 @@ def test_duckdb_reads_the_ledger(lake):
     ]
 
 
-def test_a_document_that_cannot_be_written_costs_only_itself(lake, monkeypatch):
-    start = Extractor.start
-
-    def spoiled(started):
-        [piece] = started.pieces
-        nonsense = replace(started, pieces=[replace(piece, drafts=Parcel(1, b"?"))])
-        return nonsense if "bad" in started.plan.source.path else started
-
-    lake.fill(was_bad_later="1")
+@pytest.mark.parametrize(
+    ("fault", "code"), [("raise", "DOCUMENT_CRASHED"), ("eat", "LIMIT_EXCEEDED"), ("hang", "DOCUMENT_TIMEOUT")]
+)
+def test_a_document_that_cannot_be_written_costs_only_itself(lake, faults, fault, code):  # noqa: F811
+    lake.fill(was_good="1")
     lake.run(formats=ALL_FORMATS)
-    lake.fill(good="2", bad="3", was_bad_later="4")
-    monkeypatch.setattr(Extractor, "start", lambda *args: map(spoiled, start(*args)))
-    assert lake.run().faults["DOCUMENT_CRASHED"].documents == 2
-    assert lake.holds() == {"good": "2", "bad": FAILED, "was_bad_later": "1"}
+    lake.fill(good="2", bad="Bad", **{"was_good": "Bad"} if fault == "raise" else {})
+    faults({"assembly": fault})
+    assert list(lake.run(page_timeout=2, max_memory_mb=300).faults) == [code]
+    assert lake.holds() == {"good": "2", "bad": FAILED, "was_good": "1"}

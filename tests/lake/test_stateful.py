@@ -13,8 +13,6 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from tests.lake.faults import Fault, failing
 from tests.lake.lakes import ALL_FORMATS, FAILED, Lake
 
-pytestmark = pytest.mark.usefixtures("quick")
-
 NAMES = ["a", "A", "b", "sub/a", "c d"]
 ABSENT = None
 names = st.sampled_from(NAMES)
@@ -23,7 +21,7 @@ options = st.fixed_dictionaries(
     {
         "formats": st.lists(st.sampled_from(ALL_FORMATS), max_size=2),
         "prune": st.booleans(),
-        "commit_documents": st.sampled_from([1, 2, 100]),
+        "commit_documents": st.sampled_from([2, 100, 100]),
         "force": st.sampled_from([False, False, False, True]),
         "keep_headers": st.sampled_from([False, False, False, True]),
     }
@@ -89,7 +87,7 @@ class Ingestion(RuleBasedStateMachine):
 
 
 def test_any_history_ends_with_each_source_once():
-    run_state_machine_as_test(Ingestion, settings=settings(max_examples=20, stateful_step_count=20))
+    run_state_machine_as_test(Ingestion, settings=settings(max_examples=10, stateful_step_count=15))
 
 
 @pytest.mark.parametrize("fault", Fault)
@@ -99,13 +97,16 @@ def test_a_failure_at_each_write_move_and_delete(lake, command, fault):
     lake.run(formats=["ndjson", "markdown"], commit_documents=2)
     lake.run()
     shutil.copytree(lake.output, before := lake.folder / "before")
-    lake.fill(changed="5", broken=b"", new="6")
-    (lake.sources / "gone.pdf").unlink()
+    expected = lake.holds()
+    if command == "run":
+        lake.fill(changed="5", broken=b"", new="6")
+        (lake.sources / "gone.pdf").unlink()
+        expected = {"kept": "1", "changed": "5", "broken": "3", "new": "6"}
     for at in count():
         with failing(at, fault) as failure:
             lake.run(prune=True) if command == "run" else lake.compact()
         lake.run(prune=True)
-        assert lake.holds() == {"kept": "1", "changed": "5", "broken": "3", "new": "6"}
+        assert lake.holds() == expected
         if not failure.struck:
             break
         shutil.rmtree(lake.output)

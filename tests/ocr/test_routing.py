@@ -2,7 +2,7 @@
 
 import pytest
 
-from pagebeam.extraction import tasks
+from pagebeam.extraction import child_calls
 from pagebeam.records.options import Options
 from pagebeam.sources.source import Source
 from tests.ocr.pages import A4, LINES, TEXT, codes, image_of, pdf, photo, picture, read, remapped, text, text_of
@@ -10,8 +10,8 @@ from tests.ocr.pages import A4, LINES, TEXT, codes, image_of, pdf, photo, pictur
 
 def awaits_ocr(folder, data):
     (folder / "page.pdf").write_bytes(data)
-    (started,) = tasks.start([Source(str(folder / "page.pdf"))], Options(), None, 8)
-    return bool(started.pieces[0].awaiting_ocr)
+    [document] = child_calls.start([Source(str(folder / "page.pdf"))], Options(), None)
+    return bool(document.unread())
 
 
 def chart(canvas):

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from pagebeam.pipeline import process
 from pagebeam.pipeline.cli import main
@@ -24,7 +25,7 @@ JOB_FILE = "inputs:\n  - in\noutput: out\nformats: [text, parquet]\npages: 1-2\n
 
 
 @pytest.fixture
-def cli(lake, quick, monkeypatch):
+def cli(lake, monkeypatch):
     """Calls a command in this process, in the lake's folder, and returns its exit code and what it said."""
     monkeypatch.chdir(lake.folder)
     monkeypatch.setattr(process, "stop_on_signals", lambda: None)
@@ -68,7 +69,7 @@ def test_a_terminal_gets_a_progress_bar(lake):
     assert b"1 of 1 documents, 70 pages" in drawn
 
 
-def test_a_run_with_nothing_new_does_not_load_beam(lake, quick):
+def test_a_run_with_nothing_new_does_not_load_beam(lake):
     lake.fill(a="1")
     lake.run()
     command = [sys.executable, "-X", "importtime", PAGEBEAM, "run", lake.sources, "-o", lake.output]
@@ -213,7 +214,7 @@ def test_flags_win_over_a_job_file(lake, cli):
 def test_job_files_as_people_save_them(tmp_path, saved):
     (file := tmp_path / "job.yaml").write_bytes(saved)
     expected = Job.checked(inputs=["in"], output="out", formats=["text", "parquet"], pages="1-2", prune=True)
-    assert Job.load(str(file)) == expected
+    assert replace(Job.load(str(file)), given=expected.given) == expected
 
 
 @pytest.mark.parametrize(

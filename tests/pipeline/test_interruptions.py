@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from pagebeam.lake import commits, ledger
-from pagebeam.lake.commits import Transaction
+from pagebeam.lake.transaction import Transaction
 from tests.lake.faults import Fault, failing
 from tests.lake.lakes import ALL_FORMATS, PAGEBEAM, Lake, pagebeam
 from tests.processes import eventually, running, workers
@@ -60,7 +60,7 @@ def test_kills_at_random_moments_leave_each_document_once_and_no_child(lake):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_a_run_quietly_and_a_second_run_is_refused_until_then(lake, tmp_path, number, quick):
+def test_a_signal_ends_a_run_quietly_and_a_second_run_is_refused_until_then(lake, tmp_path, number):
     lake.put("a.pdf", "1", pages=200)
     (temporary := tmp_path / "tmp").mkdir()
     with start(lake, env=os.environ | {"TMPDIR": str(temporary)}) as process:
@@ -78,7 +78,7 @@ def test_a_signal_ends_a_run_quietly_and_a_second_run_is_refused_until_then(lake
     assert lake.holds() == {"a": "1"}
 
 
-def test_a_disk_that_refuses_a_write_fails_the_job_and_gets_its_space_back(lake, quick):
+def test_a_disk_that_refuses_a_write_fails_the_job_and_gets_its_space_back(lake):
     lake.fill(a="1")
     lake.run()
     marks = {f"d{number}": "2" for number in range(40)}
@@ -92,36 +92,37 @@ def test_a_disk_that_refuses_a_write_fails_the_job_and_gets_its_space_back(lake,
     assert lake.holds() == {"a": "1"} | marks
 
 
-def test_a_commit_made_while_a_run_starts_is_not_swept_away(s3, tmp_path, quick, monkeypatch):
+def test_a_commit_made_while_a_run_starts_is_not_swept_away(s3, tmp_path, monkeypatch):
     lake = Lake(tmp_path, s3)
     lake.fill(a="1")
     lake.run()
     lake.fill(b="2")
-    is_unfinished = ledger.is_unfinished
+    begin = Transaction.begin
 
-    def another_commits_and_dies(store, head):
-        monkeypatch.setattr(ledger, "is_unfinished", is_unfinished)
-        with monkeypatch.context() as patch:
-            patch.setattr(commits, "publish", lambda *_: None)
+    def another_commits_and_dies(*arguments):
+        transaction = begin(*arguments)
+        monkeypatch.setattr(Transaction, "begin", begin)
+        with failing(5, Fault.KILLED):
             lake.run()
+        assert ledger.is_unfinished(transaction.store, ledger.read_head(transaction.store))
         lake.fill(c="3")
-        return False
+        return transaction
 
-    monkeypatch.setattr(ledger, "is_unfinished", another_commits_and_dies)
+    monkeypatch.setattr(Transaction, "begin", another_commits_and_dies)
     with pytest.raises(commits.Overlap):
         lake.run()
     lake.run()
     assert lake.holds() == {"a": "1", "b": "2", "c": "3"}
 
 
-def test_an_interrupted_commit_counts_as_made(lake, quick):
+def test_an_interrupted_commit_counts_as_made(lake):
     lake.fill(a="1", b="2")
     lake.run()
     for at in range(100):
         lake.fill(a=f"v{at}")
         with failing(at, Fault.KILLED):
             lake.run()
-        if ledger.is_unfinished(store := Transaction.first(lake.output, lake.job()).store, ledger.read_head(store)):
+        if ledger.is_unfinished(store := Transaction.begin(lake.output, lake.job()).store, ledger.read_head(store)):
             break
     assert "2 documents" in (said := pagebeam("status", lake.output).stdout)
     assert "the next run finishes it" in said

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from pagebeam.pool import pool as pool_module
-from pagebeam.pool.child import Cause, ChildDied
+from pagebeam.pool.child import ChildDied, DeathCause
 from pagebeam.pool.pool import Pool
 from pagebeam.records.diagnostics import JobError
 from tests.processes import eventually, running, workers
@@ -42,14 +42,14 @@ def test_what_a_library_prints_does_not_reach_the_reply(pool, capfd):
 def test_a_crash_costs_one_call(pool):
     with pytest.raises(ChildDied, match="Aborted") as died:
         pool.call(os.abort)
-    assert died.value.cause is Cause.CRASH
+    assert died.value.cause is DeathCause.CRASH
     assert pool.call(abs, -3) == 3
 
 
 def test_a_child_is_killed_at_its_deadline_even_when_stopped(pool):
     with pytest.raises(ChildDied) as died:
         pool.call(exec, LIMITED + "import os, signal; os.kill(os.getpid(), signal.SIGSTOP)", {})
-    assert (died.value.cause, died.value.post.page_index) == (Cause.TIMEOUT, 7)
+    assert (died.value.cause, died.value.status.page_index) == (DeathCause.TIMEOUT, 7)
 
 
 def test_network_waits_do_not_count_towards_a_deadline(pool):
@@ -108,3 +108,18 @@ if not os.fork():
 assert os.wait()[1] == 0 and shared_pool().call(os.getpid) == first
 """
     assert subprocess.run([sys.executable, "-W", "ignore", "-c", script]).returncode == 0
+
+
+def test_a_hung_child_ends_with_its_parent_where_sigio_is_ignored(tmp_path):
+    """As it is by default on macOS."""
+    script = f"""
+import signal
+from pagebeam.pool.pool import shared_pool
+signal.signal(signal.SIGIO, signal.SIG_IGN)
+shared_pool().call(exec, "import ctypes; open('{tmp_path}/hung', 'w'); ctypes.PyDLL(None).sleep(60)", {{}})
+"""
+    with subprocess.Popen([sys.executable, "-c", script]) as parent:
+        eventually((tmp_path / "hung").exists)
+        family = workers(parent.pid)
+        parent.kill()
+    eventually(lambda: not any(map(running, family)))

@@ -7,7 +7,7 @@ import apache_beam as beam
 import yaml
 from google.cloud.dataflow_v1beta3 import TemplateMetadata
 
-from pagebeam.formats.kinds import Format
+from pagebeam.formats.registry import FORMATS
 from pagebeam.pipeline.config import Job
 from pagebeam.runners import dataflow, flink
 from pagebeam.runners.template import command_for
@@ -26,11 +26,11 @@ def test_image_has_the_pinned_beam_and_copies_what_exists():
 def test_template_takes_each_parameter_of_its_metadata():
     metadata = TemplateMetadata.from_json((ROOT / "runners/metadata.json").read_text())
     values = {"sdk_container_image": "a/b", "input": "gs://in/*.pdf", "manifest": "gs://in/m.csv", "output": "gs://out"}
-    values |= {"formats": ",".join(Format), "config": "gs://in/job.yaml"}
+    values |= {"formats": ",".join(FORMATS), "config": "gs://in/job.yaml"}
     assert [each.name for each in metadata.parameters if re.fullmatch(each.regexes[0], values[each.name])] == [*values]
     assert command_for([f"--{name}={value}" for name, value in values.items()]) == [
         *("pagebeam", "run", "gs://in/*.pdf", "--manifest=gs://in/m.csv", "--output=gs://out"),
-        *("--config=gs://in/job.yaml", *(f"--format={name}" for name in Format)),
+        *("--config=gs://in/job.yaml", *(f"--format={name}" for name in FORMATS)),
         *("--runner=dataflow", "--", "--sdk_container_image=a/b"),
     ]
 

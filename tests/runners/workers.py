@@ -13,7 +13,7 @@ from apache_beam.portability.api import beam_fn_api_pb2, beam_fn_api_pb2_grpc
 from apache_beam.runners.worker.sdk_worker import SdkHarness
 
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["apache_beam.runners.worker.sdk_worker", "pagebeam.pipeline.graph", "s3fs"])
+PROCESSES.set_forkserver_preload(["apache_beam.runners.worker.sdk_worker", "pagebeam.pipeline.cluster_graph", "s3fs"])
 
 
 def work(control_address, worker_id):

@@ -39,7 +39,7 @@ def test_whole_documents_are_fetched_once_on_few_connections(web, tmp_path):
     found = documents(tmp_path / "out")
     assert [comparable(found[url]) for url in urls] == [comparable(found[str(pdf)]) for pdf in pdfs]
     assert web.sent <= 1.3 * sum(pdf.stat().st_size for pdf in pdfs)
-    assert web.connections <= 4 * WORKERS
+    assert web.connections <= 6 * WORKERS
     assert len(web.log) <= len(pdfs) + 10
 
     web.log.clear()

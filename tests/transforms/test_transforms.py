@@ -21,9 +21,8 @@ from tests.extraction.conftest import faults  # noqa: F401
 from tests.lake.lakes import FAILED, Lake, pdf
 
 
-@pytest.fixture
-def lake(tmp_path):
-    return Lake(tmp_path)
+class ClusterRunner(beam.runners.PipelineRunner):
+    pass
 
 
 @pytest.fixture
@@ -83,12 +82,11 @@ def test_wrong_use_is_refused(lake, pipeline):
         graph | ReadPdfs(lake.sources)
 
 
-def test_records_have_deterministic_coders_and_ocr_follows_a_shuffle(pipeline):
+def test_records_have_deterministic_coders_and_ocr_follows_a_shuffle():
     assert {type(beam.coders.registry.get_coder(kind)) for kind in (Source, Document)} == {StructCoder}
-    graph = pipeline()
+    graph = beam.Pipeline(ClusterRunner(), argv=[])
     graph | ReadPdfs("in")
-    steps = {label.partition("/Ocr/")[2].partition("/")[0] for label in graph.applied_labels}
-    assert steps >= {"_Spread", "ParDo(_InPool)"}
+    assert any("/SpreadScans/" in label and label.endswith("/GroupByKey") for label in graph.applied_labels)
 
 
 @settings(max_examples=4)
@@ -128,9 +126,6 @@ def test_files_aim_for_a_size(lake):
 
 
 def test_a_graph_for_a_cluster_takes_no_secret():
-    class ClusterRunner(beam.runners.PipelineRunner):
-        pass
-
     for read in (
         ReadPdfs("https://ann:hunter2@host/a.pdf"),
         ReadPdfs("a", storage_options={"s3": {"secret": "hunter2"}}),

@@ -1,6 +1,7 @@
 """Python imports this as a child starts, if the `faults` fixture has put its folder on the path.
 
-It makes chosen pages crash, hang, eat memory or raise, and logs each page that is parsed.
+It makes chosen pages crash, hang, eat memory or raise, and logs each page that is parsed. The key "assembly" does so
+while a page with the mark Bad is assembled.
 """
 
 import ctypes
@@ -11,11 +12,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from pagebeam.extraction import opened
+from pagebeam.extraction import document, open_pdf
 
 FAULTS = json.loads(os.environ["STANDIN_FAULTS"])
 LOG = Path(os.environ["STANDIN_LOG"])
-real_open = opened.open_document
+real_assemble = document.assemble
+real_open = open_pdf.open_document
 
 
 def misbehave(key, fallback):
@@ -24,6 +26,8 @@ def misbehave(key, fallback):
         ctypes.string_at(0)
     if fault == "killed once" and not (mark := LOG.with_suffix(".killed")).exists():
         mark.touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+    if fault == "killed":
         os.kill(os.getpid(), signal.SIGKILL)
     if fault == "hang":
         ctypes.PyDLL(None).sleep(600)  # Holding the GIL, as native code may.
@@ -54,4 +58,12 @@ class Faulty:
             yield handle
 
 
-opened.open_document = Faulty
+def faulty_assemble(pages, outline):
+    for page in real_assemble(pages, outline):
+        if "MarkBad" in page.blocks[0].text if page.blocks else False:
+            misbehave("assembly", False)
+        yield page
+
+
+open_pdf.open_document = Faulty
+document.assemble = faulty_assemble

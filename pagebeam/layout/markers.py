@@ -1,1 +1,0 @@
-from pagebeam.text.markers import BULLET as BULLET

@@ -1,1 +1,0 @@
-from pagebeam.text.joining import join_lines as join_lines
