@@ -7,13 +7,13 @@ from typing import IO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from msgspec import Struct, msgpack
+from msgspec import Struct
 
-from pagebeam.formats.arrow import record_batch, schema_of, upgraded
+from pagebeam.formats.arrow import BatchBuilder, schema_of
 from pagebeam.formats.files import OutputFile
+from pagebeam.formats.migration import upgraded
 
 ROW_GROUP_BYTES = 24 << 20  # In memory. About a thousand pages: readers scan that well, and four tables fit a child.
-BATCH_BYTES = 512 << 10  # Records become columns in batches of this size, since each conversion has a fixed cost.
 
 
 class ParquetFile:
@@ -23,16 +23,14 @@ class ParquetFile:
         self._file = file
         self._record = record
         self._writer: pq.ParquetWriter | None = None
-        self._rows: list[Struct] = []
-        self._row_bytes = 0
+        self._builder: BatchBuilder | None = None
         self._batches: list[pa.RecordBatch] = []
         self._batch_bytes = 0
 
     def write(self, rows: Sequence[Struct]) -> None:
-        self._rows += rows
-        self._row_bytes += len(msgpack.encode(rows))
-        if self._row_bytes >= BATCH_BYTES:
-            self._convert()
+        self._builder = self._builder or BatchBuilder(self._record)
+        if self._builder.add(rows) >= ROW_GROUP_BYTES:
+            self._write_row_group()
 
     def copy_documents(self, file: IO[bytes], document_ids: set[str]) -> set[str]:
         """Add the rows that these documents have in another file, and give the ids that had some."""
@@ -51,15 +49,9 @@ class ParquetFile:
 
     def close(self) -> None:
         with closing(self._file):
-            self._convert()
             self._write_row_group()
             if self._writer is not None:
                 self._writer.close()
-
-    def _convert(self) -> None:
-        if self._rows:
-            batch, self._rows, self._row_bytes = record_batch(self._rows), [], 0
-            self._add_batch(batch)
 
     def _add_batch(self, batch: pa.RecordBatch) -> None:
         self._batches.append(batch)
@@ -68,7 +60,8 @@ class ParquetFile:
             self._write_row_group()
 
     def _write_row_group(self) -> None:
-        batches, self._batches, self._batch_bytes = self._batches, [], 0
+        batches = [self._builder.finish()] if self._builder else self._batches
+        self._builder, self._batches, self._batch_bytes = None, [], 0
         if not batches:
             return
         table = pa.Table.from_batches(batches)

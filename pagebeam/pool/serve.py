@@ -16,6 +16,14 @@ from pagebeam.pool import watch
 OBJECTS_PER_COLLECTION = 200_000
 
 
+class _WithoutPandas:
+    """pyarrow and pytesseract import pandas if they can, which takes as long as 100 pages and gains us nothing."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
 def main(lifeline: int, status: int) -> None:
     # The parent holds the only writing end of the lifeline. When that closes, the system sends SIGIO to this
     # process group. On Linux that ends Tesseract too. macOS ignores the signal by default, and a handler in Python
@@ -25,7 +33,7 @@ def main(lifeline: int, status: int) -> None:
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
     watch.attach(mmap.mmap(status, watch.STATUS_BYTES))
-    sys.modules["pandas"] = None  # type: ignore[assignment]  # Or pyarrow and pytesseract load it, for nothing.
+    sys.meta_path.insert(0, _WithoutPandas())
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     with open(os.dup(0), "rb") as calls, open(os.dup(1), "wb") as replies, open(os.devnull, "r+b") as void:
         for standard in (0, 1, 2):  # Libraries print what they find in a PDF.

@@ -226,7 +226,6 @@ def test_other_stores_get_the_same_bytes(lake, tmp_path):
 
 def test_memory_is_flat_in_a_long_document(tmp_path, monkeypatch):
     monkeypatch.setattr(parquet, "ROW_GROUP_BYTES", 200_000)
-    monkeypatch.setattr(parquet, "BATCH_BYTES", 20_000)
     made = document("long.pdf", [[heading("A"), block("word " * 400), table([["a", "b"], ["1", "2"]])]])
     header, page, footer = made.all_frames
 

@@ -13,7 +13,8 @@ import pyarrow.parquet as pq
 import pytest
 from msgspec import Struct
 
-from pagebeam.formats.arrow import record_batch, schema_of, upgraded
+from pagebeam.formats.arrow import BatchBuilder, schema_of
+from pagebeam.formats.migration import upgraded
 from pagebeam.formats.registry import DATASETS
 from pagebeam.sources.storage import filesystem
 from tests.lake.lakes import FAILED, Lake, has_all, pdf
@@ -67,6 +68,12 @@ def test_compact_alone_migrates(lake):
     assert lake.compact(file_mb=0.001).merged == 0
     assert_migrated(lake, "abcd")
     assert (lake.holds(), lake.run().tried) == (HELD, 0)
+
+
+def record_batch(records):
+    builder = BatchBuilder(type(records[0]))
+    builder.add(records)
+    return builder.finish()
 
 
 def test_rows_gain_defaults_at_any_depth_and_derived_columns():

@@ -123,3 +123,8 @@ shared_pool().call(exec, "import ctypes; open('{tmp_path}/hung', 'w'); ctypes.Py
         family = workers(parent.pid)
         parent.kill()
     eventually(lambda: not any(map(running, family)))
+
+
+def test_pyarrow_works_in_a_child_without_loading_pandas(pool):
+    script = "import sys, pyarrow; assert len(pyarrow.array([1])) == 1 and 'pandas' not in sys.modules"
+    assert pool.call(exec, script, {}) is None
