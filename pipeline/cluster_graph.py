@@ -24,7 +24,8 @@ def whole_job(pipeline: beam.Pipeline, job: Job, launched: Transaction) -> None:
     spool = launched.store.uri(f"{launched.staging}/spool")  # So that it is swept up with the staged files.
     begin = beam.Map(_begin, launched.output, launched.options, launched.run_id, launched.number, __version__)
     begun = pipeline | beam.Impulse() | "Begin" >> begin | Recover()
-    listed, listings = pipeline | ListPdfs(job.inputs, job.manifest, options, launched.own_folders, prune=job.prune)
+    listing = ListPdfs(job.inputs, job.manifest, options, launched.own_folders, launched.indexes(), prune=job.prune)
+    listed, listings = pipeline | listing
     tasks, tallies = (listed, listings, begun) | PlanTasks()
     sources = tasks | "Sources" >> beam.FlatMap(lambda task: [task.source] if task.source else []).with_output_types(
         Source

@@ -31,11 +31,12 @@ Watcher = Callable[[int], AbstractContextManager[object]]
 def plan(job: Job, transaction: Transaction) -> Iterator[tuple[list[Task], Tally]]:
     """What the job has to do: first all that is sure, and then what its hosts say has changed, a slice's time apart.
 
-    Nothing is written, no PDF is opened, and Beam is not loaded.
+    Only the listings of containers are written, no PDF is opened, and Beam is not loaded.
     """
     store, rules, options = transaction.store, transaction.rules, transaction.options.only(Options)
-    listings = [Listing(address, options, ignoring=transaction.own_folders) for address in job.inputs]
-    listings += [] if job.manifest is None else [Listing(job.manifest, options, manifest=True)]
+    indexes = transaction.indexes(writable=not job.dry_run)
+    listings = [Listing(address, options, ignoring=transaction.own_folders, indexes=indexes) for address in job.inputs]
+    listings += [] if job.manifest is None else [Listing(job.manifest, options, manifest=True, indexes=indexes)]
     sources = [source for listing in listings for source in listing]
     ended = [ListingResult.of(listing, job.prune) for listing in listings]
     held = (read_entries(shard, store, from_listing=True) for shard in ledger.list_shards(store, transaction.head))
@@ -62,8 +63,7 @@ def run_job(job: Job, watch: Watcher = nullcontext) -> Run:
 
 
 def _in_slices(transaction: Transaction, tasks: list[Task], tally: Tally, most: int) -> tuple[Transaction, Tally]:
-    # An old shard's tasks stay together, so that it is seldom rewritten twice. Ids mix the web hosts.
-    waiting = deque(sorted(tasks, key=lambda task: (task.shard, task.document_id if is_web(task.uri) else task.uri)))
+    waiting = deque(sorted(tasks, key=_order))
     while waiting:
         with commits.explained(transaction):
             part = _relocated(transaction, [waiting.popleft() for _ in range(min(most, len(waiting)))])
@@ -72,9 +72,23 @@ def _in_slices(transaction: Transaction, tasks: list[Task], tally: Tally, most: 
             tally = ledger.read_run(transaction.store, transaction.run_id).tally
             transaction = transaction.following()
         left = [task for task in part if task.document_id in deferred]
-        waiting.extendleft(task for task in reversed(left) if not is_web(task.uri))
-        waiting.extend(task for task in left if is_web(task.uri))  # A slow host's must not fill the next slice.
+        waiting.extendleft(task for task in reversed(left) if not _waits_on_host(task))
+        waiting.extend(task for task in left if _waits_on_host(task))  # A slow host's must not fill the next slice.
     return transaction, tally
+
+
+def _order(task: Task) -> tuple[str, str, int, int]:
+    """An old shard's tasks stay together, so that it is seldom rewritten twice. Ids mix the web hosts.
+
+    Members of a stream come in its order, whatever their shards, since going back means reading it again.
+    """
+    if task.source and task.source.stream_order:
+        return "", *task.source.stream_order
+    return task.shard, task.document_id if is_web(task.uri) else task.uri, 0, 0
+
+
+def _waits_on_host(task: Task) -> bool:
+    return is_web(task.uri) and not (task.source and task.source.stream_order)
 
 
 def _relocated(transaction: Transaction, tasks: list[Task]) -> list[Task]:

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from pagebeam.lake.runs import Reason, Run, Tally
+from pagebeam.lake.runs import MOST_NOTES, Reason, Run, Tally
 from pagebeam.lake.wording import by_code, counted, listed
 from pagebeam.records.diagnostics import JobError, UsageError
 
@@ -50,6 +50,8 @@ def summarise_plan(tally: Tally) -> Iterator[str]:
 def remarks(tally: Tally) -> Iterator[str]:
     if tally.skipped_files:
         yield f"  {counted(tally.skipped_files, 'file')} in folders skipped for not ending in .pdf"
+    if tally.passed_over:
+        yield f"  {passed_over(tally)}"
     if tally.repeated_rows:
         yield f"  {counted(tally.repeated_rows, 'manifest row')} overridden by a later one for the same file"
     if tally.waiting:
@@ -90,7 +92,13 @@ def require_a_match(tally: Tally) -> None:
     if tally.incomplete:
         raise JobError(f"Nothing could be listed: {'; '.join(tally.incomplete)}")
     skipped = f"; {counted(tally.skipped_files, 'file')} skipped for not ending in .pdf"
-    raise UsageError(f"No PDF in {', '.join(tally.unmatched)}{skipped if tally.skipped_files else ''}")
+    containers = f". {passed_over(tally)}" if tally.passed_over else ""
+    raise UsageError(f"No PDF in {', '.join(tally.unmatched)}{skipped if tally.skipped_files else ''}{containers}")
+
+
+def passed_over(tally: Tally) -> str:
+    names = ", ".join(tally.passed_over) + (", ..." if len(tally.passed_over) >= MOST_NOTES else "")
+    return f"A container is opened only if it is named or matched by a glob, and is not inside another: {names}"
 
 
 def exit_code(tally: Tally, max_failed: float) -> int:

@@ -19,9 +19,10 @@ from pagebeam.pool.resources import worker_count
 from pagebeam.records.document import Status
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import absolute, is_local
+from pagebeam.sources.containers import unpacked
 from pagebeam.sources.source import Source, source_at
 from pagebeam.transforms.coders import GroupRecords, register
-from pagebeam.transforms.fetch import FetchWebSources
+from pagebeam.transforms.fetch import CopyStreamedMembers, FetchWebSources
 from pagebeam.transforms.placement import Spread, default_spool, guard_secrets, runs_here
 from pagebeam.transforms.threads import InThreads
 
@@ -77,6 +78,8 @@ class ExtractSources(beam.PTransform):
         self._observe = observe
 
     def expand(self, sources: beam.PCollection) -> beam.PCollection:
+        if self._spool and not runs_here(sources.pipeline):
+            sources |= CopyStreamedMembers(self._options, self._spool)
         fetch = FetchWebSources(self._options, self._deadline, download=runs_here(sources.pipeline))
         fetched = (
             sources | "SpreadSources" >> Spread() | "Fetch" >> beam.ParDo(fetch).with_outputs("failed", main="ready")
@@ -183,6 +186,7 @@ def _joined(_: str, begun: list[Document], native: list[PageBatch], by_ocr: list
 
 
 def _counted(document: Document) -> Document:
+    unpacked.release(document.source)
     status, fetched = document.status, document.opening_bytes_fetched + sum(b.bytes_fetched for b in document.batches)
     counts = 1, document.page_count, document.ocr_pages, fetched, status is Status.PARTIAL, status is Status.FAILED
     for name, count in zip(COUNTERS, counts, strict=True):

@@ -12,8 +12,10 @@ from pagebeam.lake.planning import ListingResult
 from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import checked_address
-from pagebeam.sources.listing import Listing
+from pagebeam.sources.containers.index import IndexFolder
+from pagebeam.sources.listing import ContainerListing, Findings, Listing
 from pagebeam.sources.source import Source
+from pagebeam.transforms.coders import GroupRecords
 from pagebeam.transforms.extract import ExtractPdfs
 from pagebeam.transforms.placement import guard_secrets
 
@@ -32,6 +34,7 @@ class ListPdfs(beam.PTransform):
         manifest: str | None,
         options: Options,
         ignoring: tuple[str, ...] = (),
+        indexes: IndexFolder | None = None,
         *,
         prune: bool = False,
     ) -> None:
@@ -40,15 +43,26 @@ class ListPdfs(beam.PTransform):
         self._inputs += [] if manifest is None else [(checked_address(manifest), True)]
         self._options = options
         self._ignoring = ignoring
+        self._indexes = indexes
         self._prune = prune
 
     def expand(self, begin: beam.pvalue.PBegin) -> Any:
         found = (
             begin
             | beam.Create(self._inputs)
-            | "List" >> beam.FlatMap(_list, self._options, self._ignoring, self._prune).with_outputs()
+            | "List" >> beam.FlatMap(_list, self._options, self._ignoring).with_outputs()
         )
-        return found[None], found.ended
+        inside = (
+            (found.containers,)
+            | "ByContainer" >> GroupRecords([Source], lambda source: [(f"{source.root} {source.address}", source)])
+            | "ListContainers" >> beam.FlatMap(_list_container, self._options, self._indexes).with_outputs()
+        )
+        ended = (
+            (found.ended, inside.ended)
+            | "ByInput" >> GroupRecords([ListingResult] * 2, lambda result: [(result.root, result)])
+            | "Ended" >> beam.Map(_joined, self._prune)
+        )
+        return (found[None], inside[None]) | beam.Flatten(), ended
 
 
 @beam.typehints.with_output_types(Document)
@@ -76,13 +90,27 @@ class ReadPdfs(beam.PTransform):
         return batches | "Unbatch" >> beam.FlatMap().with_output_types(Source) | self._extract
 
 
-def _list(named: tuple[str, bool], options: Options, ignoring: tuple[str, ...], prune: bool) -> Iterator[Any]:
+def _list(named: tuple[str, bool], options: Options, ignoring: tuple[str, ...]) -> Iterator[Any]:
     address, is_manifest = named
-    listing = Listing(address, options, manifest=is_manifest, ignoring=ignoring)
+    listing = Listing(address, options, manifest=is_manifest, ignoring=ignoring, open_containers=False)
+    yield from _batches(listing)
+    for sources in listing.containers.values():
+        yield from (beam.pvalue.TaggedOutput("containers", source) for source in sources)
+
+
+def _list_container(named: tuple[str, list[Source]], options: Options, indexes: IndexFolder | None) -> Iterator[Any]:
+    return _batches(ContainerListing(named[1], options, indexes))
+
+
+def _batches(listing: Findings) -> Iterator[Any]:
     sources = iter(listing)
     while batch := list(islice(sources, BATCH_SOURCES)):
         yield batch
-    yield beam.pvalue.TaggedOutput("ended", ListingResult.of(listing, prune))
+    yield beam.pvalue.TaggedOutput("ended", ListingResult.of(listing, prune=False))
+
+
+def _joined(ended: tuple[str, list[ListingResult], list[ListingResult]], prune: bool) -> ListingResult:
+    return ListingResult.joined(ended[1] + ended[2], prune)
 
 
 def _require_whole(listed: ListingResult) -> None:

@@ -44,7 +44,7 @@ class BatchWriter(ExitStack):
         quality, files = Quality.NONE, set()
         with ExitStack() as own_files:
             outlets = [
-                (dataset.encoder(self._options, source.extra), *self._file(dataset, source, own_files))
+                (dataset.encoder(self._options, source.columns), *self._file(dataset, source, own_files))
                 for dataset in self._datasets
             ]
             for each in rendered(frames, self._options):

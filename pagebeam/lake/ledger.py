@@ -21,6 +21,7 @@ FORMAT_VERSION = 1
 COMMITS = f"{PRIVATE}/commits"
 DOCUMENTS = f"{PRIVATE}/documents"
 RUNS = f"{PRIVATE}/runs"
+CONTAINERS = f"{PRIVATE}/containers"
 MOVES = "moves.json"
 TABLES = [folder for folder, dataset in DATASETS.items() if not dataset.per_document]
 CHANGES = "changes"

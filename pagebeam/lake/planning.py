@@ -19,7 +19,7 @@ from pagebeam.lake.rules import Rules
 from pagebeam.lake.runs import Reason, Tally, total
 from pagebeam.lake.store import OutputStore
 from pagebeam.sources.addresses import is_local
-from pagebeam.sources.listing import Listing
+from pagebeam.sources.listing import Findings
 from pagebeam.sources.local import dead_link_above
 from pagebeam.sources.probe import probe
 from pagebeam.sources.source import Source
@@ -60,10 +60,22 @@ class ListingResult(Struct, frozen=True):
     tally: Tally
 
     @classmethod
-    def of(cls, listing: Listing, prune: bool) -> "ListingResult":
+    def of(cls, listing: Findings, prune: bool) -> "ListingResult":
         unmatched = [] if listing.matched or listing.problems else [listing.root]
-        tally = Tally(skipped_files=listing.skipped, unmatched=unmatched, incomplete=listing.problems)
+        tally = Tally(
+            skipped_files=listing.skipped,
+            passed_over=listing.passed_over,
+            unmatched=unmatched,
+            incomplete=listing.problems,
+        )
         return cls(listing.root, listing.matched > 0, prune and listing.complete and listing.matched > 0, tally)
+
+    @classmethod
+    def joined(cls, parts: Sequence["ListingResult"], prune: bool) -> "ListingResult":
+        """From those of an input and of its containers, where other workers listed them."""
+        root, matched, tally = parts[0].root, any(part.matched for part in parts), total(part.tally for part in parts)
+        tally.unmatched = [] if matched or tally.incomplete else [root]
+        return cls(root, matched, prune and matched and not tally.incomplete, tally)
 
 
 class Comparison(Struct):

@@ -57,6 +57,7 @@ class Tally(Struct, kw_only=True):
     faults: dict[Code, FaultCount] = {}
     warnings: dict[Code, int] = {}  # How many documents have each.
     unmatched: list[str] = []  # Inputs that named no file.
+    passed_over: list[str] = []  # Containers in a folder or in another container, which were not opened.
     incomplete: list[str] = []  # Why some listings were cut short.
     moved: list[str] = []  # Other inputs that gave documents with the paths and sizes of new ones.
     refused_prunes: list[str] = []  # For each input that would have lost too much, how much.

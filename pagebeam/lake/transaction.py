@@ -17,6 +17,7 @@ from pagebeam.lake.rules import Rules
 from pagebeam.lake.runs import Run, Tally
 from pagebeam.lake.store import PRIVATE, STAGING, OutputStore, open_store, unique
 from pagebeam.sources.addresses import absolute, checked_address, masked
+from pagebeam.sources.containers.index import IndexFolder
 from pagebeam.sources.listing import root_of
 from pagebeam.version import __version__
 
@@ -73,6 +74,10 @@ class Transaction(Struct, frozen=True, dict=True):
     def own_folders(self) -> tuple[str, ...]:
         """The addresses below which runs write, each with its last slash."""
         return tuple(f"{self.output.rstrip('/')}/{name}/" for name in (*FORMATS, ledger.CHANGES, PRIVATE))
+
+    def indexes(self, *, writable: bool = True) -> IndexFolder:
+        """Where the listings of containers are kept."""
+        return IndexFolder(self.store.uri(ledger.CONTAINERS), writable)
 
     @property
     def caches(self) -> list[str]:

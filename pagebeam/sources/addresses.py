@@ -10,6 +10,7 @@ MASK = "***"
 WEB_SCHEMES = ("http", "https")
 S3_SCHEMES = ("s3", "s3a")
 GCS_SCHEMES = ("gs", "gcs")
+INSIDE = "!/"  # Between a container's address and the name of a member, as in Java's and Hadoop's addresses.
 
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
 _USER = re.compile(r"^([^/]*//)[^/?#]*@")
@@ -25,6 +26,10 @@ _NAME_WITH_QUESTION_MARK = re.compile(r"(?i)[^.?]*\?.*\.pdf")  # Such as `why?.p
 # `s3://` from an unset variable, or `s3:/b` from pathlib. Either would be taken for a local folder.
 _BROKEN_URI = re.compile(r"[a-z][a-z0-9]+:(/*\Z|/[^/])|(s3a?|gc?s|https?):///", re.I)
 _OWN_DESCRIPTORS = ("/dev/fd/", "/proc/self/fd/")  # A shell's names for <(command), which no worker can open.
+_CONTAINER_SUFFIX = re.compile(
+    r"(?i)\.(?:(?P<zip>zip)|(?P<tar>tar(?:\.(?:gz|bz2|xz|zst))?|tgz|tbz2?|txz)|(?P<warc>warc(?:\.gz)?)"
+    r"|(?P<parquet>parquet)|(?P<gzip>pdf\.gz))\Z"
+)
 _PRINTABLE_ASCII = "".join(map(chr, range(0x21, 0x7F)))
 _SECRET_NAME = re.compile(
     r"token|key|secret|sig|pass|pwd|auth|credential|jwt|sess(ion|_?id)|hmac|ticket|^(code|sas|sid)$", re.I
@@ -59,6 +64,31 @@ def is_web(address: str) -> bool:
     return scheme_of(address) in WEB_SCHEMES
 
 
+def is_pdf_name(name: str) -> bool:
+    """macOS leaves a `._NAME.pdf` of attributes beside each file that it copies."""
+    return name.rstrip().lower().endswith(".pdf") and not name.startswith("._")
+
+
+def container_kind(address: str) -> str | None:
+    """What a file's name says that it is: `zip`, `tar`, `warc`, `parquet`, or `gzip` for one compressed PDF."""
+    match = _CONTAINER_SUFFIX.search(address[-10:])
+    if not match and "?" in address and is_web(address):
+        match = _CONTAINER_SUFFIX.search(address.partition("?")[0])
+    return match.lastgroup if match else None
+
+
+def split_member(address: str) -> tuple[str, str]:
+    """A container's address and the name of a member; or any other address and an empty name."""
+    container, _, name = address.partition(INSIDE)
+    while name:
+        is_folder = is_local(container) and os.path.isdir(f"{local_path(container)}!")
+        if container_kind(container) not in (None, "gzip") and not is_folder:
+            return container, name
+        more, _, name = name.partition(INSIDE)
+        container += INSIDE + more
+    return address, ""
+
+
 def local_path(address: str) -> str:
     """The absolute path that a path or a file:// URL names."""
     if _SCHEME.match(address):
@@ -80,6 +110,9 @@ def local_address(path: str) -> str:
 
 def absolute(address: str) -> str:
     """The one spelling of an address. A URL keeps its bytes, apart from those that cannot be sent."""
+    container, member = split_member(address)
+    if member:
+        return absolute(container) + INSIDE + safe_path(member)
     scheme = scheme_of(address)
     if scheme == "file":
         return local_address(local_path(address))
@@ -119,6 +152,9 @@ def identity(address: str) -> str:
 
 def masked(address: str) -> str:
     """An address as it may be stored or logged. A path is masked too, since it may be a URL that lacks its scheme."""
+    container, member = split_member(address)
+    if member:
+        return masked(container) + INSIDE + member
     address = _SESSION.sub(rf"\1{MASK}", identity(address))
     if scheme_of(address) not in _WITHOUT_QUERY:
         path, mark, query = address.partition("?")

@@ -8,6 +8,7 @@ import fcntl
 import os
 import shutil
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
@@ -17,7 +18,7 @@ from typing import IO
 import msgspec
 
 from pagebeam.pool.scratch import shared_folder
-from pagebeam.records.diagnostics import Diagnostic
+from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError
 from pagebeam.sources.source import Source
 
 BLOCK = 16 << 10
@@ -27,7 +28,7 @@ MIN_CHARGE = 128 << 10  # The least that a file counts for, so that the number o
 _COPY_BYTES = 64 * BLOCK
 
 _sweeping = threading.Lock()
-_unswept = 0
+_unswept = Counter[Path]()
 
 
 def blocks_in(size: int) -> int:
@@ -47,14 +48,17 @@ class BlockCache:
     def __init__(self, source: Source) -> None:
         assert source.size is not None
         self._size = source.size
-        self._folder = shared_folder() / "fetched"
+        self.path = _path_of(source)
+        self._folder = Path(self.path).parent
         self._folder.mkdir(exist_ok=True)
-        key = f"{source.document_id} {source.size} {source.checksum} {source.version or os.urandom(16).hex()}"
-        self.path = str(self._folder / blake2b(key.encode(), digest_size=16).hexdigest())
         self._data = _open_in_use(self.path)
         self._map = _open_or_create(f"{self.path}.map")
         self._present = bytearray(blocks_in(source.size))
         self._refresh()
+
+    @staticmethod
+    def exists(source: Source) -> bool:
+        return os.path.exists(_path_of(source))
 
     def missing(self, first: int, stop: int) -> tuple[int, int] | None:
         """The first run of missing blocks among these, as its first block and the one after its last."""
@@ -86,7 +90,7 @@ class BlockCache:
         first, stop = start // BLOCK, len(self._present) if end == self._size else end // BLOCK
         self._present[first:stop] = marks = b"\1" * (stop - first)
         os.pwrite(self._map.fileno(), marks, first)
-        _charge(self._folder, end - start)
+        charge(self._folder, end - start)
         return end - start
 
     @contextmanager
@@ -116,9 +120,9 @@ def sweep(folder: Path) -> None:
             if not entry.name.endswith((".map", ".record")):
                 status = entry.stat()
                 copies.append((status.st_mtime_ns, max(status.st_blocks * 512, MIN_CHARGE), entry.path))
-    used = sum(charge for _, charge, _ in copies)
+    used = sum(size for _, size, _ in copies)
     excess = used - min(CACHE_BYTES, (shutil.disk_usage(folder).free + used) // 2)
-    for _, charge, path in sorted(copies):
+    for _, size, path in sorted(copies):
         if excess <= 0:
             return
         with suppress(FileNotFoundError, BlockingIOError), open(path, "rb") as data:
@@ -127,16 +131,30 @@ def sweep(folder: Path) -> None:
                 Path(f"{path}.map").unlink(missing_ok=True)  # First, so that no map outlives its bytes.
                 Path(f"{path}.record").unlink(missing_ok=True)
                 os.unlink(path)
-            excess -= charge
+            excess -= size
 
 
-def _charge(folder: Path, written: int) -> None:
-    global _unswept
+def charge(folder: Path, written: int) -> None:
+    """Count bytes that were written to a folder, and sweep it now and then."""
     with _sweeping:
-        _unswept += max(written, MIN_CHARGE)
-        if _unswept >= SWEEP_BYTES:
-            _unswept = 0
+        _unswept[folder] += max(written, MIN_CHARGE)
+        if _unswept[folder] >= SWEEP_BYTES:
+            del _unswept[folder]
             sweep(folder)
+
+
+@contextmanager
+def scratch_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = f"The fetched bytes cannot be kept on this machine: {error.strerror}"
+        raise ExtractionError(Code.REMOTE_FETCH_INTERRUPTED, message, "Make room, or set TMPDIR.") from None
+
+
+def _path_of(source: Source) -> str:
+    key = f"{source.document_id} {source.size} {source.checksum} {source.version or os.urandom(16).hex()}"
+    return f"{shared_folder()}/fetched/{blake2b(key.encode(), digest_size=16).hexdigest()}"
 
 
 def _open_in_use(path: str) -> IO[bytes]:

@@ -10,7 +10,20 @@ from msgspec.structs import replace
 
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
-from pagebeam.sources.addresses import checked_address, is_local, is_web, local_address, local_path, masked, safe_path
+from pagebeam.sources.addresses import (
+    INSIDE,
+    checked_address,
+    container_kind,
+    is_local,
+    is_pdf_name,
+    is_web,
+    local_address,
+    local_path,
+    masked,
+    safe_path,
+    split_member,
+)
+from pagebeam.sources.containers.index import IndexFolder
 from pagebeam.sources.failures import Transient
 from pagebeam.sources.globs import MAGIC, Glob, GlobState
 from pagebeam.sources.local import local_version
@@ -27,24 +40,15 @@ class _Folder(NamedTuple):
     state: GlobState
 
 
-class Listing:
-    """One input's sources, streamed. Iterate once; the attributes then tell how it went.
+class Findings:
+    """Sources, streamed. Iterate once; the attributes then tell how it went."""
 
-    URLs and manifest rows come without a size or version, which `probe` finds. A manifest that cannot be read, or a
-    scheme that is not installed, raises a UsageError. `ignoring` names the folders of a job's own output, each with a
-    slash at its end: below them, only a file that is named like a PDF is seen at all.
-    """
-
-    def __init__(
-        self, address: str, options: Options, *, manifest: bool = False, ignoring: tuple[str, ...] = ()
-    ) -> None:
-        self._address = checked_address(address)
+    def __init__(self, root: str, options: Options) -> None:
+        self.root = root
         self._options = options
-        self._manifest = manifest
-        self._ignoring = ignoring
-        self.root = root_of(address)
         self.matched = 0
-        self.skipped = 0  # Files in a folder that are not named like a PDF.
+        self.skipped = 0  # Files in a folder or a container that are not named like a PDF.
+        self.passed_over: list[str] = []  # Those of them that are containers; the first few.
         self.problems: list[str] = []  # What could not be listed, and why; the first few.
         self.complete = False  # Whether a file that was not listed is known not to be there.
 
@@ -54,10 +58,87 @@ class Listing:
             yield source
         self.complete = not self.problems
 
-    def _sources(self) -> Iterable[Source]:
+    def _sources(self) -> Iterator[Source]:
+        raise NotImplementedError
+
+    def _members(self, named: list[Source], indexes: IndexFolder | None) -> Iterator[Source]:
+        """`named` are sources with one container's address: the whole of it, or single members."""
+        from pagebeam.sources.containers.contents import list_contents, sources_in
+
+        contents = list_contents(named[0], self._options, indexes)
+        shown = masked(named[0].address)
+        for problem in contents.problems:
+            self._note(shown, problem)
+        if not all(source.member for source in named):
+            self.skipped += contents.skipped
+            for name in contents.nested:
+                self._pass_over(shown + INSIDE + name)
+        return sources_in(contents, named)
+
+    def _note(self, address: str, problem: str) -> None:
+        if len(self.problems) < MAX_PROBLEMS:
+            self.problems.append(f"{address}: {problem}")
+
+    def _pass_over(self, address: str) -> None:
+        if len(self.passed_over) < MAX_PROBLEMS:
+            self.passed_over.append(address)
+
+
+class ContainerListing(Findings):
+    """The sources in one of the `containers` that a `Listing` left unopened."""
+
+    def __init__(self, named: list[Source], options: Options, indexes: IndexFolder | None = None) -> None:
+        super().__init__(named[0].root, options)
+        self._named = named
+        self._indexes = indexes
+
+    def _sources(self) -> Iterator[Source]:
+        return self._members(self._named, self._indexes)
+
+
+class Listing(Findings):
+    """One input's sources.
+
+    URLs and manifest rows come without a size or version, which `probe` finds. A manifest that cannot be read, or a
+    scheme that is not installed, raises a UsageError. `ignoring` names the folders of a job's own output, each with a
+    slash at its end: below them, only a file that is named like a PDF is seen at all. Without `open_containers`,
+    those are left in `containers`, for other workers to open.
+    """
+
+    def __init__(
+        self,
+        address: str,
+        options: Options,
+        *,
+        manifest: bool = False,
+        ignoring: tuple[str, ...] = (),
+        indexes: IndexFolder | None = None,
+        open_containers: bool = True,
+    ) -> None:
+        super().__init__(root_of(address), options)
+        self._address = checked_address(address)
+        self._manifest = manifest
+        self._ignoring = ignoring
+        self._indexes = indexes
+        self._open_containers = open_containers
+        self.containers: dict[str, list[Source]] = {}  # By address.
+
+    def _sources(self) -> Iterator[Source]:
+        for source in self._files():
+            kind = container_kind(source.address)
+            if kind is None or (source.member and source.member.offset is not None):
+                yield source
+            elif kind == "gzip":
+                yield replace(source, size=None)  # That of the PDF is not known.
+            else:
+                self.containers.setdefault(source.address, []).append(source)
+        for named in self.containers.values() if self._open_containers else ():
+            yield from self._members(named, self._indexes)
+
+    def _files(self) -> Iterable[Source]:
         if self._manifest:
             return read_manifest(self._address, self.root, self._options)
-        if is_web(self._address):
+        if is_web(self._address) or split_member(self._address)[1]:
             return [source_at(self._address)]
         return self._local() if is_local(self._address) else self._remote()
 
@@ -153,12 +234,12 @@ class Listing:
         try:
             found = bucket_path(self._address, self._options).probe()
         except ExtractionError as error:  # Access to only what is below a prefix gives a 403 for the prefix.
-            if error.code is not Code.SOURCE_NOT_FOUND and _is_pdf_name(source.path):
+            if error.code is not Code.SOURCE_NOT_FOUND and (is_pdf_name(source.path) or container_kind(source.path)):
                 return source
             if isinstance(error, Transient):
                 raise
             return None
-        if found.size == 0 and not _is_pdf_name(source.path):  # Some tools mark a folder with an empty object.
+        if found.size == 0 and not is_pdf_name(source.path):  # Some tools mark a folder with an empty object.
             return None
         return replace(source, size=found.size, version=found.version)
 
@@ -173,16 +254,15 @@ class Listing:
                 yield Source(address, file.size, file.version, safe_path(file.path), self.root)
 
     def _takes(self, glob: Glob, state: GlobState, name: str, address: str) -> bool:
-        if address.startswith(self._ignoring) and not _is_pdf_name(name):
+        if address.startswith(self._ignoring) and not is_pdf_name(name):
             return False
         if _is_wanted(glob, state, name):
             return True
-        self.skipped += glob.in_matched_folder(state)
+        if glob.in_matched_folder(state):
+            self.skipped += 1
+            if container_kind(name) and not name.startswith("._"):
+                self._pass_over(masked(local_address(address) if is_local(address) else address))
         return False
-
-    def _note(self, address: str, problem: str) -> None:
-        if len(self.problems) < MAX_PROBLEMS:
-            self.problems.append(f"{address}: {problem}")
 
 
 def root_of(address: str) -> str:
@@ -192,12 +272,7 @@ def root_of(address: str) -> str:
 
 
 def _is_wanted(glob: Glob, state: GlobState, name: str) -> bool:
-    return glob.matches(state, name) or (glob.in_matched_folder(state) and _is_pdf_name(name))
-
-
-def _is_pdf_name(name: str) -> bool:
-    """macOS leaves a `._NAME.pdf` of attributes beside each file that it copies."""
-    return name.rstrip().lower().endswith(".pdf") and not name.startswith("._")
+    return glob.matches(state, name) or (glob.in_matched_folder(state) and is_pdf_name(name))
 
 
 def _is_absent(path: str) -> bool:

@@ -1,24 +1,41 @@
-"""Manifests: a list of addresses, or a CSV or Parquet table with a `uri` or `url` column."""
+"""Manifests: a list of addresses, or a CSV, JSON Lines or Parquet table with a `uri` or `url` column."""
 
 import csv
+import gzip
 import io
 import json
 import os
 import posixpath
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import IO, cast
 from urllib.parse import urljoin
 
 from pagebeam.records.diagnostics import ExtractionError, UsageError
 from pagebeam.records.options import Options
-from pagebeam.sources.addresses import absolute, file_name, is_local, is_web, local_path, masked, safe_path
+from pagebeam.sources.addresses import (
+    absolute,
+    container_kind,
+    file_name,
+    is_local,
+    is_web,
+    local_path,
+    masked,
+    safe_path,
+    split_member,
+)
+from pagebeam.sources.cells import as_text
 from pagebeam.sources.reader import open_reader
-from pagebeam.sources.source import Source, source_at
+from pagebeam.sources.source import Member, Source, source_at
 
-ADDRESS_COLUMNS = ("uri", "url")
+ADDRESS_COLUMNS = ("uri", "url", "warc_filename")
+# Where a WARC record lies, as Common Crawl's two indexes say it.
+WARC_COLUMNS = ("warc_filename", "filename")
+OFFSET_COLUMNS = ("offset", "warc_record_offset")
+LENGTH_COLUMNS = ("length", "warc_record_length")
 DELIMITERS = ",;\t|"
 TITLE_LINES = 20  # How far down the header may be.
 # What spreadsheets and database clients print below their rows.
@@ -44,30 +61,39 @@ def read_manifest(manifest: str, root: str, options: Options) -> Iterator[Source
         raise UsageError(f"The manifest {root} cannot be read. {error.message}") from None
     except UnicodeError:
         raise UsageError(f"The manifest {root} is not UTF-8 text; save it as UTF-8") from None
-    except (ValueError, OSError, csv.Error) as error:
+    except (ValueError, OSError, EOFError, zlib.error, csv.Error) as error:
         raise UsageError(f"The manifest {root} cannot be read: {error}") from None
 
 
-def _rows(file: BinaryIO, name: str) -> Iterator[ManifestRow]:
-    start = file.read(4)
-    file.seek(0)
+def _rows(file: IO[bytes], name: str) -> Iterator[ManifestRow]:
+    if _start_of(file).startswith(b"\x1f\x8b"):
+        file, name = cast(IO[bytes], gzip.open(file)), name.lower().removesuffix(".gz")  # noqa: SIM115
+    start = _start_of(file)
     if start == b"PAR1":
         return _parquet_rows(file)
-    if start in (b"%PDF", b"PK\3\4"):
+    if start in (b"%PDF", b"PK\3\4") or _start_of(file, 6) == b"WARC/1":
         raise ValueError("it is a PDF, a workbook or an archive, and not a list, a CSV file or a Parquet file")
     return _text_rows(io.TextIOWrapper(file, json.detect_encoding(start), newline=""), name)
 
 
-def _parquet_rows(file: BinaryIO) -> Iterator[ManifestRow]:
+def _start_of(file: IO[bytes], length: int = 4) -> bytes:
+    start = file.read(length)
+    file.seek(0)
+    return start
+
+
+def _parquet_rows(file: IO[bytes]) -> Iterator[ManifestRow]:
     import pyarrow.parquet
 
     table = pyarrow.parquet.ParquetFile(file)
-    rows = (map(_as_text, row.values()) for batch in table.iter_batches(4096) for row in batch.to_pylist())
+    rows = (map(as_text, row.values()) for batch in table.iter_batches(4096) for row in batch.to_pylist())
     return _table_rows(table.schema_arrow.names, map(list, rows))
 
 
 def _text_rows(lines: Iterator[str], name: str) -> Iterator[ManifestRow]:
     head = list(islice(lines, TITLE_LINES))
+    if re.match(r'\s*\{\s*"', "".join(head)):
+        return _json_rows(chain(head, lines))
     for index, line in enumerate(head):
         headers = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
         if fitting := [mark for mark, header in headers.items() if _address_column(header) is not None]:
@@ -81,6 +107,13 @@ def _text_rows(lines: Iterator[str], name: str) -> Iterator[ManifestRow]:
     if name.lower().endswith((".csv", ".tsv")) and first and not _is_one_address(first):
         raise ValueError("its header has no column called uri or url")
     return _list_rows(chain(head, lines))
+
+
+def _json_rows(lines: Iterable[str]) -> Iterator[ManifestRow]:
+    for row in map(json.loads, filter(str.strip, lines)):
+        if not isinstance(row, dict):
+            raise ValueError("one of its lines is not a JSON object")
+        yield from _table_rows(list(row), [list(map(as_text, row.values()))])
 
 
 def _list_rows(lines: Iterable[str]) -> Iterator[ManifestRow]:
@@ -98,17 +131,22 @@ def _table_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterato
     others = [(index, name.strip()) for index, name in enumerate(header) if index != column and name.strip()]
     if len({name for _, name in others}) < len(others):
         raise ValueError("two of its columns have the same name")
+    has_offsets = any(name.lower() in OFFSET_COLUMNS for _, name in others)
+    warcs = [index for index, name in others if has_offsets and name.lower() in WARC_COLUMNS]
     for number, row in enumerate(rows, 1):
         if any(map(str.strip, row[len(header) :])):
             raise ValueError(f"row {number} has more cells than the header; put quotes round a cell with a delimiter")
         cells = [*map(str.strip, row), *[""] * (len(header) - len(row))]
         if cells[column] and cells[column] != header[column].strip():  # Files that were joined repeat their header.
-            yield cells[column], {name: masked(cells[index]) for index, name in others if cells[index]}
+            at = next((index for index in warcs if container_kind(cells[index]) == "warc"), column)
+            extra = {name: masked(cells[index]) for index, name in others if cells[index] and index != at}
+            yield cells[at], extra if at == column else extra | {header[column].strip(): masked(cells[column])}
 
 
 def _address_column(header: Sequence[str]) -> int | None:
     names = [name.strip().lower() for name in header]
-    return next((names.index(name) for name in ADDRESS_COLUMNS if name in names), None)
+    wanted = ADDRESS_COLUMNS + (WARC_COLUMNS if "offset" in names else ())
+    return next((names.index(name) for name in wanted if name in names), None)
 
 
 def _is_footer(written: str, source: Source) -> bool:
@@ -127,19 +165,30 @@ def _is_pdf_after_hash(line: str) -> bool:
     return line[1:2].isdigit() and line.lower().endswith(".pdf")
 
 
-def _as_text(value: object) -> str:
-    if isinstance(value, list | dict | bool):
-        return json.dumps(value, ensure_ascii=False, default=str)
-    return "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-
-
 def _source(written: str, extra: dict[str, str], manifest: str, root: str, row: int) -> Source:
     if "\0" in written:
         raise ValueError("it is not text")
+    written, name = split_member(written)
     relative = is_local(written) and not written.lower().startswith(("/", "~/", "file://"))
     address = absolute(_beside(manifest, written) if relative else written)
     below = relative and not is_web(address) and not posixpath.normpath(written).startswith("../")
-    return Source(address, None, None, safe_path(masked(written)) if below else file_name(address), root, extra, row)
+    path = safe_path(masked(written)) if below else file_name(address)
+    member = Member.named(safe_path(name), address) if name else _warc_record(address, extra, row)
+    return Source(address, None, None, f"{path}/{member.path}" if member else path, root, extra, row, member=member)
+
+
+def _warc_record(address: str, extra: dict[str, str], row: int) -> Member | None:
+    if not extra or container_kind(address) != "warc":
+        return None
+    offset, length = (
+        next((cell.removesuffix(".0") for name, cell in extra.items() if name.lower() in names), "")  # pandas adds .0
+        for names in (OFFSET_COLUMNS, LENGTH_COLUMNS)
+    )
+    if not offset:
+        return None
+    if not (offset + length).isdecimal():
+        raise ValueError(f"the offset or length in row {row} is not a number of bytes")
+    return Member.named(offset, address, int(length or 0))
 
 
 def _beside(manifest: str, relative: str) -> str:

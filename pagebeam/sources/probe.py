@@ -26,6 +26,11 @@ def current(source: Source, options: Options) -> Source:
 
     It raises an ExtractionError, which is Transient if the failure may pass by itself.
     """
+    found = _current_file(source, options)
+    return replace(found, size=None, checksum=None) if source.is_packed else found
+
+
+def _current_file(source: Source, options: Options) -> Source:
     if is_local(source.address):
         try:
             status = os.stat(local_path(source.address))

@@ -8,7 +8,7 @@ from pagebeam.pool.watch import paused
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_web
-from pagebeam.sources.block_cache import BLOCK, BlockCache, blocks_in
+from pagebeam.sources.block_cache import BLOCK, BlockCache, blocks_in, scratch_errors
 from pagebeam.sources.failures import changed, check_download_size, failure
 from pagebeam.sources.remote_file import FileResponse, RemoteFile
 from pagebeam.sources.retries import diagnosed
@@ -34,7 +34,7 @@ class RangeReader:
         first = None if is_pinned else self._first_response(source)
         self.source = source if first is None else first.pin(source)
         self._size = self.source.size or 0
-        with _scratch_errors():
+        with scratch_errors():
             self._blocks = BlockCache(self.source)
         try:
             if first is not None:
@@ -43,7 +43,7 @@ class RangeReader:
                 with self._filling():
                     self._keep(first)
             self.fetch(*self._opening_range(self._size))
-            with _scratch_errors(), self._blocks.record() as record:
+            with scratch_errors(), self._blocks.record() as record:
                 self.warnings = record.warnings
                 self.fetched, record.uncounted = self.fetched + record.uncounted, 0
         except ExtractionError:
@@ -80,7 +80,7 @@ class RangeReader:
 
     def hand_over(self) -> None:
         """Leave the bytes that were fetched for the next reader on this machine to count."""
-        with _scratch_errors(), self._blocks.record() as record:
+        with scratch_errors(), self._blocks.record() as record:
             record.uncounted += self.fetched
 
     def close(self) -> None:
@@ -139,7 +139,7 @@ class RangeReader:
 
     @contextmanager
     def _filling(self) -> Iterator[None]:
-        with _scratch_errors(), self._blocks.filling():
+        with scratch_errors(), self._blocks.filling():
             yield
 
 
@@ -154,12 +154,3 @@ def remote_file(address: str, options: Options) -> RemoteFile:
         return bucket_path(address, options)
     except Exception as error:
         raise diagnosed(error) from None
-
-
-@contextmanager
-def _scratch_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        message = f"The fetched bytes cannot be kept on this machine: {error.strerror}"
-        raise ExtractionError(Code.REMOTE_FETCH_INTERRUPTED, message, "Make room, or set TMPDIR.") from None

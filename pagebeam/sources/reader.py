@@ -46,12 +46,12 @@ _prefetched: dict[tuple[str, str | None], Callable[[], Reader]] = {}
 
 def open_reader(source: Source, options: Options, *, whole: bool) -> Reader:
     """`whole` says that every page is wanted, so that reading ahead wastes nothing."""
-    if is_local(source.address):
+    if is_local(source.address) and not source.is_packed:
         return LocalReader(source)
     with paused():
-        if opening := _prefetched.pop((source.address, source.version), None):
+        if _prefetched and (opening := _prefetched.pop((source.document_id, source.version), None)):
             return opening()
-        return _open_remote(source, options, whole)
+        return _open(source, options, whole)
 
 
 def prefetch(source: Source, options: Options, *, download: bool = False) -> Source:
@@ -59,7 +59,12 @@ def prefetch(source: Source, options: Options, *, download: bool = False) -> Sou
 
     What opening it needs is left in this machine's blocks, so that a reader in any process starts without a request.
     With `download`, so is the rest of the file, if every page is wanted and the file is not large.
+    A PDF in a container is unpacked.
     """
+    if source.is_packed:
+        from pagebeam.sources.containers.member_reader import unpack_ahead
+
+        return unpack_ahead(source, options)
     if is_local(source.address):
         return current(source, options)
     from pagebeam.sources.range_reader import RangeReader
@@ -74,14 +79,18 @@ def prefetch(source: Source, options: Options, *, download: bool = False) -> Sou
 @contextmanager
 def prefetching(sources: Sequence[Source], options: Options, *, whole: bool) -> Iterator[None]:
     """Open the remote sources in the background, for the calls of `open_reader` in this block."""
-    remote = {(source.address, source.version): source for source in sources if not is_local(source.address)}
+    remote = {
+        (source.document_id, source.version): source
+        for source in sources
+        if not (is_local(source.address) or source.stream_order)
+    }
     if len(remote) < 2:
         yield
         return
     from concurrent.futures import ThreadPoolExecutor
 
     threads = ThreadPoolExecutor(PREFETCH_THREADS, "prefetch")
-    _prefetched.update({key: threads.submit(_open_remote, one, options, whole).result for key, one in remote.items()})
+    _prefetched.update({key: threads.submit(_open, one, options, whole).result for key, one in remote.items()})
     try:
         yield
     finally:
@@ -97,7 +106,11 @@ def read_bytes(address: str, options: Options) -> bytes:
         return reader.read(0, reader.source.size or 0)
 
 
-def _open_remote(source: Source, options: Options, whole: bool) -> Reader:
+def _open(source: Source, options: Options, whole: bool) -> Reader:
+    if source.is_packed:
+        from pagebeam.sources.containers.member_reader import open_member
+
+        return open_member(source, options)
     from pagebeam.sources.range_reader import RangeReader
 
     return RangeReader(source, options, whole=whole)

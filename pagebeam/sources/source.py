@@ -5,13 +5,41 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
-from pagebeam.sources.addresses import absolute, file_name, identity, masked
+from pagebeam.records.diagnostics import Code, Diagnostic, Severity
+from pagebeam.sources.addresses import INSIDE, absolute, container_kind, file_name, identity, masked, split_member
+
+
+class Member(Struct, frozen=True, omit_defaults=True):
+    """A PDF in a container, and where it lies there. One that a user named has only its name until it is found."""
+
+    name: str
+    offset: int | None = None  # Of its bytes, or of the stream that holds it. In Parquet, the number of its row group.
+    length: int = 0  # Of those bytes, if known.
+    position: int | None = None  # Its number in a stream that can only be read from the start.
+    method: int | None = 0  # Of a zip member's compression; None if it is encrypted.
+    size: int = 0  # Unpacked.
+    crc: int | None = None  # Of its unpacked bytes. Without this, it has its container's version.
+    columns: dict[str, str] = {}  # What the container says about it.
+    container_size: int | None = None
+    container_version: str | None = None
+    copy: str = ""  # A file in the job's spool that holds it unpacked, at `offset`.
+
+    @classmethod
+    def named(cls, name: str, container: str, length: int = 0) -> "Member":
+        """A WARC record is named by its offset, and so needs no search."""
+        is_offset = name.isdecimal() and container_kind(container) == "warc"
+        return cls(str(int(name)), int(name), length) if is_offset else cls(name)
+
+    @property
+    def path(self) -> str:
+        """Below its container."""
+        return self.name if "." in self.name else f"{self.name}.pdf"
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
     """One PDF. Once `version` is set, a reader gives that version's bytes or raises SOURCE_CHANGED."""
 
-    address: str  # Absolute, and with its secrets: never store or log it.
+    address: str  # Absolute, and with its secrets: never store or log it. A member has its container's.
     size: int | None = None
     version: str | None = None
     path: str = ""  # Below its input.
@@ -21,14 +49,44 @@ class Source(Struct, frozen=True, omit_defaults=True):
     # Of the content, if the server may give other bytes the same version. It is empty until the file has been read.
     checksum: str | None = None
     edits: str = ""  # A digest of its pages, if a user's step has changed them.
+    member: Member | None = None
 
     @property
     def uri(self) -> str:
-        return masked(self.address)
+        return masked(self.address) + self._inside
 
     @property
     def document_id(self) -> str:
-        return blake2b(identity(self.address).encode(), digest_size=16).hexdigest()
+        return blake2b((identity(self.address) + self._inside).encode(), digest_size=16).hexdigest()
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """What its manifest and its container say about it."""
+        return self.extra | self.member.columns if self.member else self.extra
+
+    @property
+    def known_faults(self) -> list[Diagnostic]:
+        """What its container says is wrong with it."""
+        if not (self.member and (reason := self.member.columns.get("warc_truncated"))):
+            return []
+        message = f"The crawler truncated this record (reason: {reason[:40]}), so the end of the PDF is missing"
+        return [Diagnostic(Code.DOCUMENT_CORRUPT, message, Severity.ERROR, hint="Fetch the PDF from its own URL.")]
+
+    @property
+    def is_packed(self) -> bool:
+        """Whether the file at its address holds the PDF, and is not the PDF."""
+        return self.member is not None or container_kind(self.address) == "gzip"
+
+    @property
+    def stream_order(self) -> tuple[str, int, int] | None:
+        """For a member that is reached only by reading all before it: its stream, and then its place there."""
+        if self.member is None or self.member.position is None:
+            return None
+        return identity(self.address), self.member.offset or 0, self.member.position
+
+    @property
+    def _inside(self) -> str:
+        return INSIDE + self.member.name if self.member else ""
 
     def __repr__(self) -> str:
         return f"Source({self.uri!r}, size={self.size}, version={self.version!r})"
@@ -37,4 +95,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
 def source_at(address: str | os.PathLike[str]) -> Source:
     """The source at a path or URI, which is not looked at."""
     address = absolute(os.fspath(address))
-    return Source(address, path=file_name(address), root=masked(address))
+    container, name = split_member(address)
+    if not name:
+        return Source(address, path=file_name(address), root=masked(address))
+    member = Member.named(name, container)
+    return Source(container, path=f"{file_name(container)}/{member.path}", root=masked(address), member=member)

@@ -13,6 +13,7 @@ from tests.processes import eventually
 from tests.runners import jobs
 from tests.runners.cluster import PATIENCE, Cluster, free_port
 from tests.servers.web import Fault
+from tests.sources.containers import pack
 
 pytestmark = [pytest.mark.flink, pytest.mark.timeout(3 * PATIENCE)]
 
@@ -85,6 +86,18 @@ def test_a_run_does_what_changed_and_the_next_nothing(job_over, books, web, s3, 
     assert web.sent <= len(books)
     jobs.run(config, "-o", f"{s3.uri}/direct")
     assert jobs.frames(s3) == jobs.frames(s3, "direct")
+
+
+def test_containers_give_the_frames_of_the_direct_runner_and_then_nothing(job_over, web, s3, tmp_path):
+    files = [(f"{pages}.pdf", make_book(tmp_path / "book.pdf", pages).read_bytes()) for pages in (1, 2, 3, 90)]
+    paths = [pack(tmp_path / f"all.{suffix}", files) for suffix in ("zip", "tar.gz", "warc.gz", "parquet")]
+    config = job_over([web.put(path.name, path.read_bytes()) for path in paths], formats=["ndjson", "markdown"])
+    result = jobs.run(config, "--runner", "flink")
+    assert "16 documents, 384 pages" in result.stderr
+    assert_same_as_direct(config, s3, result)
+    web.log.clear()
+    assert "16 unchanged" in jobs.run(config, "--runner", "flink").stderr
+    assert {request.method for request in web.log} == {"HEAD"}
 
 
 def test_one_long_file_is_spread_over_both_task_managers(cluster, job_over, corpus, web, s3):

@@ -6,6 +6,7 @@ from pagebeam import sources
 
 
 def test_no_modules_import_each_other_even_inside_functions():
-    paths = list(Path(sources.__file__).parent.glob("*.py"))
-    imports = {path.stem: re.findall(r"from pagebeam\.sources\.(\w+) import", path.read_text()) for path in paths}
+    paths = list(Path(sources.__file__).parent.rglob("[!_]*.py"))
+    pattern = r"from pagebeam\.sources\.(?:containers\.|(?!containers))(\w+) import"
+    imports = {path.stem: re.findall(pattern, path.read_text()) for path in paths}
     assert len(list(graphlib.TopologicalSorter(imports).static_order())) == len(paths)

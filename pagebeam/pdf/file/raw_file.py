@@ -23,6 +23,9 @@ _CONTAINERS = {  # These may hold a PDF's bytes without being one.
     rb"\x1f\x8b": "a gzip archive",
     rb"\xd0\xcf\x11\xe0": "an Office document or an Outlook message",
     rb".{257}ustar": "a tar archive",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd": "a compressed archive",
+    rb"\s*WARC/\d": "a web archive (WARC)",
+    rb"PAR1": "a Parquet file",
 }
 _OTHER_KINDS = {
     rb"\Z": "empty",
@@ -92,6 +95,8 @@ def _find_header(reader: Reader) -> tuple[int, str | None]:
     hint = "Check what was saved under this name, and fetch it again."
     if kind == "plain text":
         hint += " A list of PDFs goes in --manifest."
+    elif container:
+        hint += " `pagebeam run` reads the PDFs in a container with its usual suffix. CONTAINER!/NAME is one of them."
     raise ExtractionError(Code.NOT_A_PDF, message, hint)
 
 
