@@ -15,8 +15,8 @@ MODELS = 50
 
 
 def documents(count, folder):
-    """Small files of one to three pages, on which a cost for each member shows most. No two are the same."""
-    models = [make_book(folder / "book.pdf", 1 + n % 3, lines=40, mark=n).read_bytes() for n in range(MODELS)]
+    """Files of one short page, on which a cost for each member shows most. No two are the same."""
+    models = [make_book(folder / "book.pdf", 1, mark=n).read_bytes() for n in range(MODELS)]
     return [(f"{number:06}.pdf", models[number % MODELS] + b"%% %d\n" % number) for number in range(count)]
 
 

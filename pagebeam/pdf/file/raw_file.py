@@ -58,7 +58,8 @@ class RawFile:
         if self.size > MAX_FILE_BYTES:
             message = f"The file is larger than {MAX_FILE_BYTES >> 20} MB"
             raise ExtractionError(Code.LIMIT_EXCEEDED, message, "Split it into smaller files.")
-        self.held = reader.read(self._start, self.size) if reader.path and self.size <= HELD_BYTES else None
+        is_here = not self.is_remote or reader.path
+        self.held = reader.read(self._start, self.size) if is_here and self.size <= HELD_BYTES else None
 
     def read(self, offset: int, length: int) -> bytes:
         if self.held is not None:

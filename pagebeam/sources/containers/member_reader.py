@@ -1,9 +1,9 @@
 """Opening a PDF that is packed in another file. It is unpacked once on each machine that reads it."""
 
 import io
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import IO
 
 from msgspec.structs import replace
 from zlib_ng import zlib_ng
@@ -24,14 +24,15 @@ class MemberReader:
 
     fetched = 0
 
-    def __init__(self, source: Source, path: str, descriptor: int) -> None:
-        self.source = replace(source, size=os.fstat(descriptor).st_size)
+    def __init__(self, source: Source, file: IO[bytes], path: str | None = None) -> None:
+        self.source = replace(source, size=file.seek(0, io.SEEK_END))
         self.path = path
         self.warnings = source.known_faults
-        self._descriptor = descriptor
+        self._file = file
 
     def read(self, offset: int, length: int) -> bytes:
-        return os.pread(self._descriptor, length, offset)
+        self._file.seek(offset)
+        return self._file.read(length)
 
     def download(self) -> None:
         """It is all here."""
@@ -40,9 +41,7 @@ class MemberReader:
         """It was checked as it was unpacked."""
 
     def close(self) -> None:
-        if self._descriptor >= 0:
-            os.close(self._descriptor)
-            self._descriptor = -1
+        self._file.close()
 
 
 def open_member(source: Source, options: Options) -> MemberReader:
@@ -53,9 +52,10 @@ def open_member(source: Source, options: Options) -> MemberReader:
             raise changed()
         source, member = found, found.member
     # A record that a manifest points at tells its URL, and whether it is whole, only as it is read.
-    if source.version and not (member and member.crc is None and not member.columns):
+    is_known = source.version and not (member and member.crc is None and not member.columns)
+    if is_known and not unpacked.needs_no_file(source):
         with suppress(FileNotFoundError):
-            return MemberReader(source, path := unpacked.path_of(source), os.open(path, os.O_RDONLY))
+            return MemberReader(source, open(path := unpacked.path_of(source), "rb"), path)
     if member:
         check_member_size(member.size, member.length or member.container_size or 0, options)
     with _packed(source, options) as (source, chunks, packed_size):
@@ -64,8 +64,10 @@ def open_member(source: Source, options: Options) -> MemberReader:
         if member is None or member.name.lower().endswith(".gz"):
             with as_damage():
                 chunks = chunks_of(decompressed(io.BufferedReader(ChunkFile(chunks))))
-        path = unpacked.path_of(source)
-        return MemberReader(source, path, unpacked.keep(path, _limited(chunks, packed_size, options)))
+        chunks = _limited(chunks, packed_size, options)
+        if unpacked.needs_no_file(source):
+            return MemberReader(source, io.BytesIO(b"".join(chunks)))
+        return MemberReader(source, unpacked.keep(path := unpacked.path_of(source), chunks), path)
 
 
 def unpack_ahead(source: Source, options: Options) -> Source:

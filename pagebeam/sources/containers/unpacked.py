@@ -2,13 +2,23 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from hashlib import blake2b
 from pathlib import Path
+from typing import IO
 
 from pagebeam.pool.scratch import shared_folder
+from pagebeam.sources.addresses import is_local
 from pagebeam.sources.block_cache import charge, scratch_errors
 from pagebeam.sources.source import Source
+
+HELD_BYTES = 1 << 20
+
+
+def needs_no_file(source: Source) -> bool:
+    """A small member in a range of a local container is unpacked again sooner than a file is made for it."""
+    is_small = source.size is not None and source.size <= HELD_BYTES
+    return is_small and not source.stream_order and is_local(source.address)
 
 
 def path_of(source: Source) -> str:
@@ -17,30 +27,29 @@ def path_of(source: Source) -> str:
     return f"{shared_folder()}/unpacked/{blake2b(key.encode(), digest_size=16).hexdigest()}"
 
 
-def keep(path: str, chunks: Iterable[bytes]) -> int:
-    """Write a member, and return a descriptor that reads it. Other processes see all of it or nothing."""
-    partial, flags = f"{path}.{os.urandom(8).hex()}", os.O_RDWR | os.O_CREAT
-    with scratch_errors():
-        try:
-            descriptor = os.open(partial, flags, 0o600)
-        except FileNotFoundError:
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            descriptor = os.open(partial, flags, 0o600)
-        try:
-            with open(descriptor, "wb", closefd=False) as file:
-                size = sum(map(file.write, chunks))
-            with suppress(FileNotFoundError):  # A sweep took it. This reader still has it.
-                os.rename(partial, path)
-            charge(Path(os.path.dirname(path)), size)
-        except BaseException:
-            os.close(descriptor)
-            Path(partial).unlink(missing_ok=True)
-            raise
-    return descriptor
+def keep(path: str, chunks: Iterable[bytes]) -> IO[bytes]:
+    """Write a member, and return it open. Other processes see all of it or nothing."""
+    folder, partial = os.path.dirname(path), f"{path}.{os.urandom(8).hex()}"
+    with scratch_errors(), ExitStack() as unfinished:
+        if not os.path.isdir(folder):
+            os.makedirs(folder, exist_ok=True)
+        file = unfinished.enter_context(open(partial, "w+b"))
+        unfinished.callback(_remove, partial)
+        size = sum(map(file.write, chunks))
+        file.flush()
+        with suppress(FileNotFoundError):  # A sweep took it. This reader still has it.
+            os.rename(partial, path)
+        charge(Path(folder), size)
+        unfinished.pop_all()
+    return file
 
 
 def release(source: Source) -> None:
     """Give back the room of a document that is done. If it is wanted again, it is unpacked again."""
-    if source.is_packed:
-        with suppress(FileNotFoundError):
-            os.unlink(path_of(source))
+    if source.is_packed and not needs_no_file(source):
+        _remove(path_of(source))
+
+
+def _remove(path: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(path)
