@@ -13,8 +13,8 @@ import click
 import pypdfium2
 
 import pagebeam
-from pagebeam.formats.markdown import page_markdown
-from pagebeam.records.frames import Page
+from pagebeam.formats.registry import encode
+from pagebeam.records.options import Options
 
 PARTS = ("tuned", "held-out", "whole")
 SCAN_DPI = 200
@@ -40,8 +40,7 @@ def write_markdown(pdfs: list[Path], out: Path, *, ocr: str = "never", scanned: 
     with TemporaryDirectory() as scans:
         for pdf in pdfs:
             frames = pagebeam.extract(scan(pdf, Path(scans)) if scanned else pdf, ocr=ocr, workers=1)
-            pages = [page_markdown(frame, False) for frame in frames if isinstance(frame, Page)]
-            (out / f"{pdf.stem}.md").write_text("\n\n".join(pages), encoding="utf-8")
+            (out / f"{pdf.stem}.md").write_bytes(b"".join(encode(frames, "markdown", Options())))
 
 
 def score(folder: Path, part: str, markdown: Path, worst: int = 0) -> dict[str, float]:

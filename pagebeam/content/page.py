@@ -20,5 +20,7 @@ class PageContent:
     fills: list[Shape] = field(default_factory=list)  # Filled rectangles.
     curves: list[Shape] = field(default_factory=list)  # Every other path.
     images: list[Shape] = field(default_factory=list)
+    struck: set[Word] = field(default_factory=set)  # This and `links` are filled in by `text.marks`.
+    links: dict[Word, str] = field(default_factory=dict)
     errors: list[Diagnostic] = field(default_factory=list)
     tags: Callable[[], dict[int, tuple[int, str]]] = dict  # Reads each mcid's rank and role, which is slow.

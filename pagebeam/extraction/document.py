@@ -151,10 +151,19 @@ def _assembled(
 
 def _mapped(draft: PageDraft, function: Callable[[Page], Page]) -> PageDraft:
     index = draft.page.page_index
+    linked = _linked_texts(draft.page)
     page = function(draft.page)
     if not isinstance(page, Page) or page.page_index != index:
         raise UsageError("The function of map_pages must return a Page with the page_index that it was given")
+    # An address often repeats its text, so a redacted text must not leave its address for Markdown to show.
+    edited = {link for link, text in linked ^ _linked_texts(page)} & {link for link, _ in linked}
+    for span in page.spans if edited else ():
+        span.link = None if span.link in edited else span.link
     return replace(draft, page=page, hints=Hints())  # The hints quote the page's old text.
+
+
+def _linked_texts(page: Page) -> set[tuple[str, str]]:
+    return {(span.link, span.text) for span in page.spans if span.link}
 
 
 def _in_order(errors: list[Diagnostic]) -> list[Diagnostic]:

@@ -21,6 +21,7 @@ from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Seve
 from pagebeam.records.frames import Page
 from pagebeam.records.options import Options
 from pagebeam.records.page import PageType
+from pagebeam.text.marks import find_marks
 
 
 def read_range(asked: PageRange, options: Options, spool: str | None, earlier: EarlierFaults) -> PageBatch:
@@ -104,6 +105,7 @@ def _draft(
             content, page_type, dpi = _recognised(handle, content, routed, ocr_fault, index, pdf.options)
         else:
             return None
+        find_marks(content, handle.extras.links, handle.extras.strikeouts)
         layout = lay_out(content, index)
     extras = handle.extras
     errors = content.errors + extras.errors

@@ -7,9 +7,9 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from pagebeam.formats.text import shown_blocks
-from pagebeam.records.frames import Footer, Frame, Header, Page
-from pagebeam.records.page import Block, BlockKind, Box, Row, Table
+from pagebeam.formats.passages import Passage, PassageReader
+from pagebeam.records.frames import Footer, Frame, Header
+from pagebeam.records.page import BlockKind, Box, Row, Table
 
 BLOCK_GAP = "\n\n"
 ID_BYTES = 16
@@ -47,6 +47,7 @@ class Chunker:
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
+        self._reader = PassageReader()
         self._document_id = self._uri = ""
         self._occurrences: Counter[bytes] = Counter()
         self._ordinal = 0
@@ -65,25 +66,23 @@ class Chunker:
         """The chunks that this frame completes."""
         if isinstance(frame, Header):
             self._document_id, self._uri = frame.document_id, frame.source.uri
-        elif isinstance(frame, Footer):
+        for passage in self._reader.add(frame):
+            self._add_passage(passage)
+        if isinstance(frame, Footer):
             self._finish_chunk()
-        else:
-            for block in shown_blocks(frame, keep_headers=False):
-                self._add_block(block, frame)
         complete, self._complete = self._complete, []
         return complete
 
-    def _add_block(self, block: Block, page: Page) -> None:
-        place = PageBox(page.page_number, block.bbox)
-        if block.kind is BlockKind.HEADING:
-            self._open_section(block.level or 1, block.text)
-            self._add_text(block.text, place)
+    def _add_passage(self, passage: Passage) -> None:
+        if passage.kind is BlockKind.HEADING:
+            self._open_section(passage.level or 1, passage.text)
+            self._add_text(passage)
             self._has_body = False
-        elif block.table_index is not None:
-            self._add_table(page.tables[block.table_index], place)
+        elif passage.table:
+            self._add_table(passage.table, PageBox(passage.places[0].page_number, passage.places[0].bbox))
         else:
-            self._add_text(block.text, place)
-            if self._overflowed and self._is_anchor(block.text):
+            self._add_text(passage)
+            if self._overflowed and self._is_anchor(passage.text):
                 self._finish_chunk()
 
     def _is_anchor(self, text: str) -> bool:
@@ -97,15 +96,16 @@ class Chunker:
         self._headings = [*outer, (level, title[:MAX_PATH_CHARS])]
         self._overflowed = False
 
-    def _add_text(self, text: str, place: PageBox) -> None:
+    def _add_text(self, passage: Passage) -> None:
+        text = passage.text
         self._make_room(len(text))
         start = 0
         while len(text) - start > self._room:
             end = _cut(text, start, start + self._room)
-            self._append(text[start:end].rstrip(), place)
+            self._append(text[start:end].rstrip(), _boxes(passage, start, end))
             self._overflow()
             start = end
-        self._append(text[start:], place)
+        self._append(text[start:], _boxes(passage, start, len(text)))
 
     def _add_table(self, table: Table, place: PageBox) -> None:
         """Add whole rows, under the header wherever it fits beside one."""
@@ -128,7 +128,7 @@ class Chunker:
                 continue
             end = max(end, start + 1)
             bbox = place.bbox if end - start == len(rows) else _rows_box(rows[start:end])
-            self._append(opening + "\n".join(lines[start:end]), PageBox(place.page_number, bbox))
+            self._append(opening + "\n".join(lines[start:end]), [PageBox(place.page_number, bbox)])
             start = end
 
     def _make_room(self, length: int) -> None:
@@ -137,10 +137,10 @@ class Chunker:
         if length > self._room and (would_be_whole or self._room < self._limit // 2):
             self._overflow()
 
-    def _append(self, text: str, place: PageBox) -> None:
+    def _append(self, text: str, boxes: list[PageBox]) -> None:
         if text.strip():
             self._texts.append(text)
-            self._boxes.append(place)
+            self._boxes += boxes
             self._room -= len(text) + len(BLOCK_GAP)
             self._has_body = True
 
@@ -165,6 +165,10 @@ class Chunker:
         digest = blake2b(f"{self._document_id}\n{text}".encode(), digest_size=ID_BYTES).digest()
         self._occurrences[digest] += 1
         return blake2b(b"%b%d" % (digest, self._occurrences[digest]), digest_size=ID_BYTES).hexdigest()
+
+
+def _boxes(passage: Passage, start: int, end: int) -> list[PageBox]:
+    return [PageBox(place.page_number, place.bbox) for place in passage.places_of(start, end)]
 
 
 def _cut(text: str, start: int, stop: int) -> int:

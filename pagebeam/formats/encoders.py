@@ -1,16 +1,15 @@
 """Each dataset's way from one document's frames to its bytes or rows. Nothing here imports pyarrow."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
-from itertools import chain, repeat
+from typing import NamedTuple
 
 import msgspec
 
 from pagebeam.formats.cells import CellLister, CellRow
 from pagebeam.formats.chunks import Chunk, Chunker
-from pagebeam.formats.markdown import page_markdown
+from pagebeam.formats.markdown import MarkdownWriter, page_markdown
 from pagebeam.formats.rows import DocumentRow, PageRow, document_row, page_row
-from pagebeam.formats.text import page_text
+from pagebeam.formats.text import TextWriter, page_text
 from pagebeam.records.document import Status
 from pagebeam.records.frames import Footer, Frame, Header, Page
 from pagebeam.records.options import Options
@@ -18,28 +17,18 @@ from pagebeam.records.options import Options
 _JSON = msgspec.json.Encoder()
 
 
-class RenderedFrame:
-    """A frame with the renderings that several datasets share, each made when first asked for."""
+class RenderedFrame(NamedTuple):
+    """A frame, and the header of its document."""
 
-    def __init__(self, frame: Frame, header: Header, keep_headers: bool) -> None:
-        self.frame = frame
-        self.header = header
-        self._keep_headers = keep_headers
-
-    @cached_property
-    def markdown(self) -> str:
-        return page_markdown(self.frame, self._keep_headers) if isinstance(self.frame, Page) else ""
-
-    @cached_property
-    def text(self) -> str:
-        return page_text(self.frame, self._keep_headers) if isinstance(self.frame, Page) else ""
+    frame: Frame
+    header: Header
 
 
 def rendered(frames: Iterable[Frame], options: Options) -> Iterator[RenderedFrame]:
     for frame in frames:
         if isinstance(frame, Header):
             header = frame
-        yield RenderedFrame(frame, header, options.keep_headers)
+        yield RenderedFrame(frame, header)
 
 
 def ndjson(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], bytes]:
@@ -47,23 +36,20 @@ def ndjson(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame
 
 
 def markdown(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], bytes]:
-    """Pages with a blank line between them. A document without text is one newline, unless it failed."""
-    started = False
+    """A document without text is one newline, unless it failed."""
+    writer = MarkdownWriter(options.keep_headers)
 
     def encode(each: RenderedFrame) -> bytes:
-        nonlocal started
-        if each.markdown:
-            gap, started = "\n" * started, True
-            return f"{gap}{each.markdown}\n".encode()
-        return b"\n" * (isinstance(each.frame, Footer) and each.frame.status is not Status.FAILED and not started)
+        lines = writer.add(each.frame)
+        is_blank = isinstance(each.frame, Footer) and each.frame.status is not Status.FAILED and not writer.has_text
+        return b"\n" if is_blank else lines.encode()
 
     return encode
 
 
 def text(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], bytes]:
-    """Pages with a form feed between them, blank ones too, so that form feeds count pages."""
-    gaps = chain([""], repeat("\f"))
-    return lambda each: f"{next(gaps)}{each.text}\n".encode() if isinstance(each.frame, Page) else b""
+    writer = TextWriter(options.keep_headers)
+    return lambda each: writer.add(each.frame).encode()
 
 
 def document_rows(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], list[DocumentRow]]:
@@ -71,9 +57,15 @@ def document_rows(options: Options, columns: dict[str, str]) -> Callable[[Render
 
 
 def page_rows(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], list[PageRow]]:
-    return lambda each: (
-        [page_row(each.frame, each.header.source.uri, each.text, each.markdown)] if isinstance(each.frame, Page) else []
-    )
+    def encode(each: RenderedFrame) -> list[PageRow]:
+        page, keep_headers = each.frame, options.keep_headers
+        if not isinstance(page, Page):
+            return []
+        return [
+            page_row(page, each.header.source.uri, page_text(page, keep_headers), page_markdown(page, keep_headers))
+        ]
+
+    return encode
 
 
 def cell_rows(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], list[CellRow]]:

@@ -1,54 +1,56 @@
-"""Pages as plain text."""
+"""Passages as plain text, with a form feed between pages."""
 
-import cython
-from msgspec.structs import replace
+import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
 
-from pagebeam.records.frames import Page
-from pagebeam.records.page import Block, BlockKind
-from pagebeam.text.joining import join_lines
+from pagebeam.formats.passages import Passage, PassageReader
+from pagebeam.records.frames import Frame, Page
+from pagebeam.records.page import BlockKind
 
-_PARAGRAPH = BlockKind.PARAGRAPH
-_PROSE = (_PARAGRAPH, BlockKind.LIST)
-_FLOATS = {BlockKind.FIGURE, BlockKind.TABLE, BlockKind.CAPTION}
-_LINE_GAP = 14  # Points. Halves this near wrap round the figure that came between them.
-_PROSE_LENGTH = 40  # Characters. Anything shorter may be a label or a title.
-_WITH_HEADERS = frozenset(BlockKind) - {BlockKind.WATERMARK}
-_BODY = _WITH_HEADERS - {BlockKind.HEADER, BlockKind.FOOTER}
+_LONGEST_SENTENCE = 1000  # Characters. If no stop comes sooner, the page ends after its last word.
+# A stop that follows no initial or title, and that no small letter or number follows.
+_SENTENCE_END = re.compile(r"(?<!\b[^\W\d])(?<!\b[A-Z][a-z])[.!?؟।][\"'”’»)]*(?= [^a-zß-ÿа-я\d]|$)|[。！？][」』）]?")
 
 
-def shown_blocks(page: Page, keep_headers: bool) -> list[Block]:
-    """The blocks that have text for a reader: no watermarks, and running headers and footers only on request."""
-    kinds = _WITH_HEADERS if keep_headers else _BODY
-    return [block for block in page.blocks if block.text and block.kind in kinds]
+class TextWriter:
+    """Takes one document's frames in order. Each page is written, a blank one too, so that form feeds count pages."""
 
+    def __init__(self, keep_headers: bool) -> None:
+        self._reader = PassageReader(keep_headers)
+        self._pages: dict[int, tuple[list[str], list[str]]] = {}  # The unwritten ones' headers and other texts.
+        self._gap = ""
 
-def passages(page: Page, keep_headers: bool) -> list[Block]:
-    """The shown blocks, with a paragraph that a column's end or an inset figure cut in mid-sentence made whole again.
-
-    The figures, tables and captions that stood between its halves come after it.
-    """
-    whole: list[Block] = []
-    last: cython.Py_ssize_t = -1  # Where the latest block is that is not one of those.
-    for block in shown_blocks(page, keep_headers):
-        if block.kind is _PARAGRAPH and last >= 0 and _runs_on(whole[last], block, last + 1 < len(whole)):
-            whole[last] = replace(whole[last], text=join_lines([whole[last].text, block.text]), bbox=block.bbox)
-        else:
-            last = last if block.kind in _FLOATS else len(whole)
-            whole.append(block)
-    return whole
-
-
-@cython.cfunc
-def _runs_on(before: Block, block: Block, interrupted: cython.bint) -> cython.bint:
-    head: str = before.text
-    tail: str = block.text
-    if tail[0].isupper() or not tail[0].isalpha() or not (head[-1].isalpha() or head[-1] in "-,，、،"):
-        return False
-    if not tail[0].islower() and len(head) < _PROSE_LENGTH:  # A script without capitals tells less.
-        return False
-    return before.kind in _PROSE and block.bbox[3] > before.bbox[1] + (-_LINE_GAP if interrupted else 1)
+    def add(self, frame: Frame) -> str:
+        """The pages that this frame completes."""
+        if isinstance(frame, Page):
+            self._pages[frame.page_number] = [], []
+        for passage in self._reader.add(frame):
+            for number, text in _by_page(passage):
+                headers, others = self._pages[number]
+                (headers if passage.kind is BlockKind.HEADER else others).append(text)
+        held, written = self._reader.first_held_page, list[str]()
+        while self._pages and (number := next(iter(self._pages))) != held:
+            written += (self._gap, "\n\n".join(chain(*self._pages.pop(number))), "\n")
+            self._gap = "\f"
+        return "".join(written)
 
 
 def page_text(page: Page, keep_headers: bool) -> str:
-    """The page's blocks with a blank line between them, and no newline at the end."""
-    return "\n\n".join([block.text for block in passages(page, keep_headers)])
+    """A page by itself, with a blank line between its blocks and no newline at the end."""
+    reader = PassageReader(keep_headers)
+    return "\n\n".join([passage.text for passage in reader.add(page) + reader.finish()])
+
+
+def _by_page(passage: Passage) -> Iterator[tuple[int, str]]:
+    """Each page's share of the text. A sentence belongs to the page on which it starts."""
+    text, start = passage.text, 0
+    for place, following in pairwise(passage.places):
+        if following.page_number != place.page_number and start < following.start:
+            stop = _SENTENCE_END.search(text, max(start, following.start - len('." ')))
+            end = stop.end() if stop else len(text)
+            end = end if end - following.start <= _LONGEST_SENTENCE else following.start
+            yield place.page_number, text[start:end].strip(" ")
+            start = end + text.startswith(" ", end)
+    if start < len(text):
+        yield passage.places[-1].page_number, text[start:]

@@ -1,4 +1,4 @@
-"""The decisions that need neighbouring pages: running text, heading levels and tables that run on."""
+"""The decisions that need neighbouring pages: running text, heading levels, hyphens, and what runs on."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -10,27 +10,34 @@ from pagebeam.records.document import OutlineNode
 from pagebeam.records.frames import Page
 from pagebeam.records.page import BlockKind
 from pagebeam.tables.continuation import link_tables
+from pagebeam.text.continuation import PAGES_HELD, run_on
+from pagebeam.text.hyphens import Hyphens
 
 LOOK_AHEAD = 8
+_REACH = LOOK_AHEAD - PAGES_HELD  # A finished page waits for those to which a paragraph or a table may run on.
 _PLACE = dict.fromkeys(BlockKind, 1) | {BlockKind.HEADER: 0, BlockKind.FOOTER: 2, BlockKind.WATERMARK: 3}
 
 
 def assemble(pages: Iterable[tuple[Page, Hints]], outline: list[OutlineNode] | None) -> Iterator[Page]:
-    """Finish a document's pages, in order. Each leaves once the eighth after it has been read."""
+    """Finish a document's pages, in order. Each leaves by the time the eighth after it has been read."""
+    hyphens = Hyphens()
+    return run_on(_with_tables_linked(_finished(pages, outline, hyphens)), hyphens)
+
+
+def _with_tables_linked(pages: Iterable[Page]) -> Iterator[Page]:
+    """This changes the page before, which `run_on` is still holding."""
     previous = None
-    for page in _finished(pages, outline):
+    for page in pages:
         if previous:
             link_tables(previous, page)
-            yield previous
-        previous = page
-    if previous:
-        yield previous
+        yield (previous := page)
 
 
-def _finished(pages: Iterable[tuple[Page, Hints]], outline: list[OutlineNode] | None) -> Iterator[Page]:
-    reach = LOOK_AHEAD - 1  # A finished page waits for the next, to which a table may run on.
+def _finished(
+    pages: Iterable[tuple[Page, Hints]], outline: list[OutlineNode] | None, hyphens: Hyphens
+) -> Iterator[Page]:
     waiting: deque[tuple[Page, Hints]] = deque()
-    running, levels = RunningRepeats(reach), HeadingLevels(outline, waiting)
+    running, levels = RunningRepeats(_REACH), HeadingLevels(outline, waiting)
 
     def finish() -> Page:
         page, hints = waiting[0]
@@ -38,13 +45,15 @@ def _finished(pages: Iterable[tuple[Page, Hints]], outline: list[OutlineNode] | 
         levels.assign(page, hints)
         if misplaced:
             page.blocks.sort(key=lambda block: _PLACE[block.kind])
+        hyphens.correct()
         waiting.popleft()
         return page
 
     for page, hints in pages:
         running.see(page, hints)
+        hyphens.see(page)
         waiting.append((page, hints))
-        if len(waiting) > reach:
+        if len(waiting) > _REACH:
             yield finish()
     while waiting:
         yield finish()

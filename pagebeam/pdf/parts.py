@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.document import Attachment, FormField, Link, Signature, Thread
-from pagebeam.records.page import Annotation
+from pagebeam.records.page import Annotation, Box
 
 
 class DocumentParts(Struct, omit_defaults=True):
@@ -23,6 +23,7 @@ class PageExtras(Struct, omit_defaults=True):
     rotation: int = 0
     annotations: list[Annotation] = []
     links: list[Link] = []
+    strikeouts: list[Box] = []  # Of StrikeOut annotations: one for each line.
     form_fields: list[FormField] = []
     attachments: list[Attachment] = []
     errors: list[Diagnostic] = []

@@ -34,6 +34,7 @@ class SpanFlag(StrEnum):
     SMALLCAPS = "smallcaps"
     SUBSCRIPT = "subscript"
     SUPERSCRIPT = "superscript"
+    STRUCK = "struck"
 
 
 class BlockKind(StrEnum):
@@ -58,7 +59,7 @@ class DetectionMethod(StrEnum):
 
 
 class Span(Record):
-    """A run of text on one line, in one style."""
+    """A run of text on one line, in one style. `link` is the http, https or mailto address that it leads to."""
 
     text: str
     bbox: Box
@@ -70,10 +71,14 @@ class Span(Record):
     confidence_source: ConfidenceSource = ConfidenceSource.NATIVE
     lang: str | None = None
     flags: tuple[SpanFlag, ...] = ()
+    link: str | None = None
 
 
 class Block(Record):
-    """A unit of reading. `level` is a heading's rank, or a list item's depth."""
+    """A unit of reading. `level` is a heading's rank, or a list item's depth.
+
+    A paragraph that is `continued` goes on in the next block that is `continued_from_prev`, perhaps on a later page.
+    """
 
     kind: BlockKind
     text: str
@@ -82,6 +87,8 @@ class Block(Record):
     level: int | None = None
     confidence: float = 1.0
     table_index: int | None = None
+    continued: bool = False
+    continued_from_prev: bool = False
 
 
 class Cell(Record):
@@ -98,11 +105,12 @@ class Cell(Record):
 
 
 class Row(Record):
-    """The cells that start in one row of a table."""
+    """The cells that start in one row of a table. It is `continued_from_prev` if a page break cut it from the last."""
 
     cells: list[Cell]
     bbox: Box | None = None
     is_header: bool = False
+    continued_from_prev: bool = False
 
 
 class Table(Record):

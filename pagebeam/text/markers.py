@@ -17,7 +17,7 @@ def word_set(text: str) -> frozenset[str]:
 
 
 # Private-use characters are the bullets of Symbol and Wingdings.
-_BULLETS = "•◦▪▫■□●○‣⁃∙·⦁◆◇❖►▶▸➢➣➤➔✓✔✗☐☑❑❒★☆♦・\uf020-\uf0ff"
+_BULLETS = "•◦▪▫■□●○‣⁃∙·⦁◆◇❖►▶▸➢➣➤➔✓✔✗☐☑☒❑❒★☆♦・\uf020-\uf0ff"
 ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
 _COUNTER = rf"(?:\d{{1,3}}|[a-zа-яα-ωא-תأ-ي가나다라마바사]|(?i:{ROMAN}))"
 _MARK = rf"\(?{_COUNTER}\)|{_COUNTER}\.|\[\d{{1,3}}\]|\(?[A-Z]\)"

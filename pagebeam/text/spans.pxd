@@ -4,6 +4,8 @@ cdef class PageTransform:
     cdef double width, height, skew
     cdef int turn
     cdef double lowest_confidence
+    cdef set struck
+    cdef dict links
 
 cpdef list[int] add_spans(list spans, list[Word] words, PageTransform transform, str text=*)
 cpdef object page_box(Rect rect, PageTransform transform)

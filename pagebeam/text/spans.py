@@ -23,8 +23,9 @@ _SURE = _DEFAULTS.confidence
 # Each combination of flags, at the index that `_span` works out.
 _FLAGS = cython.declare(list[tuple[SpanFlag, ...]])
 _FLAGS = [
-    tuple(flag for flag in (bold, italic, smallcaps, script) if flag)
-    for script, smallcaps, italic, bold in product(
+    tuple(flag for flag in (bold, italic, smallcaps, script, struck) if flag)
+    for struck, script, smallcaps, italic, bold in product(
+        (None, SpanFlag.STRUCK),
         (SpanFlag.SUBSCRIPT, None, SpanFlag.SUPERSCRIPT),
         (None, SpanFlag.SMALLCAPS),
         (None, SpanFlag.ITALIC),
@@ -35,11 +36,12 @@ _FLAGS = [
 
 @cython.cclass
 class PageTransform:
-    """How a page's reading space lies on the displayed page. spans.pxd gives its fields C types."""
+    """How a page's reading space lies on the displayed page, and its words' marks. spans.pxd types its fields."""
 
     def __init__(self, content: PageContent) -> None:
         self.width, self.height, self.turn, self.skew = content.width, content.height, content.turn, content.skew
         self.lowest_confidence = 1.0  # Of the spans placed on it since this was last set.
+        self.struck, self.links = content.struck, content.links
 
 
 def add_spans(spans: list[Span], words: list[Word], transform: PageTransform, text: str | None = None) -> list[int]:
@@ -51,7 +53,7 @@ def add_spans(spans: list[Span], words: list[Word], transform: PageTransform, te
     count: cython.int = len(words)
     start: cython.int = 0
     for end in range(1, count + 1):
-        if end == count or not _continues(words[end - 1], words[end]):
+        if end == count or not _continues(words[end - 1], words[end], transform):
             indices.append(len(spans))
             spans.append(
                 _span(words, text, transform) if end - start == count else _span(words[start:end], None, transform)
@@ -68,8 +70,12 @@ def page_box(rect: Rect, transform: PageTransform) -> Box:
 
 
 @cython.cfunc
-def _continues(last: Word, word: Word) -> cython.bint:
+def _continues(last: Word, word: Word, transform: PageTransform) -> cython.bint:
     if word.style is not last.style or word.script != last.script or word.turn != last.turn:
+        return False
+    if transform.struck and (last in transform.struck) != (word in transform.struck):
+        return False
+    if transform.links and transform.links.get(last) != transform.links.get(word):
         return False
     gap: float = max(word.x0 - last.x1, last.x0 - word.x1, word.top - last.bottom, last.top - word.bottom)
     return gap < _MAX_GAP * word.style.size and (word.confidence < _DOUBTFUL) == (last.confidence < _DOUBTFUL)
@@ -85,6 +91,7 @@ def _span(words: list[Word], text: str | None, transform: PageTransform) -> Span
         is_sure = is_sure and word.confidence == 1
     confidence: float = 1.0 if is_sure else _mean_confidence(words)
     transform.lowest_confidence = min(transform.lowest_confidence, confidence)
+    is_struck: cython.bint = len(transform.struck) > 0 and first in transform.struck
     return Span(
         text or line_text(words),
         box_on_page(x0, top, x1, bottom, transform),
@@ -95,7 +102,8 @@ def _span(words: list[Word], text: str | None, transform: PageTransform) -> Span
         _SURE if is_sure else confidence,
         style.source,
         style.lang,
-        _FLAGS[8 * (first.script + 1) + 4 * style.smallcaps + 2 * style.italic + style.bold],
+        _FLAGS[24 * is_struck + 8 * (first.script + 1) + 4 * style.smallcaps + 2 * style.italic + style.bold],
+        transform.links.get(first) if transform.links else None,
     )
 
 

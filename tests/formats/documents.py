@@ -122,7 +122,7 @@ def random_document(seed):
         page.annotations = some(Annotation("Text", BOX), Annotation("Highlight", BOX, words(3), "A"))
         for span in some(*page.spans):
             span.color, span.confidence, span.confidence_source = "#ff0000", rng.random(), ConfidenceSource.OCR
-            span.lang, span.flags = "eng", tuple(some(*SpanFlag))
+            span.lang, span.flags = "eng", tuple(some(*sorted(set(SpanFlag) - {SpanFlag.STRUCK})))
     footer.errors = some(*errors)
     footer.links = some(Link(0, BOX, "https://example.com/"), Link(0, BOX, dest=0))
     footer.form_fields = some(

@@ -14,7 +14,7 @@ from pagebeam.pdf.file.opening import PdfFile
 from pagebeam.pdf.parts import PageExtras
 from pagebeam.records.document import FieldType, Link
 from pagebeam.records.options import Options
-from pagebeam.records.page import Annotation
+from pagebeam.records.page import Annotation, Box
 
 UNSEEN = 1 << 1 | 1 << 5  # The Hidden and NoView bits of an annotation's /F.
 INVISIBLE = 1  # With this bit, PDFium does not flatten one.
@@ -58,6 +58,8 @@ class AnnotationReader:
                 extras.annotations.append(Annotation(subtype, rect, node.text("Contents"), node.text("T"), *dates))
                 if not self._options.attachment_data:  # Else the document reads them all, under one limit.
                     extras.attachments += read_attachments(self._objects, [(None, node.node("FS"))], self._options, [])
+                if subtype == "StrikeOut" and self._is_shown(node):
+                    extras.strikeouts += _quadrilaterals(node, view) or [rect]
                 if subtype in STAMPS and self._may_show_text(node):
                     texts.stamps.add(place)
 
@@ -84,3 +86,10 @@ class AnnotationReader:
         other = action.node("F")
         address = action.text("URI") or action.text("F") or other.text("UF") or other.text("F")
         return self._base + address if address and self._base and not _SCHEME.match(address) else address
+
+
+def _quadrilaterals(node: Node, view: Viewport) -> list[Box]:
+    """The box of each stretch of text that an annotation marks. Writers disagree on the order of its corners."""
+    numbers = node.numbers("QuadPoints")
+    corners = [(numbers[at : at + 8 : 2], numbers[at + 1 : at + 8 : 2]) for at in range(0, len(numbers) - 7, 8)]
+    return [view.box([min(xs), min(ys), max(xs), max(ys)]) for xs, ys in corners]

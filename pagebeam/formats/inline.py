@@ -1,0 +1,178 @@
+"""One line of Markdown or HTML with its marks, in which the PDF's own text is always text and never markup."""
+
+import re
+from functools import partial
+from html import escape
+from unicodedata import category
+from urllib.parse import quote
+
+from pagebeam.formats.marks import Look, Mark
+
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+_STRUCK, _LINK = Look.STRUCK, Look.LINK
+_DELIMITERS = {Look.STRUCK: "~~", Look.BOLD: "**", Look.ITALIC: "*", Look.BOLD_ITALIC: "***"}
+_TAGS = {
+    Look.STRUCK: "<del>{}</del>",
+    Look.BOLD: "<b>{}</b>",
+    Look.ITALIC: "<i>{}</i>",
+    Look.BOLD_ITALIC: "<b><i>{}</i></b>",
+}
+_ENTITY = re.compile(r"&(?=#?\w{1,32};)")
+# GitHub's dialect links a bare address up to the next space, and takes any backslash in it for part of the link.
+_ADDRESS = re.compile(r"(?i)(?:(?:https?|ftp)://|www\.)[^ ]*")
+_LINK_TRIGGER = re.compile(r"(?i)(?=://)|(?<=www)(?=\.)")
+_ESCAPED_DELIMITER = re.compile(r"\\([#~_*$])")
+_SAFE_IN_ADDRESS = "%/:?#@!&'+,;=*$[]"  # All else but letters, digits and `_.-~` is percent-encoded.
+_WORD = re.compile(r"[^\W_]{2}")
+# What could open or close markup, what a terminal would obey, and what a reader would end a line at.
+_SPECIAL = re.compile(r"[\\`*\[<|~$#_&\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_SPECIAL_IN_HTML = re.compile(r"[&<>\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_BLANKS_IN_HTML = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+
+
+def inline(text: str, marks: list[Mark]) -> str:
+    """The text on one line, with a backslash before each character that could open or close markup."""
+    if not (marks and (marks := _writable(text, marks))):
+        return _plain(text).strip()
+    used = "".join([_DELIMITERS.get(mark.look, "") for mark in marks])
+    paired = "".join([sign for sign in "~_*$" if sign in used or text.count(sign) > 1])
+    parts, end = list[str](), 0
+    for mark in marks:
+        before = _plain(text[end : mark.start], paired, is_followed=True)
+        if mark.address:
+            parts += (
+                before[:-1] + "\\!" if before.endswith("!") else before,  # Else the link would be an image.
+                _link(text[mark.start : mark.end], mark.address),
+            )
+        else:
+            inner, sign = _plain(text[mark.start : mark.end], paired, is_followed=True), _DELIMITERS[mark.look]
+            is_clear = mark.look is not _STRUCK or ((not parts or mark.start > end) and _flanks(text, mark))
+            parts += (before, f"{sign}{inner}{sign}" if is_clear else _TAGS[_STRUCK].format(inner))
+        end = mark.end
+    return ("".join(parts) + _plain(text[end:], paired)).strip()
+
+
+def html_inline(text: str, marks: list[Mark]) -> str:
+    """The same for a cell of an HTML table."""
+    if not marks:
+        return _html_text(text).strip()
+    parts, end = [], 0
+    for mark in _writable(text, marks):
+        inner = _html_text(text[mark.start : mark.end])
+        parts.append(_html_text(text[end : mark.start]))
+        if mark.address:
+            parts.append(f'<a href="{escape(_quoted(mark.address))}">{inner}</a>')
+        else:
+            parts.append(_TAGS[mark.look].format(inner))
+        end = mark.end
+    return ("".join(parts) + _html_text(text[end:])).strip()
+
+
+def _writable(text: str, marks: list[Mark]) -> list[Mark]:
+    """The marks, drawn in to where Markdown can open and close them. Emphasis that has no such place is left out."""
+    kept: list[Mark] = []
+    for mark in marks:
+        start, end = mark.start, mark.end
+        while start < end and _is_blank(text[start]):
+            start += 1
+        while start < end and _is_blank(text[end - 1]):
+            end -= 1
+        if start >= end:
+            continue
+        if mark.look is _LINK:
+            start, end = _without_punctuation(text, start, end)
+        elif mark.look is not _STRUCK:
+            if not _WORD.search(text, start, end) and (start > 0 or end < len(text) or not text.isalnum()):
+                continue  # A letter alone is a variable, and a sign alone a bullet or a stop.
+            while start < end and not _can_flank(text[start], text[start - 1 : start]):
+                start += 1
+            while start < end and not _can_flank(text[end - 1], text[end : end + 1]):
+                end -= 1
+            if start >= end or (kept and kept[-1].end == start) or _has_address(text[start:end]):
+                continue
+        kept.append(Mark(start, end, mark.look, mark.address))
+    return kept
+
+
+def _without_punctuation(text: str, start: int, end: int) -> tuple[int, int]:
+    """A link marks whole words, and so also the stop or the bracket that touches it."""
+    while end - start > 1 and text[end - 1] in ".,;:":
+        end -= 1
+    opens, closes = text[start] == "(", text[end - 1] == ")"
+    if end - start > 2:
+        start += opens and ")" not in text[start : end - 1]
+        end -= closes and "(" not in text[start:end]
+    return start, end
+
+
+def _is_blank(char: str) -> bool:
+    return char.isspace() or category(char) == "Cc"
+
+
+def _flanks(text: str, mark: Mark) -> bool:
+    start, end = mark.start, mark.end
+    return _can_flank(text[start], text[start - 1 : start]) and _can_flank(text[end - 1], text[end : end + 1])
+
+
+def _can_flank(inner: str, outer: str) -> bool:
+    """Whether every dialect takes a delimiter between these characters to belong to the inner one."""
+    if inner.isalnum():
+        return True
+    return not _is_blank(inner) and inner != "~" and (outer in ("", " ") or category(outer)[0] == "P")
+
+
+def _link(text: str, address: str) -> str:
+    target = _quoted(address)
+    if text == target and not _ENTITY.search(target):
+        return f"<{target}>"
+    label = _SPECIAL.sub(_escaped, text).replace("]", "\\]")
+    guard = "\\" if label[0] == "^" else ""  # Else it would be a footnote.
+    return f"[{guard}{label}]({_ENTITY.sub('&amp;', target)})"
+
+
+def _quoted(address: str) -> str:
+    return quote(address, _SAFE_IN_ADDRESS, errors="replace")
+
+
+def _plain(text: str, paired: str = "", is_followed: bool = False) -> str:
+    """`paired` are the delimiters that the rest of the line has. `is_followed` says that markup comes next."""
+    text, count = _SPECIAL.subn(_escaped, text)
+    if (count or is_followed) and _has_address(text):
+        return _ADDRESS.sub(partial(_address, paired, is_followed), text)
+    return text
+
+
+def _has_address(text: str) -> bool:
+    return "://" in text or "www." in text.lower()
+
+
+def _escaped(match: re.Match[str]) -> str:
+    char = match[0]
+    if not char.isprintable():
+        return " "
+    return char if char in "_&" and not _is_markup(match.string, match.start()) else "\\" + char
+
+
+def _address(paired: str, is_followed: bool, match: re.Match[str]) -> str:
+    """An escaped address without its backslashes, if none is needed. Else one more keeps it from being linked.
+
+    A `#` means nothing there, and nor does a delimiter that has no partner in the line.
+    """
+    signs = set(_ESCAPED_DELIMITER.findall(match[0])) - {"#"}
+    are_alone = all(sign not in paired and match.string.count("\\" + sign) == 1 for sign in signs)
+    bare = _ESCAPED_DELIMITER.sub(r"\1", match[0])
+    if are_alone and "\\" not in bare and not (is_followed and match.end() == len(match.string)):
+        return bare
+    return _LINK_TRIGGER.sub(r"\\", match[0])
+
+
+def _is_markup(text: str, at: int) -> bool:
+    """Whether this ampersand opens an entity, or this underscore is not inside a word."""
+    if text[at] == "&":
+        return _ENTITY.match(text, at) is not None
+    return not (0 < at < len(text) - 1 and text[at - 1].isalnum() and text[at + 1].isalnum())
+
+
+def _html_text(text: str) -> str:
+    return escape(_BLANKS_IN_HTML.sub(" ", text), quote=False) if _SPECIAL_IN_HTML.search(text) else text

@@ -1,0 +1,136 @@
+"""Where a block's or a cell's text is struck out, linked, bold or italic.
+
+Spans say how text looks, but a user may have edited the block's text and not its spans. So spans only ever mark a
+stretch of that text. None of their own is copied.
+"""
+
+import re
+from difflib import SequenceMatcher
+from enum import Enum
+from functools import lru_cache
+
+from msgspec import Struct
+
+from pagebeam.records.page import Span, SpanFlag
+from pagebeam.text.joining import HYPHENS
+from pagebeam.text.marks import LINKABLE
+
+_SLACK = 4  # Characters of a block that may lie between two spans: a space, a hyphen, a drawn bullet.
+_DISTINCT = 8  # A span of this many characters is looked for further on too, past an edit.
+_EDIT = 200
+_JOINTS = ("", " ")  # What a line's end leaves between two spans.
+_MATH_FONT = re.compile(r"(?i)math|cmmi|mtmi|[pt]xmi|cmsy|symbol")  # Its italics are not emphasis.
+_TOKEN = re.compile(r"[^\W\u2e80-\ud7ff]+|\S")  # Each CJK character is one.
+_REST_OF_WORD = re.compile(r"\S*")
+
+
+class Look(Enum):
+    STRUCK = "struck"
+    LINK = "link"
+    BOLD = "bold"
+    ITALIC = "italic"
+    BOLD_ITALIC = "bold italic"
+
+
+class Mark(Struct, gc=False):
+    """A stretch of a text. A text's marks are in order, and do not overlap."""
+
+    start: int
+    end: int
+    look: Look
+    address: str | None = None
+
+
+_STRUCK, _LINK = Look.STRUCK, Look.LINK
+
+
+def marks_of(text: str, indices: list[int], page_spans: list[Span]) -> list[Mark]:
+    """The marks of a text whose spans have these indices."""
+    spans = [page_spans[index] for index in indices if index < len(page_spans)]
+    looks = [_look(span.flags, span.font, span.link) if span.flags or span.link else None for span in spans]
+    if not any(looks):
+        return []
+    marks: list[Mark] = []
+    missing: list[Span] = []
+    cursor, slack = 0, _SLACK
+    for span, look in zip(spans, looks, strict=True):
+        piece = span.text.rstrip(HYPHENS) or span.text  # The text may have lost a hyphen at the end of a line.
+        start = text.find(piece, cursor, cursor + len(piece) + slack + _EDIT * (len(piece) >= _DISTINCT))
+        if start < 0:
+            missing.append(span)
+            slack = min(slack + len(piece), _EDIT)
+            continue
+        cursor, slack = start + len(span.text if text.startswith(span.text, start) else piece), _SLACK
+        if look:
+            is_cut = span is spans[-1] and piece != span.text  # The rest of its word has come from the next block.
+            end = _REST_OF_WORD.match(text, cursor).end() if is_cut else cursor  # type: ignore[union-attr]
+            _add(marks, Mark(start, end, look, span.link if look is _LINK else None), text)
+    if not missing:
+        return marks
+    if _STRUCK in looks:
+        return _struck_by_words(text, spans)
+    edited = {span.link for span in missing} - {None}  # An address may repeat the words that were taken out.
+    return [mark for mark in marks if mark.address not in edited]
+
+
+@lru_cache(maxsize=1024)
+def _look(flags: tuple[SpanFlag, ...], font: str, link: str | None) -> Look | None:
+    if SpanFlag.STRUCK in flags:
+        return _STRUCK
+    if link and LINKABLE.fullmatch(link):
+        return _LINK
+    if SpanFlag.SUBSCRIPT in flags or SpanFlag.SUPERSCRIPT in flags or _MATH_FONT.search(font):
+        return None
+    if SpanFlag.BOLD in flags:
+        return Look.BOLD_ITALIC if SpanFlag.ITALIC in flags else Look.BOLD
+    return Look.ITALIC if SpanFlag.ITALIC in flags else None
+
+
+def _add(marks: list[Mark], mark: Mark, text: str) -> None:
+    last = marks[-1] if marks else None
+    if last and last.look is mark.look and last.address == mark.address and text[last.end : mark.start] in _JOINTS:
+        last.end = mark.end
+    else:
+        marks.append(mark)
+
+
+def _struck_by_words(text: str, spans: list[Span]) -> list[Mark]:
+    """Struck text must not pass for live text after an edit, so a word that stands in for struck ones is struck."""
+    printed = [(word, SpanFlag.STRUCK in span.flags) for span in spans for word in _TOKEN.findall(span.text)]
+    tokens = list(_TOKEN.finditer(text))
+    matcher = SequenceMatcher(None, [word for word, _ in printed], [token[0] for token in tokens])
+    marks: list[Mark] = []
+    for _, first, last, start, end in matcher.get_opcodes():
+        struck = [is_struck for _, is_struck in printed[first:last] or printed[max(first - 1, 0) : first + 1]]
+        if last - first != end - start:
+            struck = [2 * sum(struck) > len(struck)] * (end - start)
+        for token, is_struck in zip(tokens[start:end], struck, strict=True):
+            if is_struck:
+                _add(marks, Mark(*token.span(), _STRUCK), text)
+    return marks
+
+
+def without_struck(text: str, marks: list[Mark]) -> str:
+    """The text less what is struck out and a space beside that. A bullet or a stop that is left alone goes too."""
+    struck = [mark for mark in marks if mark.look is _STRUCK]
+    if not struck:
+        return text
+    live, start = "", 0
+    for mark in struck:
+        live, start = live + text[start : mark.start], mark.end
+        following = text[start : start + 1]
+        if following == " " and live[-1:] in ("", " ", "\t", "\n", "("):
+            start += 1
+        elif following in ".,;:!?)\t\n":
+            live = live.removesuffix(" ")
+    live += text[start:]
+    return live if any(map(str.isalnum, live)) else ""
+
+
+def without_emphasis(marks: list[Mark]) -> list[Mark]:
+    return [mark for mark in marks if mark.look is _STRUCK or mark.look is _LINK]
+
+
+def moved(marks: list[Mark], by: int) -> list[Mark]:
+    """The marks of the text once it has gained that many characters at its start, or lost them."""
+    return [Mark(max(mark.start + by, 0), mark.end + by, mark.look, mark.address) for mark in marks if mark.end > -by]
