@@ -1,22 +1,48 @@
 """Pagebeam turns PDFs into frames and data-lake tables."""
 
-from pagebeam.api import extract
-from pagebeam.records.diagnostics import Code, Diagnostic, JobError, Severity, UsageError
+from typing import TYPE_CHECKING
+
+from pagebeam.api import extract, read
+from pagebeam.records.diagnostics import (
+    Code,
+    Diagnostic,
+    DocumentError,
+    JobError,
+    PartialDocumentWarning,
+    Severity,
+    UsageError,
+)
 from pagebeam.records.frames import Footer, Frame, Header, Page
 from pagebeam.records.options import Options
 from pagebeam.version import __version__
 
+if TYPE_CHECKING:
+    from pagebeam.extraction.document import Document
+
 __all__ = [
     "Code",
     "Diagnostic",
+    "Document",
+    "DocumentError",
     "Footer",
     "Frame",
     "Header",
     "JobError",
     "Options",
     "Page",
+    "PartialDocumentWarning",
     "Severity",
     "UsageError",
     "__version__",
     "extract",
+    "read",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """`Document` brings assembly with it, which the command would wait for before it starts its first child."""
+    if name != "Document":
+        raise AttributeError(f"module 'pagebeam' has no attribute {name!r}")
+    from pagebeam.extraction.document import Document
+
+    return Document

@@ -1,40 +1,71 @@
-"""The Python interface to one document."""
+"""The Python interface to one document. Children import this package too, so each function imports its own work."""
 
-import os
+import warnings
 from collections.abc import Generator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from pagebeam.records.diagnostics import UsageError
+from pagebeam.records.diagnostics import Code, DocumentError, PartialDocumentWarning, serious
+from pagebeam.records.document import Status
 from pagebeam.records.frames import Frame
 from pagebeam.records.options import Options
 
+if TYPE_CHECKING:
+    from pagebeam.extraction.document import Document
+    from pagebeam.sources.given_bytes import PdfInput
 
-def extract(uri: str | os.PathLike[str], **options: object) -> Generator[Frame, None, None]:
-    """Stream a PDF's frames: a Header, each Page in order, and a Footer.
 
-    `options` are the fields of Options, such as `pages="47-52"` or `ocr="never"`; a wrong one raises UsageError
-    at once. A bad document raises nothing: its footer's `status` and `errors` say what happened.
-    Closing or dropping the iterator early ends the work and the child processes.
+def read(source: "PdfInput", **options: object) -> "Document":
+    """Extract a PDF from a path, a URL, bytes or a binary file.
+
+    `options` are the fields of Options, such as `pages="47-52"` or `ocr="never"`; a wrong one raises UsageError.
+    A file that cannot be opened raises DocumentError, and one with pages that were not read warns.
     """
-    # Children import this package too, and have no use for the pool's side of it.
-    from pagebeam.extraction.stream import stream
-    from pagebeam.sources.addresses import absolute
-    from pagebeam.sources.source import source_at
+    from pagebeam.extraction.stream import whole_document
+    from pagebeam.sources.given_bytes import source_of
 
-    if not isinstance(uri, str | os.PathLike):
-        raise UsageError(f"extract takes a path or a URI, not {type(uri).__name__}; save the PDF to a file first")
     checked = checked_options(**options)
-    # The working folder may change before the first frame is asked for.
-    paths = {name: absolute(path) for name in ("cache", "password_file") if (path := getattr(checked, name))}
-    return stream(source_at(uri), replace(checked, **paths))
+    with ExitStack() as held:
+        document = whole_document(source_of(source, held), checked)
+    if document.status is Status.FAILED:
+        raise DocumentError(document.source.uri, document.errors)
+    if lost := serious(document.errors) or [error for error in document.errors if error.code is Code.OCR_SKIPPED]:
+        others = f" ({len(lost) - 1} more are in document.errors)" if len(lost) > 1 else ""
+        warnings.warn(f"{document.source.uri} was read only in part. {lost[0]}{others}", PartialDocumentWarning, 2)
+    return document
+
+
+def extract(uri: "PdfInput", **options: object) -> Generator[Frame, None, None]:
+    """Stream the frames of a PDF, given as for `read`: a Header, each Page in order, and a Footer.
+
+    A wrong option raises UsageError at once. A bad document raises nothing: its footer's `status` and `errors` say what
+    happened. Closing or dropping the iterator early ends the work and the child processes.
+    """
+    from pagebeam.extraction.stream import stream
+    from pagebeam.sources.given_bytes import source_of
+
+    checked = checked_options(**options)
+    source = source_of(uri, held := ExitStack())  # Now, as the file may be closed before the first frame is asked for.
+
+    def frames() -> Generator[Frame, None, None]:
+        with held:
+            yield from stream(source, checked)
+
+    return frames()
 
 
 def checked_options(**options: object) -> Options:
     """The options, or a UsageError that names the wrong one or the OCR language to install."""
+    from pagebeam.sources.addresses import absolute
+
     checked = Options.checked(**options)
-    if "ocr_lang" in options:
+    if any(name.startswith("ocr_") for name in options):
         from pagebeam.ocr.engines import check_ocr
 
         check_ocr(checked)
-    return checked
+    # The working folder may change before the work begins.
+    return replace(
+        checked, **{name: absolute(path) for name in ("cache", "password_file") if (path := getattr(checked, name))}
+    )

@@ -1,8 +1,10 @@
 """Command-line flags made from the fields of a typed model, so that each option is declared once."""
 
+import sys
 from collections.abc import Callable, Collection
+from contextlib import ExitStack
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
@@ -10,7 +12,12 @@ from click.core import ParameterSource
 from msgspec import inspect
 
 from pagebeam.api import checked_options
+from pagebeam.records.diagnostics import UsageError
 from pagebeam.records.options import Options
+from pagebeam.sources.addresses import checked_address, is_pipe
+
+if TYPE_CHECKING:
+    from pagebeam.sources.source import Source
 
 Callback = Callable[..., Any]
 _SCALARS = {inspect.IntType: click.INT, inspect.FloatType: click.FLOAT, inspect.StrType: click.STRING}
@@ -56,6 +63,18 @@ def extraction_flags(callback: Callback) -> Callback:
         return callback(options=checked_options(**flags), **values)
 
     return command
+
+
+def named_source(argument: str) -> "Source":
+    """The PDF that a command's argument names: an address, `-` for standard input, or a shell's <(command)."""
+    from pagebeam.sources.given_bytes import source_of
+
+    held = click.get_current_context().with_resource(ExitStack())
+    if argument == "-" and sys.stdin.isatty():
+        raise UsageError("- reads a PDF from standard input, which is a terminal. Write ./- for a file of that name")
+    if is_pipe(argument):
+        return source_of(held.enter_context(click.open_file(argument, "rb")), held)
+    return source_of(checked_address(argument), held)
 
 
 def _flag(field: inspect.Field) -> Callable[[Callback], Callback] | None:

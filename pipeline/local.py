@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 
@@ -22,13 +22,14 @@ from pagebeam.pool.pool import shared_pool
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_web
 from pagebeam.sources.listing import Listing
+from pagebeam.sources.source import Source
 
 SLICE_SECONDS = 70.0  # No document is begun after this. With the time to finish and write, a kill loses about 90 s.
 
 Watcher = Callable[[int], AbstractContextManager[object]]
 
 
-def plan(job: Job, transaction: Transaction) -> Iterator[tuple[list[Task], Tally]]:
+def plan(job: Job, transaction: Transaction, piped: Sequence[Source] = ()) -> Iterator[tuple[list[Task], Tally]]:
     """What the job has to do: first all that is sure, and then what its hosts say has changed, a slice's time apart.
 
     Only the listings of containers are written, no PDF is opened, and Beam is not loaded.
@@ -37,7 +38,7 @@ def plan(job: Job, transaction: Transaction) -> Iterator[tuple[list[Task], Tally
     indexes = transaction.indexes(writable=not job.dry_run)
     listings = [Listing(address, options, ignoring=transaction.own_folders, indexes=indexes) for address in job.inputs]
     listings += [] if job.manifest is None else [Listing(job.manifest, options, manifest=True, indexes=indexes)]
-    sources = [source for listing in listings for source in listing]
+    sources = [*piped, *(source for listing in listings for source in listing)]
     ended = [ListingResult.of(listing, job.prune) for listing in listings]
     held = (read_entries(shard, store, from_listing=True) for shard in ledger.list_shards(store, transaction.head))
     compared = compare(rules, sources, held, ended)
@@ -48,11 +49,14 @@ def plan(job: Job, transaction: Transaction) -> Iterator[tuple[list[Task], Tally
     yield from check_versions(rules, tasks, every=SLICE_SECONDS)
 
 
-def run_job(job: Job, watch: Watcher = nullcontext) -> Run:
-    """Bring the job's output up to date. `watch(documents)` is entered while that many are extracted."""
+def run_job(job: Job, watch: Watcher = nullcontext, piped: Sequence[Source] = ()) -> Run:
+    """Bring the job's output up to date. `watch(documents)` is entered while that many are extracted.
+
+    `piped` are sources beside the job's inputs, which came from standard input.
+    """
     with commits.locked(job.output, job) as transaction:
         check_ocr(transaction.options)
-        rounds, tally = plan(job, transaction), Tally()
+        rounds, tally = plan(job, transaction, piped), Tally()
         while True:
             with commits.explained(transaction):
                 if not (planned := next(rounds, None)):

@@ -27,7 +27,6 @@ def print_diagnostics(errors: list[Diagnostic], quiet: bool) -> None:
     severities = [Severity.FATAL, Severity.ERROR] + ([] if quiet else [Severity.WARNING])
     shown = [error for severity in severities for error in errors if error.severity is severity]
     for error in shown[:MOST_DIAGNOSTICS]:
-        place = "" if error.page_index is None else f" on page {error.page_index + 1}"
-        say(f"{error.severity}: {error.code}{place}: {error.message.rstrip('.')}. {error.hint or ''}".rstrip())
+        say(f"{error.severity}: {error}")
     if len(shown) > MOST_DIAGNOSTICS:
         say(f"and {len(shown) - MOST_DIAGNOSTICS} more, which the footer frame lists")

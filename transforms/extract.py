@@ -1,5 +1,6 @@
 """From sources to documents: open, read ranges of pages, OCR what needs it, and regroup."""
 
+import io
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -8,6 +9,8 @@ from pathlib import PurePath
 from typing import Any
 
 import apache_beam as beam
+from apache_beam.io.fileio import ReadableFile
+from apache_beam.io.filesystem import FileMetadata
 from apache_beam.metrics import Metrics
 from msgspec.structs import replace
 
@@ -20,7 +23,8 @@ from pagebeam.records.document import Status
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import absolute, is_local
 from pagebeam.sources.containers import unpacked
-from pagebeam.sources.source import Source, source_at
+from pagebeam.sources.given_bytes import spooled_source
+from pagebeam.sources.source import Source
 from pagebeam.transforms.coders import GroupRecords, register
 from pagebeam.transforms.fetch import CopyStreamedMembers, FetchWebSources
 from pagebeam.transforms.placement import Spread, default_spool, guard_secrets, runs_here
@@ -37,11 +41,12 @@ COUNTERS = ("documents", "pages", "ocr_pages", "bytes_fetched", "partial_documen
 Observer = Callable[[Document | PageBatch], None]
 
 
-@beam.typehints.with_input_types(str | PurePath | Source)
+@beam.typehints.with_input_types(str | PurePath | Source | FileMetadata | ReadableFile | bytes | bytearray | io.IOBase)
 @beam.typehints.with_output_types(Document)
 class ExtractPdfs(beam.PTransform):
-    """Extracts each address or `Source` into one `Document`, even if it is named twice or cannot be read.
+    """Extracts each address, `Source`, match of `MatchFiles`, bytes or binary file into one `Document`.
 
+    It does so even if one is given twice or cannot be read.
     `options` are those of `pagebeam.extract`. Pages wait in the folder `spool`, which every worker must reach:
     by default a temporary folder on the direct runner, and elsewhere the pipeline's `temp_location`.
     """
@@ -53,11 +58,12 @@ class ExtractPdfs(beam.PTransform):
 
     def expand(self, addresses: beam.PCollection) -> beam.PCollection:
         guard_secrets(addresses.pipeline, self._options, self._spool)
+        spool = self._spool or default_spool(addresses.pipeline)
         return (
             (addresses,)
-            | "Identify" >> GroupRecords([Source], _identified)
+            | "Identify" >> GroupRecords([Source], _identified, spool, self._options)
             | "Once" >> beam.FlatMapTuple(lambda _, same: merge_sources(same)[0].values()).with_output_types(Source)
-            | ExtractSources(self._options, self._spool or default_spool(addresses.pipeline))
+            | ExtractSources(self._options, spool)
         )
 
 
@@ -160,8 +166,10 @@ def _turns(workers: int) -> threading.Semaphore:
     return threading.Semaphore(workers)
 
 
-def _identified(address: str | PurePath | Source) -> Iterable[tuple[str, Source]]:
-    source = address if isinstance(address, Source) else source_at(address)
+def _identified(given: Any, spool: str | None, options: Options) -> Iterable[tuple[str, Source]]:
+    given = given.metadata if isinstance(given, ReadableFile) else given
+    given = given.path if isinstance(given, FileMetadata) else given
+    source = given if isinstance(given, Source) else spooled_source(given, spool, options)
     return [(source.document_id, source)]
 
 

@@ -13,6 +13,8 @@ from pagebeam.extraction.batches import RANGE_PAGES, PageBatch, PageRange, PdfEn
 from pagebeam.extraction.drafts import FrontMatter, PageDraft, header_of
 from pagebeam.extraction.quality import QualityMeter
 from pagebeam.extraction.spool import SpooledBytes
+from pagebeam.extraction.views import DocumentViews
+from pagebeam.formats.signals import LanguageSample, TextHash
 from pagebeam.layout.assembly import assemble
 from pagebeam.layout.hints import Hints
 from pagebeam.pdf.parts import DocumentParts
@@ -24,7 +26,7 @@ from pagebeam.records.selection import select_pages
 from pagebeam.sources.source import Source
 
 
-class Document(Struct, frozen=True):
+class Document(DocumentViews, Struct, frozen=True, dict=True):
     """An extracted document. Its pages stay encoded, in memory or in the spool, until `frames` reaches them."""
 
     source: Source
@@ -103,12 +105,14 @@ def frames_of(document: Document, holders: Iterable[tuple[int, PageBatch]]) -> I
     yield front.header
 
     errors, parts, links = list(document.opening_errors), front.parts, list[Link]()
-    meter, count = QualityMeter(), 0
+    meter, sample, text_hash, count = QualityMeter(), LanguageSample(), TextHash(), 0
     for draft in _assembled(document, holders, front.header.outline, errors):
         links += draft.links
         parts.form_fields += draft.form_fields
         parts.attachments += draft.attachments
         meter.add(draft.page, draft.dpi)
+        sample.add(draft.page)
+        text_hash.add(draft.page)
         count += 1
         yield draft.page
     if count != document.page_count:
@@ -124,6 +128,8 @@ def frames_of(document: Document, holders: Iterable[tuple[int, PageBatch]]) -> I
         signatures=parts.signatures,
         attachments=parts.attachments,
         threads=parts.threads,
+        language=sample.language(),
+        text_hash=text_hash.result(),
     )
 
 

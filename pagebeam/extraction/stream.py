@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from pagebeam.extraction.batches import PageBatch, PageRange
-from pagebeam.extraction.document import frames_of
+from pagebeam.extraction.document import Document, frames_of
 from pagebeam.extraction.extractor import Extractor
 from pagebeam.pool.pool import shared_pool
 from pagebeam.records.frames import Footer, Frame
@@ -35,6 +35,18 @@ def stream(source: Source, options: Options) -> Generator[Frame, None, None]:
     finally:
         if not (finished or sys.is_finalizing()):
             reader.abandon()
+
+
+def whole_document(source: Source, options: Options) -> Document:
+    """All of a document, with its pages in memory."""
+    reader = _ReadAhead(Extractor(options))
+    try:
+        [document] = reader.extractor.start([source])
+        later = {id(batch): batch for _, batch in reader.in_order(document.unread(STREAM_RANGE_PAGES))}
+    except BaseException:
+        reader.abandon()
+        raise
+    return replace(document, batches=[*document.batches, *later.values()])
 
 
 class _ReadAhead:

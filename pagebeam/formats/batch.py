@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from pagebeam.formats.encoders import rendered
+from pagebeam.formats.encoders import DocumentContext
 from pagebeam.formats.files import OutputFile, storable_path
 from pagebeam.formats.registry import FORMATS, Dataset, Format
 from pagebeam.records.document import Quality
@@ -42,18 +42,18 @@ class BatchWriter(ExitStack):
     def write(self, source: Source, frames: Iterable[Frame]) -> Written:
         page_types: Counter[PageType] = Counter()
         quality, files = Quality.NONE, set()
+        context = DocumentContext(source.uri, self._options, source.columns)
         with ExitStack() as own_files:
             outlets = [
-                (dataset.encoder(self._options, source.columns), *self._file(dataset, source, own_files))
-                for dataset in self._datasets
+                (dataset.encoder(context), *self._file(dataset, source, own_files)) for dataset in self._datasets
             ]
-            for each in rendered(frames, self._options):
-                if isinstance(each.frame, Page):
-                    page_types[each.frame.page_type] += 1
-                elif isinstance(each.frame, Footer):
-                    quality = each.frame.extraction_quality.overall_quality
+            for frame in frames:
+                if isinstance(frame, Page):
+                    page_types[frame.page_type] += 1
+                elif isinstance(frame, Footer):
+                    quality = frame.extraction_quality.overall_quality
                 for encode, name, write in outlets:
-                    if content := encode(each):
+                    if content := encode(frame):
                         write(content)
                         files.add(name)
         return Written(quality, dict(page_types), sorted(files))

@@ -40,6 +40,7 @@ class Chunk(Struct, gc=False):
     heading_path: list[str]
     pages: list[int]
     boxes: list[PageBox]
+    language: str | None = None
 
 
 class Chunker:

@@ -1,14 +1,17 @@
 """Each dataset's way from one document's frames to its bytes or rows. Nothing here imports pyarrow."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from pagebeam.formats.cells import CellLister, CellRow
 from pagebeam.formats.chunks import Chunk, Chunker
 from pagebeam.formats.markdown import MarkdownWriter, page_markdown
 from pagebeam.formats.rows import DocumentRow, PageRow, document_row, page_row
+from pagebeam.formats.signals import LanguageSample
 from pagebeam.formats.text import TextWriter, page_text
 from pagebeam.records.document import Status
 from pagebeam.records.frames import Footer, Frame, Header, Page
@@ -17,62 +20,74 @@ from pagebeam.records.options import Options
 _JSON = msgspec.json.Encoder()
 
 
-class RenderedFrame(NamedTuple):
-    """A frame, and the header of its document."""
+class DocumentContext(NamedTuple):
+    """What an encoder knows of its document beside the frames. `columns` are those of its manifest row."""
 
-    frame: Frame
-    header: Header
-
-
-def rendered(frames: Iterable[Frame], options: Options) -> Iterator[RenderedFrame]:
-    for frame in frames:
-        if isinstance(frame, Header):
-            header = frame
-        yield RenderedFrame(frame, header)
+    uri: str
+    options: Options
+    columns: dict[str, str]
 
 
-def ndjson(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], bytes]:
-    return lambda each: _JSON.encode_lines((each.frame,))
+def ndjson(context: DocumentContext) -> Callable[[Frame], bytes]:
+    return lambda frame: _JSON.encode_lines((frame,))
 
 
-def markdown(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], bytes]:
+def markdown(context: DocumentContext) -> Callable[[Frame], bytes]:
     """A document without text is one newline, unless it failed."""
-    writer = MarkdownWriter(options.keep_headers)
+    writer = MarkdownWriter(context.options.keep_headers)
 
-    def encode(each: RenderedFrame) -> bytes:
-        lines = writer.add(each.frame)
-        is_blank = isinstance(each.frame, Footer) and each.frame.status is not Status.FAILED and not writer.has_text
+    def encode(frame: Frame) -> bytes:
+        lines = writer.add(frame)
+        is_blank = isinstance(frame, Footer) and frame.status is not Status.FAILED and not writer.has_text
         return b"\n" if is_blank else lines.encode()
 
     return encode
 
 
-def text(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], bytes]:
-    writer = TextWriter(options.keep_headers)
-    return lambda each: writer.add(each.frame).encode()
+def text(context: DocumentContext) -> Callable[[Frame], bytes]:
+    writer = TextWriter(context.options.keep_headers)
+    return lambda frame: writer.add(frame).encode()
 
 
-def document_rows(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], list[DocumentRow]]:
-    return lambda each: [document_row(each.header, each.frame, columns)] if isinstance(each.frame, Footer) else []
+def document_rows(context: DocumentContext) -> Callable[[Frame], list[DocumentRow]]:
+    headers: list[Header] = []
 
-
-def page_rows(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], list[PageRow]]:
-    def encode(each: RenderedFrame) -> list[PageRow]:
-        page, keep_headers = each.frame, options.keep_headers
-        if not isinstance(page, Page):
-            return []
-        return [
-            page_row(page, each.header.source.uri, page_text(page, keep_headers), page_markdown(page, keep_headers))
-        ]
+    def encode(frame: Frame) -> list[DocumentRow]:
+        if isinstance(frame, Header):
+            headers.append(frame)
+        return [document_row(headers[0], frame, context.columns)] if isinstance(frame, Footer) else []
 
     return encode
 
 
-def cell_rows(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], list[CellRow]]:
+def page_rows(context: DocumentContext) -> Callable[[Frame], list[PageRow]]:
+    def encode(page: Frame) -> list[PageRow]:
+        if not isinstance(page, Page):
+            return []
+        keep_headers = context.options.keep_headers
+        return [page_row(page, context.uri, page_text(page, keep_headers), page_markdown(page, keep_headers))]
+
+    return encode
+
+
+def cell_rows(context: DocumentContext) -> Callable[[Frame], list[CellRow]]:
     cells = CellLister()
-    return lambda each: cells.add(each.frame, each.header.source.uri) if isinstance(each.frame, Page) else []
+    return lambda frame: cells.add(frame, context.uri) if isinstance(frame, Page) else []
 
 
-def chunk_rows(options: Options, columns: dict[str, str]) -> Callable[[RenderedFrame], list[Chunk]]:
-    chunker = Chunker(options.chunk_chars)
-    return lambda each: chunker.add(each.frame)
+def chunk_rows(context: DocumentContext) -> Callable[[Frame], list[Chunk]]:
+    """The first chunks wait until the document's language is known."""
+    chunker, sample, waiting = Chunker(context.options.chunk_chars), LanguageSample(), list[Chunk]()
+    language = cache(sample.language)
+
+    def encode(frame: Frame) -> list[Chunk]:
+        waiting.extend(chunker.add(frame))
+        if isinstance(frame, Page):
+            sample.add(frame)
+        if not (sample.is_complete or isinstance(frame, Footer)):
+            return []
+        code = frame.language if isinstance(frame, Footer) else language()
+        ready, waiting[:] = [replace(chunk, language=code) for chunk in waiting], []
+        return ready
+
+    return encode

@@ -1,6 +1,7 @@
 """The output formats. A new format is one more entry in FORMATS."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from msgspec import Struct, json
@@ -8,22 +9,23 @@ from msgspec import Struct, json
 from pagebeam.formats import encoders
 from pagebeam.formats.cells import CellRow
 from pagebeam.formats.chunks import Chunk
-from pagebeam.formats.encoders import RenderedFrame
+from pagebeam.formats.encoders import DocumentContext
 from pagebeam.formats.rows import DocumentRow, PageRow
-from pagebeam.records.frames import Frame
+from pagebeam.formats.whole_tables import csv_tables
+from pagebeam.records.frames import Frame, Header
 from pagebeam.records.options import Options
 
 
 class Dataset(NamedTuple):
     """One folder of an output.
 
-    `encoder(options, manifest_columns)` gives a function to call with each of one document's frames, in order.
+    `encoder(context)` gives a function to call with each of one document's frames, in order.
     That returns bytes, or records of the type `row` if the files are Parquet.
     """
 
     folder: str
     suffix: str
-    encoder: Callable[[Options, dict[str, str]], Callable[[RenderedFrame], Any]]
+    encoder: Callable[[DocumentContext], Callable[[Frame], Any]]
     row: type[Struct] | None = None
     per_document: bool = False  # Otherwise the documents of a shard share one file.
 
@@ -40,7 +42,9 @@ FORMATS: dict[str, Sequence[Dataset]] = {
     "chunks": [Dataset("chunks", "parquet", encoders.chunk_rows, Chunk)],
 }
 DATASETS = {dataset.folder: dataset for datasets in FORMATS.values() for dataset in datasets}
-STREAMED = [name for name, datasets in FORMATS.items() if len(datasets) == 1]
+# What `extract` can write: the formats that have one dataset, and the tables, which an output has in `cells` instead.
+STREAMED = {name: datasets[0] for name, datasets in FORMATS.items() if len(datasets) == 1}
+STREAMED["csv"] = Dataset("", "csv", csv_tables)
 
 if TYPE_CHECKING:
     Format = str
@@ -48,9 +52,15 @@ else:
     Format = Literal[tuple(FORMATS)]  # So that options and flags accept these names and no others.
 
 
-def encode(frames: Iterable[Frame], format: Format, options: Options) -> Iterator[bytes]:
-    """One document in one of the STREAMED formats, in pieces that are never empty. Rows come as JSON lines."""
-    (dataset,) = FORMATS[format]
-    encoder = dataset.encoder(options, {})
-    pieces = filter(None, map(encoder, encoders.rendered(frames, options)))
-    return map(json.Encoder().encode_lines, pieces) if dataset.row else pieces
+def pieces(frames: Iterable[Frame], dataset: Dataset, options: Options) -> Iterator[Any]:
+    """One document's bytes or lists of rows, none of them empty, as its frames come."""
+    header = next(frames := iter(frames))
+    assert isinstance(header, Header)
+    encoder = dataset.encoder(DocumentContext(header.source.uri, options, {}))
+    yield from filter(None, map(encoder, chain([header], frames)))
+
+
+def encode(frames: Iterable[Frame], format: str, options: Options) -> Iterator[bytes]:
+    """One document in one of the STREAMED formats. Rows come as JSON lines."""
+    encoded = pieces(frames, STREAMED[format], options)
+    return map(json.Encoder().encode_lines, encoded) if STREAMED[format].row else encoded

@@ -63,6 +63,10 @@ class Diagnostic(Struct, frozen=True, omit_defaults=True):
     page_index: int | None = None
     hint: str | None = None
 
+    def __str__(self) -> str:
+        place = "" if self.page_index is None else f" on page {self.page_index + 1}"
+        return f"{self.code}{place}: {self.message.rstrip('.')}. {self.hint or ''}".rstrip()
+
 
 def serious(errors: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Those that make a document partial or failed."""
@@ -83,6 +87,23 @@ class ExtractionError(Exception):
 
     def diagnostic(self, severity: Severity, page_index: int | None = None) -> Diagnostic:
         return Diagnostic(self.code, self.message, severity, page_index, self.hint)
+
+
+class DocumentError(Exception):
+    """`pagebeam.read` could not open a document. `code` is the cause, and `errors` are all its diagnostics."""
+
+    def __init__(self, uri: str, errors: list[Diagnostic]) -> None:
+        super().__init__(uri, errors)
+        self.uri = uri
+        self.errors = errors
+        self.code = serious(errors)[0].code
+
+    def __str__(self) -> str:
+        return f"{self.uri} cannot be read. {serious(self.errors)[0]}"
+
+
+class PartialDocumentWarning(UserWarning):
+    """`pagebeam.read` gave a document that lacks some of its content."""
 
 
 class UsageError(ValueError):

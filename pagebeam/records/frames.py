@@ -15,7 +15,7 @@ from pagebeam.records.document import (
 )
 from pagebeam.records.page import Annotation, Block, PageType, Record, Span, Table
 
-SCHEMA_VERSION = "1.0"
+SCHEMA_VERSION = "1.1"
 
 
 class _Frame(Record, tag_field="frame", tag=str.lower):
@@ -65,6 +65,8 @@ class Footer(_Frame):
     signatures: list[Signature] = []
     attachments: list[Attachment] = []
     threads: list[Thread] = []
+    language: str | None = None  # ISO 639-1.
+    text_hash: str | None = None
 
 
 Frame = Header | Page | Footer

@@ -60,6 +60,10 @@ def is_local(address: str) -> bool:
     return scheme_of(address) == "file"
 
 
+def is_pipe(argument: str) -> bool:
+    return argument in ("-", "/dev/stdin") or argument.startswith(_OWN_DESCRIPTORS)
+
+
 def is_web(address: str) -> bool:
     return scheme_of(address) in WEB_SCHEMES
 
@@ -126,8 +130,8 @@ def checked_address(address: str | os.PathLike[str]) -> str:
     """The absolute form of an input or an output that a user named. An unset variable must not mean "here"."""
     if (text := os.fspath(address)) == "":
         raise UsageError("A path is empty. Write . for the working folder")
-    if text == "-" or text.startswith(_OWN_DESCRIPTORS):
-        raise UsageError("Pagebeam takes no pipe in place of a path. Write ./- for a file that is named -")
+    if is_pipe(text):
+        raise UsageError("Pagebeam takes no pipe in place of this path. Write ./- for a file that is named -")
     if _BROKEN_URI.match(text):
         raise UsageError(f"An address that starts with {text.partition(':')[0]}: needs // and then a bucket or host")
     return absolute(text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from typing import Protocol
+from typing import Any, Protocol
 
 from msgspec.structs import replace
 
@@ -44,8 +44,21 @@ PREFETCH_BYTES = 64 << 20  # The largest file that is downloaded ahead of its re
 _prefetched: dict[tuple[str, str | None], Callable[[], Reader]] = {}
 
 
+class _CopyReader:
+    """A Reader of a source's copy, under the source's own name."""
+
+    def __init__(self, source: Source, reader: Reader) -> None:
+        self.source = source
+        self._reader = reader
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._reader, name)
+
+
 def open_reader(source: Source, options: Options, *, whole: bool) -> Reader:
     """`whole` says that every page is wanted, so that reading ahead wastes nothing."""
+    if source.copy:
+        return _CopyReader(source, open_reader(Source(source.copy), options, whole=whole))
     if is_local(source.address) and not source.is_packed:
         return LocalReader(source)
     with paused():
@@ -82,7 +95,7 @@ def prefetching(sources: Sequence[Source], options: Options, *, whole: bool) -> 
     remote = {
         (source.document_id, source.version): source
         for source in sources
-        if not (is_local(source.address) or source.stream_order)
+        if not (is_local(source.address) or source.stream_order or source.copy)
     }
     if len(remote) < 2:
         yield

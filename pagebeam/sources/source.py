@@ -50,6 +50,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
     checksum: str | None = None
     edits: str = ""  # A digest of its pages, if a user's step has changed them.
     member: Member | None = None
+    copy: str = ""  # If it was given as bytes, the address of a file that holds them.
 
     @property
     def uri(self) -> str:

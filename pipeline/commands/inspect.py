@@ -4,11 +4,10 @@ import sys
 
 import click
 
-from pagebeam.pipeline.flags import extraction_flags
+from pagebeam.pipeline.flags import extraction_flags, named_source
 from pagebeam.pipeline.terminal import print_diagnostics, say
 from pagebeam.records.diagnostics import serious
 from pagebeam.records.options import Options
-from pagebeam.sources.addresses import checked_address
 
 EXAMPLES = """\b
 Examples:
@@ -29,7 +28,7 @@ def command(uri: str, output: str, quiet: bool, options: Options) -> None:
     from pagebeam.sources.source import source_at
     from pagebeam.viewer.inspection import inspect
 
-    inspection = inspect(source_at(checked_address(uri)), output, options)
+    inspection = inspect(named_source(uri), output, options)
     print_diagnostics(inspection.errors, quiet)
     if not quiet:
         further = f"; for the next ones, add --pages {inspection.further}" if inspection.further else ""

@@ -6,18 +6,20 @@ from contextlib import nullcontext
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from pagebeam.lake.runs import Run, total
 from pagebeam.lake.transaction import Transaction
 from pagebeam.ocr.engines import check_ocr
 from pagebeam.pipeline import local, messages, process
 from pagebeam.pipeline.config import Job, Runner
-from pagebeam.pipeline.flags import flags_for
+from pagebeam.pipeline.flags import flags_for, named_source
 from pagebeam.pipeline.progress import progress_bar
 from pagebeam.pipeline.terminal import printable, say
 from pagebeam.records.diagnostics import UsageError
 from pagebeam.records.options import Options
-from pagebeam.sources.addresses import masked
+from pagebeam.sources.addresses import is_pipe, masked
+from pagebeam.sources.source import Source
 
 EXAMPLES = """\b
 Examples:
@@ -59,12 +61,14 @@ def command(inputs: tuple[str, ...], config: str | None, quiet: bool, **flags: A
         raise UsageError("Name an input, or give --manifest")
     if not job.output:
         raise UsageError("Name the output with -o")
-    run = _run_here(job, quiet) if job.engine is Runner.DIRECT else _run_on_cluster(job, quiet)
+    piped = [named_source(each) for each in job.inputs if is_pipe(each) and job.engine is Runner.DIRECT]
+    job = replace(job, inputs=[each for each in job.inputs if not (piped and is_pipe(each))])
+    run = _run_here(job, piped, quiet) if job.engine is Runner.DIRECT else _run_on_cluster(job, quiet)
     if run:
         say(*messages.problems(run.tally) if quiet else messages.summarise(run, masked(job.output)))
         sys.exit(messages.exit_code(run.tally, job.max_failed))
     if job.dry_run:
-        rounds = list(local.plan(job, Transaction.begin(job.output, job)))
+        rounds = list(local.plan(job, Transaction.begin(job.output, job), piped))
         tally = total(tally for _, tally in rounds)
         for task in sorted((task for tasks, _ in rounds for task in tasks), key=lambda task: task.uri):
             click.echo(printable(f"{task.reason:9}{task.uri}"))
@@ -72,7 +76,7 @@ def command(inputs: tuple[str, ...], config: str | None, quiet: bool, **flags: A
         sys.exit(messages.exit_code(tally, job.max_failed))
 
 
-def _run_here(job: Job, quiet: bool) -> Run | None:
+def _run_here(job: Job, piped: list[Source], quiet: bool) -> Run | None:
     if job.beam_options:
         say("Warning: Beam's options are for a cluster, which --runner chooses; this run ignores them")
     if job.dry_run:
@@ -80,7 +84,7 @@ def _run_here(job: Job, quiet: bool) -> Run | None:
         return None
     process.stop_on_signals()
     logging.disable()  # Beam logs each failure that it then raises.
-    return local.run_job(job, progress_bar if sys.stderr.isatty() and not quiet else nullcontext)
+    return local.run_job(job, progress_bar if sys.stderr.isatty() and not quiet else nullcontext, piped)
 
 
 def _run_on_cluster(job: Job, quiet: bool) -> Run | None:

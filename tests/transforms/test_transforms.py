@@ -1,6 +1,7 @@
 """The public transforms in a user's own pipeline, and the frames of a run."""
 
 import json
+import os
 import tempfile
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from pagebeam.transforms import Document, ExtractPdfs, ReadPdfs, Source, WriteFr
 from pagebeam.transforms.coders import StructCoder
 from tests.books import make_book
 from tests.extraction.conftest import faults  # noqa: F401
-from tests.lake.lakes import FAILED, Lake, pdf
+from tests.lake.lakes import ALL_FORMATS, FAILED, Lake, pdf
 
 
 class ClusterRunner(beam.runners.PipelineRunner):
@@ -133,3 +134,41 @@ def test_a_graph_for_a_cluster_takes_no_secret():
         with pytest.raises(UsageError, match="graph would show") as refusal:
             beam.Pipeline(ClusterRunner(), argv=[]) | read
         assert "hunter2" not in str(refusal.value)
+
+
+def renamed_to(mark):
+    def rename(page):
+        for item in (*page.blocks, *page.spans):
+            item.text = item.text.replace("Mark1", f"Mark{mark}")
+        return page
+
+    return beam.Map(lambda document: document.map_pages(rename))
+
+
+def test_every_format_shows_a_users_change_and_no_plain_run_undoes_it(lake, pipeline):
+    lake.put("a.pdf", "1", pages=40)
+    lake.run(formats=ALL_FORMATS)
+    with pipeline() as graph:
+        graph | ReadPdfs(lake.sources) | renamed_to("X") | WriteFrames(lake.output)
+    assert (lake.holds(), lake.run().tried) == ({"a": "X"}, 0)
+    lake.put("a.pdf", "1", pages=2)
+    with pytest.raises(UsageError, match="through map_pages"):
+        lake.run()
+
+
+def test_write_frames_takes_its_options_from_the_documents(lake, s3, pipeline):
+    lake.fill(a="1")
+    lake.output, lake.settings["storage_options"] = f"{s3.uri}/out", s3.storage_options
+    with pipeline() as graph:
+        documents = graph | ReadPdfs(lake.sources, attachment_data=True, storage_options=s3.storage_options)
+        documents | beam.Reshuffle() | WriteFrames(lake.output)
+    assert lake.entries()["a"].options.attachment_data
+    with pytest.raises(Exception, match="these documents lack it"), pipeline() as graph:
+        graph | ReadPdfs(lake.sources) | WriteFrames(lake.output, storage_options=s3.storage_options)
+
+
+def test_a_graph_does_not_depend_on_the_launchers_cores(monkeypatch):
+    asked = []
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: asked.append(1) or {0})
+    beam.Pipeline(ClusterRunner(), argv=[]) | ReadPdfs("s3://in") | WriteFrames("/nowhere/out")
+    assert asked == []
