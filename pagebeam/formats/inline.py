@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """One line of Markdown or HTML with its marks, in which the PDF's own text is always text and never markup."""
 
 import re
@@ -5,6 +6,8 @@ from functools import partial
 from html import escape
 from unicodedata import category
 from urllib.parse import quote
+
+import cython
 
 from pagebeam.formats.marks import Look, Mark
 
@@ -27,7 +30,6 @@ _SAFE_IN_ADDRESS = "%/:?#@!&'+,;=*$[]"  # All else but letters, digits and `_.-~
 _WORD = re.compile(r"[^\W_]{2}")
 # What could open or close markup, what a terminal would obey, and what a reader would end a line at.
 _SPECIAL = re.compile(r"[\\`*\[<|~$#_&\x00-\x1f\x7f-\x9f\u2028\u2029]")
-_SPECIAL_IN_HTML = re.compile(r"[&<>\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _BLANKS_IN_HTML = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
@@ -35,8 +37,7 @@ def inline(text: str, marks: list[Mark]) -> str:
     """The text on one line, with a backslash before each character that could open or close markup."""
     if not (marks and (marks := _writable(text, marks))):
         return _plain(text).strip()
-    used = "".join([_DELIMITERS.get(mark.look, "") for mark in marks])
-    paired = "".join([sign for sign in "~_*$" if sign in used or text.count(sign) > 1])
+    paired = _paired(text, marks) if _has_address(text) else ""
     parts, end = list[str](), 0
     for mark in marks:
         before = _plain(text[end : mark.start], paired, is_followed=True)
@@ -51,6 +52,12 @@ def inline(text: str, marks: list[Mark]) -> str:
             parts += (before, f"{sign}{inner}{sign}" if is_clear else _TAGS[_STRUCK].format(inner))
         end = mark.end
     return ("".join(parts) + _plain(text[end:], paired)).strip()
+
+
+def _paired(text: str, marks: list[Mark]) -> str:
+    """The delimiters that could find a partner in the line."""
+    used = "".join([_DELIMITERS.get(mark.look, "") for mark in marks])
+    return "".join([sign for sign in "~_*$" if sign in used or text.count(sign) > 1])
 
 
 def html_inline(text: str, marks: list[Mark]) -> str:
@@ -69,11 +76,13 @@ def html_inline(text: str, marks: list[Mark]) -> str:
     return ("".join(parts) + _html_text(text[end:])).strip()
 
 
+@cython.cfunc
 def _writable(text: str, marks: list[Mark]) -> list[Mark]:
     """The marks, drawn in to where Markdown can open and close them. Emphasis that has no such place is left out."""
     kept: list[Mark] = []
     for mark in marks:
-        start, end = mark.start, mark.end
+        start: cython.Py_ssize_t = mark.start
+        end: cython.Py_ssize_t = mark.end
         while start < end and _is_blank(text[start]):
             start += 1
         while start < end and _is_blank(text[end - 1]):
@@ -106,8 +115,9 @@ def _without_punctuation(text: str, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
-def _is_blank(char: str) -> bool:
-    return char.isspace() or category(char) == "Cc"
+@cython.cfunc
+def _is_blank(char: cython.Py_UCS4) -> cython.bint:
+    return char.isspace() or char < " " or "\x7f" <= char <= "\x9f"
 
 
 def _flanks(text: str, mark: Mark) -> bool:
@@ -115,7 +125,8 @@ def _flanks(text: str, mark: Mark) -> bool:
     return _can_flank(text[start], text[start - 1 : start]) and _can_flank(text[end - 1], text[end : end + 1])
 
 
-def _can_flank(inner: str, outer: str) -> bool:
+@cython.cfunc
+def _can_flank(inner: cython.Py_UCS4, outer: str) -> cython.bint:
     """Whether every dialect takes a delimiter between these characters to belong to the inner one."""
     if inner.isalnum():
         return True
@@ -137,14 +148,26 @@ def _quoted(address: str) -> str:
 
 def _plain(text: str, paired: str = "", is_followed: bool = False) -> str:
     """`paired` are the delimiters that the rest of the line has. `is_followed` says that markup comes next."""
-    text, count = _SPECIAL.subn(_escaped, text)
-    if (count or is_followed) and _has_address(text):
+    is_special: cython.bint = _has_special(text)
+    if is_special:
+        text = _SPECIAL.sub(_escaped, text)
+    if (is_special or is_followed) and _has_address(text):
         return _ADDRESS.sub(partial(_address, paired, is_followed), text)
     return text
 
 
-def _has_address(text: str) -> bool:
-    return "://" in text or "www." in text.lower()
+@cython.cfunc
+def _has_special(text: str) -> cython.bint:
+    """Whether it has a character that needs care in Markdown or HTML. Most texts have none, and patterns are slow."""
+    for char in text:  # noqa: SIM110 - A loop compiles to C.
+        if char in "\\`*[<>|~$#_&\u2028\u2029" or char < " " or "\x7f" <= char <= "\x9f":
+            return True
+    return False
+
+
+@cython.cfunc
+def _has_address(text: str) -> cython.bint:
+    return "://" in text or (("w." in text or "W." in text) and "www." in text.lower())
 
 
 def _escaped(match: re.Match[str]) -> str:
@@ -174,5 +197,6 @@ def _is_markup(text: str, at: int) -> bool:
     return not (0 < at < len(text) - 1 and text[at - 1].isalnum() and text[at + 1].isalnum())
 
 
+@cython.cfunc
 def _html_text(text: str) -> str:
-    return escape(_BLANKS_IN_HTML.sub(" ", text), quote=False) if _SPECIAL_IN_HTML.search(text) else text
+    return escape(_BLANKS_IN_HTML.sub(" ", text), quote=False) if _has_special(text) else text

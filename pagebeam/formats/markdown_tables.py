@@ -1,5 +1,7 @@
+# cython: infer_types=True
 """A table in Markdown: with pipes, or in HTML if it has merged cells. Its parts on several pages make one table."""
 
+import cython
 from msgspec.structs import replace
 
 from pagebeam.formats.inline import html_inline, inline
@@ -69,6 +71,7 @@ def _shape(row: _MarkedRow) -> list[tuple[int, int, int]]:
     return [(cell.col, cell.colspan, cell.rowspan) for cell, _ in row]
 
 
+@cython.cfunc
 def _marked(row: Row, spans: list[Span]) -> _MarkedRow:
     marked = [(cell, marks_of(cell.text, cell.spans, spans) if spans and cell.text else []) for cell in row.cells]
     return [(cell, without_emphasis(marks)) for cell, marks in marked] if row.is_header else marked
@@ -78,6 +81,7 @@ def _joined(cell: Cell, marks: list[Mark], rest: Cell, rest_marks: list[Mark]) -
     return replace(cell, text=f"{cell.text} {rest.text}"), marks + moved(rest_marks, len(cell.text) + 1)
 
 
+@cython.cfunc
 def _pipe_row(row: _MarkedRow, width: int) -> str:
     texts = [""] * width
     for cell, marks in row:

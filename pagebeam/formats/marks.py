@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """Where a block's or a cell's text is struck out, linked, bold or italic.
 
 Spans say how text looks, but a user may have edited the block's text and not its spans. So spans only ever mark a
@@ -6,25 +7,26 @@ stretch of that text. None of their own is copied.
 
 import re
 from difflib import SequenceMatcher
-from enum import Enum
+from enum import StrEnum
 from functools import lru_cache
 
+import cython
 from msgspec import Struct
 
 from pagebeam.records.page import Span, SpanFlag
 from pagebeam.text.joining import HYPHENS
 from pagebeam.text.marks import LINKABLE
 
-_SLACK = 4  # Characters of a block that may lie between two spans: a space, a hyphen, a drawn bullet.
-_DISTINCT = 8  # A span of this many characters is looked for further on too, past an edit.
-_EDIT = 200
+_SLACK = cython.declare(cython.int, 4)  # Characters that may lie between two spans, such as a drawn bullet.
+_DISTINCT = cython.declare(cython.int, 8)  # A span this long is looked for further on too, past an edit.
+_EDIT = cython.declare(cython.int, 200)
 _JOINTS = ("", " ")  # What a line's end leaves between two spans.
 _MATH_FONT = re.compile(r"(?i)math|cmmi|mtmi|[pt]xmi|cmsy|symbol")  # Its italics are not emphasis.
 _TOKEN = re.compile(r"[^\W\u2e80-\ud7ff]+|\S")  # Each CJK character is one.
 _REST_OF_WORD = re.compile(r"\S*")
 
 
-class Look(Enum):
+class Look(StrEnum):
     STRUCK = "struck"
     LINK = "link"
     BOLD = "bold"
@@ -46,23 +48,28 @@ _STRUCK, _LINK = Look.STRUCK, Look.LINK
 
 def marks_of(text: str, indices: list[int], page_spans: list[Span]) -> list[Mark]:
     """The marks of a text whose spans have these indices."""
+    if not _is_marked(indices, page_spans):
+        return []
     spans = [page_spans[index] for index in indices if index < len(page_spans)]
     looks = [_look(span.flags, span.font, span.link) if span.flags or span.link else None for span in spans]
-    if not any(looks):
-        return []
     marks: list[Mark] = []
     missing: list[Span] = []
-    cursor, slack = 0, _SLACK
-    for span, look in zip(spans, looks, strict=True):
-        piece = span.text.rstrip(HYPHENS) or span.text  # The text may have lost a hyphen at the end of a line.
-        start = text.find(piece, cursor, cursor + len(piece) + slack + _EDIT * (len(piece) >= _DISTINCT))
+    cursor: cython.Py_ssize_t = 0
+    slack: cython.Py_ssize_t = _SLACK
+    for at, span in enumerate(spans):
+        look = looks[at]
+        whole: str = span.text
+        piece: str = whole.rstrip(HYPHENS) or whole  # The text may have lost a hyphen at the end of a line.
+        start: cython.Py_ssize_t = text.find(
+            piece, cursor, cursor + len(piece) + slack + _EDIT * (len(piece) >= _DISTINCT)
+        )
         if start < 0:
             missing.append(span)
             slack = min(slack + len(piece), _EDIT)
             continue
-        cursor, slack = start + len(span.text if text.startswith(span.text, start) else piece), _SLACK
+        cursor, slack = start + len(whole if text.startswith(whole, start) else piece), _SLACK
         if look:
-            is_cut = span is spans[-1] and piece != span.text  # The rest of its word has come from the next block.
+            is_cut = span is spans[-1] and piece != whole  # The rest of its word has come from the next block.
             end = _REST_OF_WORD.match(text, cursor).end() if is_cut else cursor  # type: ignore[union-attr]
             _add(marks, Mark(start, end, look, span.link if look is _LINK else None), text)
     if not missing:
@@ -71,6 +78,15 @@ def marks_of(text: str, indices: list[int], page_spans: list[Span]) -> list[Mark
         return _struck_by_words(text, spans)
     edited = {span.link for span in missing} - {None}  # An address may repeat the words that were taken out.
     return [mark for mark in marks if mark.address not in edited]
+
+
+@cython.cfunc
+def _is_marked(indices: list[int], spans: list[Span]) -> cython.bint:
+    index: cython.Py_ssize_t
+    for index in indices:  # noqa: SIM110 - A loop compiles to C.
+        if index < len(spans) and (spans[index].flags or spans[index].link):
+            return True
+    return False
 
 
 @lru_cache(maxsize=1024)
@@ -86,6 +102,7 @@ def _look(flags: tuple[SpanFlag, ...], font: str, link: str | None) -> Look | No
     return Look.ITALIC if SpanFlag.ITALIC in flags else None
 
 
+@cython.cfunc
 def _add(marks: list[Mark], mark: Mark, text: str) -> None:
     last = marks[-1] if marks else None
     if last and last.look is mark.look and last.address == mark.address and text[last.end : mark.start] in _JOINTS:

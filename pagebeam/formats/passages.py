@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """A document's text as a reader takes it: its blocks, made whole where a column's or a page's end cut them.
 
 Markdown, text and chunks are all written from these passages.
@@ -6,6 +7,7 @@ Markdown, text and chunks are all written from these passages.
 from bisect import bisect_left, bisect_right
 from operator import attrgetter
 
+import cython
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -69,13 +71,10 @@ class PassageReader:
         """The passages that this frame completes. The footer completes all."""
         if not isinstance(frame, Page):
             return self.finish()
-        if self._marked:
-            has_marks = bool([span for span in frame.spans if span.flags or span.link])
-        else:
-            has_marks = _STRUCK in [flag for span in frame.spans if span.flags for flag in span.flags]
+        spans = frame.spans if _has_marks(frame.spans, self._marked) else []
         for block in frame.blocks:
             if block.kind in self._kinds:
-                self._add(block, self._passage(block, frame, frame.spans if has_marks else []))
+                self._add(block, self._passage(block, frame, spans))
         if self._paragraph and self._paragraph.places[-1].page_number + PAGES_HELD <= frame.page_number:
             self._paragraph = None  # An edit has removed its second half.
         if self._table and self._table.places[0].page_number < frame.page_number:
@@ -119,6 +118,14 @@ class PassageReader:
         count = min([self._index(each) for each in (self._paragraph, self._table) if each], default=len(self._held))
         whole, self._held = self._held[:count], self._held[count:]
         return [passage for passage in whole if passage.text.strip()]
+
+
+@cython.cfunc
+def _has_marks(spans: list[Span], of_any_kind: cython.bint) -> cython.bint:
+    for span in spans:  # noqa: SIM110 - A loop compiles to C.
+        if (span.flags or span.link) if of_any_kind else _STRUCK in span.flags:
+            return True
+    return False
 
 
 def _extend(passage: Passage, rest: Passage) -> None:

@@ -1,5 +1,6 @@
 """Flags the halves of a paragraph that the end of a column or a page, or an inset figure, has cut."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import product
@@ -26,6 +27,10 @@ _FLUSH = 0.3
 _INDENT = 0.6
 _RAGGED = 2.0  # A full line may end this much before the longest, beyond what the next word needs.
 _LETTER = 0.5
+_COLUMN_HEIGHT = 8.0
+_COLUMN_WIDTH = 10.0
+
+_LABEL = re.compile(r"\[\w+\] [A-Z]|\w+:")  # It opens a reference, a speaker's turn or a step.
 
 
 def run_on(pages: Iterable[Page], hyphens: Hyphens) -> Iterator[Page]:
@@ -54,14 +59,30 @@ def _link_columns(page: Page, hyphens: Hyphens) -> list[Block]:
         if block.kind not in _FLOW:
             interrupted = interrupted or bool(block.text)
         elif block.text and block.spans:
-            head, rise = flow[-1] if flow else None, -_LINE_GAP if interrupted else 1
-            if head and head.text and block.kind is _PARAGRAPH and block.bbox[3] > head.bbox[1] + rise:
-                is_new_column = block.bbox[0] > head.bbox[2]
-                if _reads_on(head, block) or (is_new_column and _is_set_as_one(head, page, block, page)):
-                    _link(head, block, hyphens)
+            if flow and _goes_on_in(flow[-1], block, page, interrupted):
+                _link(flow[-1], block, hyphens)
             flow.append(block)
             interrupted = False
     return flow
+
+
+def _goes_on_in(head: Block, tail: Block, page: Page, interrupted: bool) -> bool:
+    """The tail must not lie under the head, unless closely and with a figure read between them."""
+    if (
+        not head.text
+        or tail.kind is not _PARAGRAPH
+        or tail.bbox[3] <= head.bbox[1] + (-_LINE_GAP if interrupted else 1)
+    ):
+        return False
+    return _reads_on(head, tail) or (_starts_column(head, tail, page) and _is_set_as_one(head, page, tail, page))
+
+
+def _starts_column(head: Block, tail: Block, page: Page) -> bool:
+    """Whether the tail tops the next column of prose, and is not the next of a row of short labels."""
+    if tail.bbox[0] <= head.bbox[2]:
+        return False
+    size = _size(head, page)
+    return tail.bbox[3] - head.bbox[1] > _COLUMN_HEIGHT * size and head.bbox[2] - head.bbox[0] > _COLUMN_WIDTH * size
 
 
 def _link_pages(before: Page, heads: list[Block], page: Page, tails: list[Block], hyphens: Hyphens) -> bool:
@@ -75,7 +96,7 @@ def _link_pages(before: Page, heads: list[Block], page: Page, tails: list[Block]
         if min(head_sizes[up], tail_sizes[down]) < small or len(head.text) < _PROSE_LENGTH / 2:
             continue
         passes_notes_only = max(head_sizes[:up] + tail_sizes[:down], default=0) < small
-        is_sentence = _reads_on(head, tail) and _fills_line(head, before, tail)
+        is_sentence = _reads_on(head, tail) and (_has_lines(head, head_sizes[up]) or _fills_line(head, before, tail))
         if is_sentence or (passes_notes_only and _is_set_as_one(head, before, tail, page)):
             _link(head, tail, hyphens)
             return True
@@ -115,6 +136,8 @@ def _reads_on(head: Block, tail: Block) -> bool:
 def _is_set_as_one(head: Block, before: Page, tail: Block, page: Page) -> bool:
     """Whether the shapes of the lines show it, where the second half opens with a name, a number or a sentence."""
     if head.kind not in _PROSE or len(head.text) < _PROSE_LENGTH or has_leader(head.text) or has_leader(tail.text):
+        return False
+    if _LABEL.match(tail.text):
         return False
     last, first, size = before.spans[head.spans[-1]], page.spans[tail.spans[0]], _size(head, before)
     if not _SAME_SIZE < _size(tail, page) / (size or 1) < 1 / _SAME_SIZE or _is_bold(first) > _is_bold(last):

@@ -1,5 +1,6 @@
 """How a document spells its words, as far as it has been read."""
 
+import re
 from collections import Counter, deque
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ from pagebeam.records.page import Span
 
 _PAGES = 24  # A question reads at most so many pages back. Those that an earlier question read are remembered.
 _MAX_WORDS = 100_000  # Then the count starts again, so that memory does not grow with the document.
+_BEFORE_CAPITAL = re.compile("-(?=[A-ZÀ-Þ])")  # As between German nouns. It says nothing of other compounds.
 _PUNCTUATION = ".,;:!?()[]\"'’‘“”„«»/"
 
 
@@ -39,9 +41,9 @@ class Spellings:
                 text = text.replace(sign, " ")
             if len(self._words) > _MAX_WORDS:
                 self._words.clear()
-            self._words.update(text.casefold().split())
-            for parts in [word.split("-") for word in text.split() if "-" in word]:
+            self._words.update(words := _BEFORE_CAPITAL.sub(" ", text).casefold().split())
+            signs = []
+            for parts in [word.split("-") for word in words if "-" in word]:
                 for stem, ending in pairwise(parts):
-                    # A hyphen before a capital, as in a German compound of nouns, says nothing of other compounds.
-                    signs = [f"{stem}-", f"-{ending}"] * ending.islower() + [f"{stem}-{ending}"] * (len(parts) > 2)
-                    self._words.update(map(str.casefold, signs))
+                    signs += [f"{stem}-", f"-{ending}"] + [f"{stem}-{ending}"] * (len(parts) > 2)
+            self._words.update(signs)

@@ -97,3 +97,20 @@ def test_nothing_else_is_lost_when_an_edit_removes_a_half(sheets, page):
     for format in ("markdown", "text"):
         found = written(frames, format).replace("\f", "\n").strip().split("\n\n")
         assert sorted(found) == sorted([prose("Before"), kept, NOTE, prose("After")])
+
+
+def test_a_word_runs_on_into_the_next_column(sheets):
+    for at in range(20):
+        sheets.line("the ferry keeps to the channel by the north " + ("foun-" if at == 19 else "light"), 200 + 12 * at)
+    for at in range(20):
+        sheets.line(("light" if at else "dation") + " and the pilot keeps to the ferry by day", 200 + 12 * at, 320)
+    assert "by the north foundation and the pilot" in written(frames_of(sheets), "markdown")
+
+
+def test_labels_side_by_side_stay_apart(sheets):
+    sheets.paragraph(prose("Before"), 120)
+    for x, port in ((72, "Leith"), (320, "Oban")):
+        sheets.paragraph(
+            f"Cargo landed at {port} in the first quarter was up by a tenth on the same quarter of 2030", 300, x, 170
+        )
+    assert not [block for block in frames_of(sheets)[1].blocks if block.continued]
