@@ -83,9 +83,9 @@ def _writable(text: str, marks: list[Mark]) -> list[Mark]:
     for mark in marks:
         start: cython.Py_ssize_t = mark.start
         end: cython.Py_ssize_t = mark.end
-        while start < end and _is_blank(text[start]):
+        while start < end and _is_blank(text, start):
             start += 1
-        while start < end and _is_blank(text[end - 1]):
+        while start < end and _is_blank(text, end - 1):
             end -= 1
         if start >= end:
             continue
@@ -116,7 +116,8 @@ def _without_punctuation(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 @cython.cfunc
-def _is_blank(char: cython.Py_UCS4) -> cython.bint:
+def _is_blank(text: str, at: cython.Py_ssize_t) -> cython.bint:
+    char = text[at]
     return char.isspace() or char < " " or "\x7f" <= char <= "\x9f"
 
 
@@ -126,11 +127,11 @@ def _flanks(text: str, mark: Mark) -> bool:
 
 
 @cython.cfunc
-def _can_flank(inner: cython.Py_UCS4, outer: str) -> cython.bint:
+def _can_flank(inner: str, outer: str) -> cython.bint:
     """Whether every dialect takes a delimiter between these characters to belong to the inner one."""
     if inner.isalnum():
         return True
-    return not _is_blank(inner) and inner != "~" and (outer in ("", " ") or category(outer)[0] == "P")
+    return not _is_blank(inner, 0) and inner != "~" and (outer in ("", " ") or category(outer)[0] == "P")
 
 
 def _link(text: str, address: str) -> str:

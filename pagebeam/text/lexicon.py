@@ -13,7 +13,7 @@ from operator import mul
 
 from msgspec import Struct, json
 
-FOLDER = files("pagebeam.text") / "lexicons"
+FOLDER = files("pagebeam.text.lexicons")
 BANDS_PER_ZIPF = 4
 _KNOWN_COMPOUND = 4.0  # The least log odds of a pair that the training texts mostly write with a hyphen.
 _LONG_PART = 6  # Letters. No syllable is longer.

@@ -9,6 +9,7 @@ from pagebeam.records.frames import Page
 from pagebeam.records.options import Options
 from pagebeam.records.page import Box, ConfidenceSource
 from pagebeam.sources.source import Source
+from pagebeam.text.marks import find_marks
 
 
 def scores_of(page: Page, source: Source, options: Options) -> dict[Box, Scores]:
@@ -24,6 +25,8 @@ def scores_of(page: Page, source: Source, options: Options) -> dict[Box, Scores]
 def _score(source: Source, index: int, options: Options) -> dict[Box, Scores]:
     current = open_pdf(source, options)
     with current.page_limits(index), current.document(PdfEngine.PDFIUM).page(index) as page:
-        layout = lay_out(page.content(), index)
+        content = page.content()
+        find_marks(content, page.extras.links, page.extras.strikeouts)
+        layout = lay_out(content, index)
     pairs = zip(layout.blocks, layout.candidates, strict=False)
     return {block.bbox: (made.rows[0].scores or {}) | (made.scores or {}) for block, made in pairs if made.rows}
