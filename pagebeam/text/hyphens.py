@@ -25,7 +25,7 @@ _SEEN_IN_COMPOUND = 1.5  # It has one of them in another compound.
 _NEVER_HYPHENATES = 4.0  # The most that a lack of the typesetter's hyphens counts for.
 _CHARS_PER_HYPHEN = 2000  # Hyphenated prose has a sure hyphen of the typesetter's at least this often.
 _PROSE_LENGTH = 150  # Characters. A shorter block may be one line.
-_PAGE_VOTES = 1.5  # In the choice of a language, the page's own counts for so many words of the two lines.
+_PAGE_VOTES = 1.5  # In the choice of a language, the page's own counts for so many words of the sentence.
 _SAMPLE = 12  # So many spans on each side of a page's middle tell its language.
 _LONGEST_WORD = 60
 _CONTEXT = 20  # Characters on each side that find a hyphen's place in its block.
@@ -154,7 +154,8 @@ def _line_end(before: str, after: str, page: _SeenPage) -> _LineEnd | None:
     if not (head and tail and before[-2].isalpha() and after[0].isalpha()):
         return None
     cut = cut_of(head[0][::-1], tail[0])
-    votes = language_votes(f"{before} {after}".lower().split())
+    sentence = f"{before.rpartition('. ')[2]} {after.partition('. ')[0]}"  # The next may be in another language.
+    votes = language_votes(sentence.lower().split())
     votes[page.language] = votes.get(page.language, 0) + _PAGE_VOTES
     language = max(votes, key=votes.__getitem__)
     lexicon = lexicon_of(language)

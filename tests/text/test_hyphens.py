@@ -66,6 +66,7 @@ def test_the_words_own_hyphen_stays(text):
         "the pre-|and post-war years",
         "die Ein-|oder Ausfuhr sowie Wasser-|und Stromkosten",
         "het is de inkomsten-|en loonbelasting van een dorp",
+        "Das ist nicht für die Stadt. Het is de prijs van een gas-|en waterleiding. Und das ist auch mit dem Hafen so.",
     ],
 )
 def test_a_suspended_hyphen_keeps_its_space(text):
