@@ -45,7 +45,8 @@ class Document(DocumentViews, Struct, frozen=True, dict=True):
     @classmethod
     def failed(cls, source: Source, options: Options, fault: ExtractionError) -> Self:
         front = FrontMatter(header_of(source, Metadata(), None if options.pages else [], 0), DocumentParts())
-        return cls(source, options, None, SpooledBytes.pack(front, None, options), [fault.diagnostic(Severity.FATAL)])
+        errors = [fault.diagnostic(Severity.FATAL), *source.known_faults]
+        return cls(source, options, None, SpooledBytes.pack(front, None, options), errors)
 
     @property
     def errors(self) -> list[Diagnostic]:

@@ -72,7 +72,7 @@ def test_extract_takes_a_member_and_never_a_whole_warc(books, tmp_path):
     assert [error.code for error in footer.errors] == ["NOT_A_PDF"]
 
 
-@pytest.mark.parametrize("kept", [-10])
+@pytest.mark.parametrize("kept", [20, -10])
 def test_a_truncated_record_says_so_whether_or_not_it_opens(books, tmp_path, kept):
     record = warc_record("a.pdf", books[1].read_bytes()[:kept], warc={"WARC-Truncated": "length"})
     (path := tmp_path / "a.warc.gz").write_bytes(record)
