@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from pagebeam.content.items import Shape, Word
 from pagebeam.records.diagnostics import Diagnostic
 
+TaggedRows = list[list[tuple[bool, int, int, list[int]]]]
+"""A tagged table. Of each cell: whether it is a header, its rowspan, its colspan, and its mcids."""
+
 
 @dataclass(slots=True)
 class PageContent:
@@ -24,3 +27,4 @@ class PageContent:
     links: dict[Word, str] = field(default_factory=dict)
     errors: list[Diagnostic] = field(default_factory=list)
     tags: Callable[[], dict[int, tuple[int, str]]] = dict  # Reads each mcid's rank and role, which is slow.
+    tagged_tables: Callable[[], list[TaggedRows]] = list  # As slow.

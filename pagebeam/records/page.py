@@ -124,6 +124,7 @@ class Table(Record):
     header_rows: int = 0
     continued: bool = False
     continued_from_prev: bool = False
+    confidence: float | None = None
 
 
 class Annotation(Record):

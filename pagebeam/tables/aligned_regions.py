@@ -5,7 +5,7 @@ import re
 
 import cython
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.pagebeam.tables.phrases import Phrase
+from cython.cimports.pagebeam.tables.phrases import Phrase, misalignment
 from cython.cimports.pagebeam.tables.regions import Region, SearchSpace
 from cython.cimports.pagebeam.tables.rules import is_crossed, passing
 from cython.cimports.pagebeam.tables.strips import (
@@ -20,7 +20,7 @@ from cython.cimports.pagebeam.tables.strips import (
     level_end,
     make_strip,
 )
-from cython.cimports.pagebeam.text.boxes import grow
+from cython.cimports.pagebeam.text.boxes import grow, x_overlap
 
 # In ems, from the edge of one strip to the middle of the next.
 STEP = cython.declare(cython.double, 2.9)  # Rows may have a blank line between them.
@@ -75,10 +75,10 @@ def grow_down(region: Region, space: SearchSpace) -> None:
             elif has_records and is_apart and is_heading(strip, region.x0, region.x1):
                 return  # The header of another table.
             is_wrapped = step < WRAP and not is_crossed(space.rules, last.middle, strip.middle, region.x0, region.x1)
-            if region.framed and not _fits(strip, model, is_apart, is_wrapped):
+            if region.framed and not _fits(strip, model, region, is_apart, is_wrapped):
                 return
             _take(region, pending, False)
-            if not region.framed:
+            if not region.framed or len(strip.phrases) >= len(model.phrases):
                 model = strip
         elif (
             len(pending) == 1
@@ -121,6 +121,28 @@ def _opens_label(strip: Strip, header: Strip) -> cython.bint:
     """Whether a strip is the first line of the label over a table's first column, or is level with its header."""
     pitch = (header.baseline - strip.baseline) / strip.size
     return pitch < WRAP or (pitch < LEADING and header.lead.opening[0].islower())
+
+
+def upper_half(lower: Region, stub: float, regions: list[Region], space: SearchSpace) -> Region | None:
+    """The table or bare header over a region and as wide, if only labels that end before `stub` stand between them."""
+    size = lower.strips[0].size
+    upper: Region | None = None
+    space.allowance -= len(regions)
+    for region in regions:
+        if region.bottom < lower.top + size and x_overlap(region, lower) > 0 and region is not lower:
+            is_later = upper is None or region.bottom > upper.bottom + size
+            if is_later or (upper is not None and region.bottom > upper.bottom - size and len(region.phrases) > 0):
+                upper = region
+    if upper is None or abs(upper.x1 - lower.x1) > OVERHANG * size or upper.x0 > stub:
+        return None
+    if not upper.phrases and (count_records(upper.strips) or len(upper.strips) > 2 * LABELS):
+        return None
+    edge = upper.bottom
+    for label in space.within(min(upper.x0, lower.x0), upper.bottom, lower.x1, lower.top):
+        if label.top - edge > NEAR * size or label.x1 > stub + size or label.size > LARGER * size:
+            return None
+        edge = label.bottom
+    return upper if lower.top - edge < NEAR * size else None
 
 
 def has_caption(region: Region, space: SearchSpace) -> bool:
@@ -193,20 +215,36 @@ def _heads(strip: Strip, below: Strip, model: Strip, region: Region, space: Sear
     if is_crossed(space.rules, strip.middle, below.middle, region.x0, region.x1):
         is_headed = below.is_row and not below.phrases[-1].is_numeric
         return not (is_centred or is_headed or strip.lead.opening[0] == "(")
+    if below.is_row and below.baseline - strip.baseline < LEADING * strip.size:  # The first line of one label.
+        is_centred = is_centred and min([misalignment(strip, label) for label in below.phrases]) > 1
     return not is_centred or len(passing(space.rules, strip.middle, below.middle, strip.x1, strip.x0)) > 0
 
 
-def _fits(strip: Strip, model: Strip, is_apart: cython.bint, is_wrapped: cython.bint) -> cython.bint:
+def _fits(strip: Strip, model: Strip, region: Region, is_apart: cython.bint, is_wrapped: cython.bint) -> cython.bint:
     """Whether a strip below a frame is one more of its rows: it has a label, and its other cells are in the columns."""
     phrases: list[Phrase] = strip.phrases
     columns: list[Phrase] = model.phrases
     if strip.x0 > columns[1].x0 and not is_wrapped:
-        return False
-    col = 1
+        return _is_total(strip, region)
+    col, strays = 1, 0
     for at in range(1, len(phrases)):
         while col < len(columns) and columns[col].x1 + model.size <= phrases[at].x0:
             col += 1
         if col == len(columns) or phrases[at].x1 <= columns[col].x0 - model.size:
-            return False
+            strays += 1
+    if strays:  # A record may have an amount in a column that has been blank so far.
+        is_near = not is_apart or abs(phrases[-1].x1 - columns[-1].x1) < 1
+        return strip.is_record and is_near and strays * 3 < len(phrases)
     is_full = len(phrases) == len(columns) and (len(columns) > 2 or abs(phrases[1].x0 - columns[1].x0) < 1)
+    if is_full and len(columns) > 2 and all(misalignment(phrases[at], columns[at]) < 1 for at in range(len(columns))):
+        return phrases[0].bold == columns[0].bold or not is_apart
     return strip.is_record or (not is_apart and (is_wrapped or is_full))
+
+
+def _is_total(strip: Strip, region: Region) -> cython.bint:
+    """Whether a strip ends with an amount that is flush with the one above it, as the sums under an invoice are."""
+    amount = strip.phrases[-1]
+    for above in region.strips[::-1]:
+        if above.is_record:
+            return amount.amount and abs(amount.x1 - above.phrases[-1].x1) < amount.size / 2
+    return False

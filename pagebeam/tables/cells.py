@@ -15,6 +15,7 @@ from cython.cimports.pagebeam.tables.strips import Strip, extent
 from pagebeam.tables.columns import find_columns
 from pagebeam.tables.header_cells import header_cells
 from pagebeam.tables.header_depth import header_depth
+from pagebeam.tables.row_groups import span_groups
 from pagebeam.tables.rows import find_rows, tie_strips, wrap_evidence
 
 # A table `has_verticals` if they run along this share of its gutters, and twice this share of one.
@@ -52,14 +53,15 @@ def read_grid(region: Region) -> Grid | None:
             row = _merge_across(row, columns, closed_sides((band.first.middle + above.middle) / 2, columns, verticals))
         rows.append(row)
     cells: list[GridCell] = _with_blanks(labels, header_rows, len(columns))
-    cells += _merge_down(rows, bands, columns, has_verticals) if by_rule else [cell for row in rows for cell in row]
+    body = _merge_down(rows, bands, columns, has_verticals) if by_rule else [cell for row in rows for cell in row]
+    cells += span_groups(body, bands, len(columns))
     xs = [
         min(left, region.x0),
         *[_edge(columns[at - 1], columns[at]) for at in range(1, len(columns))],
         max(right, region.x1),
     ]
     ys.append(max(ys[-1], region.bottom))
-    return _compact(xs, ys, cells, header_rows, region.framed or by_rule, has_verticals)
+    return compact(xs, ys, cells, header_rows, region.framed or by_rule, has_verticals)
 
 
 def _passes_text(vertical: Rule, strips: list[Strip]) -> cython.bint:
@@ -147,6 +149,7 @@ def _merge_down(
         for cell in row:
             upper: GridCell | None = above[cell.col]
             is_open = may_merge and not band.ruled[cell.col]
+            is_open = is_open and upper is not None and (has_verticals or len(upper.phrases) + len(cell.phrases) > 0)
             if is_open and upper is not None and _is_one(upper, cell, band, columns[cell.col]):
                 upper.rowspan += 1
                 for phrase in cell.phrases:
@@ -167,10 +170,11 @@ def _is_one(upper: GridCell, lower: GridCell, band: RowBand, column: Column) -> 
     if last.is_numeric and lower.lead.is_numeric:
         return False
     evidence: cython.int = wrap_evidence(last, lower.lead, column)
-    return evidence > 0 or (column.has_rules and (evidence > -2 or len(band.strips) > 1))
+    is_next = lower.lead.words[0].order == last.words[-1].order + 1
+    return evidence > 0 or (column.has_rules and is_next and (evidence > -2 or len(band.strips) > 1))
 
 
-def _compact(
+def compact(
     xs: list[float],
     ys: list[float],
     cells: list[GridCell],
@@ -180,7 +184,6 @@ def _compact(
 ) -> Grid:
     """Drops the rows and columns in which no text starts. They are only parts of merged cells."""
     rows, cols = [False] * (len(ys) - 1), [False] * (len(xs) - 1)
-    rows[0] = cols[0] = True
     for cell in cells:
         if cell.phrases:
             rows[cell.row] = cols[cell.col] = True
@@ -192,6 +195,6 @@ def _compact(
             cell.row, cell.col = above[cell.row], before[cell.col]
         cells = sorted([cell for cell in cells if cell.rowspan and cell.colspan], key=_PLACE)
         header_rows = above[header_rows]
-        xs = [xs[col] for col in range(len(cols)) if cols[col]] + xs[-1:]
-        ys = [ys[row] for row in range(len(rows)) if rows[row]] + ys[-1:]
+        xs = xs[:1] + [xs[col] for col in range(len(cols)) if cols[col]][1:] + xs[-1:]
+        ys = ys[:1] + [ys[row] for row in range(len(rows)) if rows[row]][1:] + ys[-1:]
     return Grid(xs, ys, cells, header_rows, ruled, has_verticals)

@@ -6,10 +6,13 @@ from cython.cimports.pagebeam.content.items import Word
 from cython.cimports.pagebeam.tables.grid import Column, first_column
 from cython.cimports.pagebeam.tables.phrases import Phrase, cut, misalignment
 from cython.cimports.pagebeam.tables.rules import Rule, position
-from cython.cimports.pagebeam.tables.strips import Strip
+from cython.cimports.pagebeam.tables.strips import INTERLEAVED, Strip, fullest
+
+from pagebeam.tables.column_labels import cut_between_labels, lowest_labels, match_labels
 
 FLUSH = cython.declare(cython.double, 0.2)  # Ems by which the edges or centres of aligned text may differ.
 SENTENCE_SPACE = cython.declare(cython.double, 0.95)  # Ems. Typesetters leave at least an em between columns.
+WORD_SPACE = cython.declare(cython.double, 0.8)  # Ems. Closer words under one label are one cell, even if they line up.
 # A phrase that covers less than this share of a second column does not span it.
 GRAZE = cython.declare(cython.double, 0.3)
 # White space splits a column between vertical rules only if it runs through this share of its strips.
@@ -23,6 +26,8 @@ def find_columns(strips: list[Strip], depth: cython.int, verticals: list[Rule]) 
     columns: list[Column] = _seed(strips, depth, verticals)
     for index in range(len(strips)):
         strip = strips[index]
+        if index > depth and len(strip.phrases) == 1:
+            strip.phrases = _cut_off_amount(strip.lead, strips[index - 1].phrases[-1], columns[-1])
         if _place(strip, columns) and index >= depth - 1:
             strip.phrases = [piece for phrase in strip.phrases for piece in _cut_at_gutters(phrase, columns)]
             _place(strip, columns)
@@ -50,21 +55,30 @@ def _lane(column: Column, verticals: list[Rule]) -> cython.int:
 
 
 def _seed(strips: list[Strip], depth: cython.int, verticals: list[Rule]) -> list[Column]:
-    """Starts columns from the narrowest phrases, and widens them by the others, except those that reach two."""
+    """Starts columns from the body's narrowest phrases, and widens them by the others, except those that reach two.
+
+    Full rows come first, since a short one, such as a total, often has a label across several columns.
+    """
     phrase: Phrase
-    body: list[Phrase] = []
-    heads: list[Phrase] = []
+    labels: list[Phrase] = lowest_labels(strips[:depth])
+    if labels:
+        cut_between_labels(strips[depth:], labels, len(verticals) > 1)
+    most = len(fullest(strips[depth:]).phrases)
+    full: list[Phrase] = []
+    short: list[Phrase] = []
     others: list[Phrase] = []
     for index in range(len(strips)):
         phrases = strips[index].phrases
-        if len(phrases) == 1 or index < depth - 1:
-            others.extend(phrases)
+        if index >= depth and (len(phrases) > 1 or _is_in_row(strips, index)):
+            (full if len(phrases) * 3 > most * 2 else short).extend(phrases)
         else:
-            (heads if index < depth else body).extend(phrases)
-    body.sort(key=_width)
-    others.sort(key=_width)
+            others.extend(phrases)
+    for phrases in (full, short, others):
+        phrases.sort(key=_width)
     columns: list[Column] = []
-    for phrase in body + heads:
+    for phrase in full + short:
+        _add(columns, phrase, verticals)
+    for phrase in match_labels(columns, labels, verticals):
         _add(columns, phrase, verticals)
     lanes = {_lane(column, verticals) for column in columns}
     for phrase in others:
@@ -72,6 +86,15 @@ def _seed(strips: list[Strip], depth: cython.int, verticals: list[Rule]) -> list
         if is_stub or position(verticals, phrase.centre) not in lanes:
             _add(columns, phrase, verticals)
     return columns or [Column(strips[0].x0, strips[0].x1)]
+
+
+def _is_in_row(strips: list[Strip], at: cython.int) -> cython.bint:
+    """Whether a lone phrase is so near a row's baseline that it is a line of one of its cells."""
+    strip = strips[at]
+    for other in strips[max(at - 1, 0) : at + 2]:
+        if other.is_row and abs(other.baseline - strip.baseline) < INTERLEAVED * strip.size:
+            return True
+    return False
 
 
 def _width(phrase: Phrase) -> float:
@@ -123,6 +146,15 @@ def _cut_at_gutters(phrase: Phrase, columns: list[Column]) -> list[Phrase]:
     return [phrase]
 
 
+def _cut_off_amount(phrase: Phrase, above: Phrase, column: Column) -> list[Phrase]:
+    """Parts a label such as "Subtotal" from the amount after it, which is flush with an amount in the last column."""
+    if above.amount and phrase.x0 < column.x0 and abs(phrase.x1 - above.x1) < FLUSH * phrase.size:
+        pieces: list[Phrase] = cut(phrase, [column.x0])
+        if pieces[-1].amount and not pieces[0].is_numeric:
+            return pieces
+    return [phrase]
+
+
 def _are_cells(pieces: list[Phrase], columns: list[Column], first: cython.int) -> cython.bint:
     aligned: cython.int = 0
     numbers: cython.int = 0
@@ -156,6 +188,7 @@ def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int
                 column.headed = column.headed or index < max(depth, 1)
                 if index >= depth:
                     column.count += 1
+                    column.amounts += phrase.amount
                     column.signs = column.signs and phrase.single and phrase.opening in ("-", "−", "–", "+", "(")
             for at in range(phrase.first, phrase.last):
                 column = columns[at]
@@ -167,15 +200,28 @@ def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int
 
 
 def _merge(columns: list[Column], depth: cython.int, verticals: list[Rule], size: float) -> list[Column]:
-    """Merges the columns whose gutter has too little evidence."""
+    """Merges the columns whose gutter has too little evidence.
+
+    A stray phrase between two columns joins only the nearer, or it would make one of all three.
+    """
     has_verticals = len(verticals) > 1 and len(verticals) * 2 >= len(columns) - 1
-    merged: list[Column] = [Column(columns[0].x0, columns[0].x1)]
+    weak: list[tuple[float, int]] = []
     for at in range(1, len(columns)):
         left, right = columns[at - 1], columns[at]
-        if _lane(left, verticals) < _lane(right, verticals) or _are_apart(left, right, depth > 0, has_verticals, size):
-            merged.append(Column(right.x0, right.x1))
+        is_ruled = _lane(left, verticals) < _lane(right, verticals)
+        if not (is_ruled or _are_apart(left, right, depth > 0, has_verticals, size)):
+            weak.append((right.x0 - left.x1, at))
+    closed: set[int] = set()
+    for _, gutter in sorted(weak):
+        if has_verticals or columns[gutter - 1].bridged or not (gutter - 1 in closed or gutter + 1 in closed):
+            closed.add(gutter)
+    merged: list[Column] = []
+    for at in range(len(columns)):
+        if at in closed:
+            merged[-1].x1 = columns[at].x1
         else:
-            merged[-1].x1 = right.x1
+            merged.append(Column(columns[at].x0, columns[at].x1))
+        merged[-1].headed = merged[-1].headed or columns[at].headed
     return merged
 
 
@@ -190,7 +236,8 @@ def _are_apart(
         return both_headed and left.parted >= max(3, SPLIT_LANE * max(left.count, right.count))
     if not left.parted:
         return both_headed or (left.count > 0 and right.count > 0 and right.x0 - left.x1 > 2 * size)
-    is_aside = left.under_one_head or (has_header and not right.headed and right.count * 2 < left.count)
+    is_space = not (left.amounts or right.amounts) and right.x0 - left.x1 < WORD_SPACE * size
+    is_aside = left.under_one_head or (has_header and not right.headed and (is_space or right.count * 2 < left.count))
     return both_headed or not is_aside or right.x0 - left.x1 > size
 
 

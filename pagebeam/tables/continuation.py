@@ -1,12 +1,14 @@
 """Flags a table that runs on from one page to the next."""
 
 import re
+from collections import Counter
 
 from pagebeam.records.frames import Page
 from pagebeam.records.page import Block, BlockKind, Cell, SpanFlag, Table
 
 FOOT = 0.4  # A table that runs on ends within this share of the page's height from its foot.
 SHARED = 0.75  # Two tables that share more of their rows' labels are two editions of one table.
+USUAL = 0.8  # A column that this share of the rows fills is one that a whole row has.
 
 _MARGINAL = {BlockKind.HEADER, BlockKind.FOOTER, BlockKind.FOOTNOTE, BlockKind.WATERMARK}
 _CONTINUED = re.compile(
@@ -29,6 +31,37 @@ def link_tables(previous: Page, page: Page) -> None:
             return
         _drop_header(tail)
     head.continued = tail.continued_from_prev = True
+    if tail.header_rows < len(tail.rows) and len(head.rows) > head.header_rows:
+        tail.rows[tail.header_rows].continued_from_prev = _is_cut(head, tail)
+
+
+def _is_cut(head: Table, tail: Table) -> bool:
+    """Whether the first row under the page break is the rest of the last row above it."""
+    last, first = head.rows[-1].cells, tail.rows[tail.header_rows].cells
+    if [(cell.col, cell.colspan, 1) for cell in last] != [(cell.col, cell.colspan, cell.rowspan) for cell in first]:
+        return False
+    shared = [(upper.text, lower.text) for upper, lower in zip(last, first, strict=True) if upper.text and lower.text]
+    if not shared or any(not _has_letters(upper) or not _has_letters(lower) for upper, lower in shared):
+        return False
+    others = head.rows[head.header_rows : -1] + tail.rows[tail.header_rows + 1 :]
+    filled = Counter(cell.col for row in others for cell in row.cells if cell.text)
+    usual = {col for col, count in filled.items() if count >= USUAL * len(others)}
+    # One of the two parts lacks what nearly every row has, and together they have it all.
+    above, below = ({cell.col for cell in cells if cell.text} for cells in (last, first))
+    if not usual <= above | below or usual <= above & below:
+        return False
+    runs_on = any(lower[0].islower() or upper[-1] in ",-" for upper, lower in shared)
+    starts_lower = sum(row.cells[0].text[:1].islower() for row in others if row.cells) * 2 > len(others)
+    # A lone label may be a section's title, so then the text itself must run on.
+    return (runs_on and not starts_lower) or (0 in usual and 0 not in below and not _fills_numbers(first))
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def _fills_numbers(cells: list[Cell]) -> bool:
+    return any(cell.text and not _has_letters(cell.text) for cell in cells)
 
 
 def _first_table(page: Page, blocks: list[Block]) -> Table | None:
@@ -71,7 +104,7 @@ def _stands_out(table: Table, page: Page) -> bool:
 
 def _looks(cell: Cell, page: Page) -> tuple[bool, str, bool]:
     span = page.spans[cell.spans[0]]
-    return SpanFlag.BOLD in span.flags, span.color, any(char.isalpha() for char in cell.text)
+    return SpanFlag.BOLD in span.flags, span.color, _has_letters(cell.text)
 
 
 def _drop_header(table: Table) -> None:

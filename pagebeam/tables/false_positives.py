@@ -68,14 +68,20 @@ def is_justified(strips: list[Strip]) -> cython.bint:
 
 
 def _is_formula(region: Region) -> cython.bint:
-    """Whether many phrases hold a relation or an operator."""
+    """Whether many phrases hold a relation or an operator, and are not the labels of ruled rows of amounts."""
+    if region.framed and len(region.rules) > 2 and _ends_in_amounts(region.strips[-1]):
+        return False
     formulas: cython.int = 0
     count = 0
     for strip in region.strips:
         for phrase in strip.phrases:
             formulas += not phrase.is_numeric and _is_math(phrase.words)
             count += strip.is_row or region.framed
-    return formulas * 6 > count
+    return formulas * 6 >= count > 0
+
+
+def _ends_in_amounts(strip: Strip) -> cython.bint:
+    return len(strip.phrases) > 2 and count_numbers(strip) == len(strip.phrases) - 1
 
 
 def _is_math(words: list[Word]) -> cython.bint:

@@ -4,7 +4,7 @@ from pagebeam.tables.strips cimport Strip
 
 cdef class Column(Rect):
     cdef public double rule_x
-    cdef public int count, parted, bridged
+    cdef public int count, amounts, parted, bridged
     cdef public bint has_rules, headed, under_one_head, signs
 
 cdef class RowBand:
@@ -23,6 +23,7 @@ cdef class Grid(Rect):
     cdef readonly list[GridCell] cells
     cdef readonly int header_rows, order
     cdef readonly bint ruled, has_verticals
+    cdef public bint tagged
 
 cpdef GridCell make_cell(int row, int col)
 cpdef void add_phrase(GridCell cell, Phrase phrase)

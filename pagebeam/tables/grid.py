@@ -21,6 +21,7 @@ class Column(Rect):
         self.rule_x = -1.0  # The x of the vertical rule that starts it, if one does.
         self.has_rules = False  # Some rule closes a cell of its body.
         self.count = 0  # Phrases of the body that lie in this column alone.
+        self.amounts = 0  # Those of them that are amounts.
         self.signs = True  # Those phrases are all signs, such as a minus.
         self.headed = False  # A label stands over it alone.
         self.parted = 0  # Strips with a phrase on both sides of the gutter.
@@ -74,6 +75,7 @@ class Grid(Rect):
         self.header_rows = header_rows
         self.ruled = ruled  # Rules frame it, or part most of its rows.
         self.has_verticals = has_verticals  # Vertical rules part most of its columns.
+        self.tagged = False  # The file's tags gave its cells.
         self.order = -1  # The place of its first word in the order in which the file draws its text.
         for cell in cells:
             if cell.phrases:

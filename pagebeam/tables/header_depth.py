@@ -1,13 +1,17 @@
 # cython: infer_types=True, auto_cpdef=True
 """Finds where a table's header ends."""
 
+import re
+
 import cython
 from cython.cimports.pagebeam.tables.phrases import Phrase
 from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
-from cython.cimports.pagebeam.tables.strips import Strip, count_numbers, extent, fullest
+from cython.cimports.pagebeam.tables.strips import INTERLEAVED, Strip, count_numbers, extent, fullest
 
 DEEPEST = cython.declare(cython.int, 12)  # Strips. Narrow columns wrap their labels, and centred labels interleave.
+FLUSH = cython.declare(cython.double, 0.15)  # Ems by which the right edges of a column's amounts may differ.
 MARGIN = cython.declare(cython.double, 0.1)  # The share of a table's width in which the title of a section starts.
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def header_depth(strips: list[Strip], rules: list[Rule]) -> cython.int:
@@ -32,7 +36,7 @@ def header_depth(strips: list[Strip], rules: list[Rule]) -> cython.int:
         return 0
     while depth < record and (_dates_columns(strips[depth]) or _is_over_amounts(strips[depth], strips[record])):
         depth += 1
-    while depth and _is_title(strips, depth - 1, rules, x0, x1):
+    while depth and (_is_title(strips, depth - 1, rules, x0, x1) or _opens_row(strips, depth - 1)):
         depth -= 1
     return depth
 
@@ -58,7 +62,7 @@ def _is_underlined(strips: list[Strip], at: cython.int, rules: list[Rule]) -> cy
 
 def _dates_columns(strip: Strip) -> cython.bint:
     phrases: list[Phrase] = strip.phrases[1:]
-    return len(phrases) > 0 and all(phrase.period for phrase in phrases)
+    return len(phrases) > 0 and all(phrase.period or _YEAR.fullmatch(phrase.closing) for phrase in phrases)
 
 
 def _is_over_amounts(strip: Strip, record: Strip) -> cython.bint:
@@ -101,12 +105,25 @@ def _is_title(strips: list[Strip], at: cython.int, rules: list[Rule], x0: float,
     strip = strips[at]
     if len(strip.phrases) > 1 or strip.x0 > x0 + MARGIN * (x1 - x0):
         return False
-    if at == 0 or between(rules, strips[at - 1].middle, strip.middle):
+    top = at  # The title's first line.
+    while top and len(strips[top - 1].phrases) == 1 and strips[top - 1].x0 < strip.x1:
+        top -= 1
+    if at == 0 or between(rules, strips[max(top - 1, 0)].middle, strip.middle):
         return True
+    if top == at and strip.lead.opening[0].islower() and strip.lead.bold == strips[at - 1].lead.bold:
+        return False
     for above in range(at - 1):  # The first column has its label already.
         if strips[above].x0 < strip.x1 and is_crossed(rules, strips[above].middle, strips[above + 1].middle, x0, x1):
             return True
     return not is_crossed(rules, strip.middle, strips[at + 1].middle, x0, x1)
+
+
+def _opens_row(strips: list[Strip], at: cython.int) -> cython.bint:
+    """Whether a strip is the first line of a cell that is centred on the record below it."""
+    strip, below = strips[at], strips[at + 1]
+    step = below.baseline - strip.baseline
+    is_near = below.is_record and step < INTERLEAVED * strip.size
+    return at > 0 and is_near and strip.baseline - strips[at - 1].baseline > 2 * step
 
 
 def _is_labels(strips: list[Strip], at: cython.int) -> cython.bint:
@@ -119,6 +136,8 @@ def _is_labels(strips: list[Strip], at: cython.int) -> cython.bint:
         return False
     phrases: list[Phrase] = strip.phrases
     numbers = count_numbers(strip)
+    if at and len(strips[at - 1].phrases) >= len(phrases) and _is_like(strip, below[0]):
+        return False
     if numbers < len(phrases) - 1 and numbers < min([count_numbers(other) for other in below]):
         return True
     stub = below[0].lead.x1
@@ -128,3 +147,12 @@ def _is_labels(strips: list[Strip], at: cython.int) -> cython.bint:
     if at or last.bold or not phrases[-1].bold:
         return False
     return not any("." in phrase.closing or "," in phrase.closing for phrase in phrases)
+
+
+def _is_like(strip: Strip, record: Strip) -> cython.bint:
+    """Whether a strip starts like a record, and has an amount that is flush with one of the record's, in its type."""
+    for phrase in strip.phrases[-2:] if strip.x0 < record.phrases[1].x1 else ():
+        for other in record.phrases:
+            if phrase.amount and other.amount and abs(phrase.x1 - other.x1) < FLUSH * phrase.size:
+                return phrase.line.style is other.line.style
+    return False

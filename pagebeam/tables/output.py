@@ -11,6 +11,7 @@ from cython.cimports.pagebeam.text.joining import join_lines, line_text
 from cython.cimports.pagebeam.text.spans import PageTransform, add_spans, box_on_page, page_box
 
 from pagebeam.records.page import Cell, DetectionMethod, Row, Span, Table
+from pagebeam.tables.confidence import confidence
 
 _LEADER = re.compile(r"(?<![. ])(?: ?\.){4,}$|^(?: ?\.){4,}$")
 
@@ -35,7 +36,9 @@ def table_record(grid: Grid, transform: PageTransform, spans: list[Span], page_i
         for row in range(len(cells))
     ]
     method = DetectionMethod.LINE_BASED if grid.ruled else DetectionMethod.BORDERLESS
-    return Table(f"table_{number}", page_index, page_box(grid, transform), rows, method, grid.header_rows)
+    method = DetectionMethod.TAGGED if grid.tagged else method
+    box = page_box(grid, transform)
+    return Table(f"table_{number}", page_index, box, rows, method, grid.header_rows, confidence=confidence(grid))
 
 
 def _reads_leftwards(grid: Grid) -> cython.bint:

@@ -15,6 +15,7 @@ cdef class Phrase(Rect):
 cpdef Phrase make_phrase(list[Word] words, Line line)
 cpdef Phrase joined(Phrase left, Phrase right)
 cpdef list[Phrase] cut(Phrase phrase, list[double] xs)
+cpdef bint has_digit(Phrase phrase)
 cpdef bint is_digit(Py_UCS4 sign) noexcept
 cpdef bint is_currency(Py_UCS4 sign) noexcept
 cpdef double misalignment(Rect one, Rect other) noexcept

@@ -4,6 +4,8 @@
 import cython
 from cython.cimports.pagebeam.content.items import Line, Rect, Word
 
+from pagebeam.tables.currencies import CURRENCY_CODES
+
 # In ems. Fonts state boxes of any height, so rows are measured from baselines.
 ASCENT = cython.declare(cython.double, 0.75)
 DESCENT = cython.declare(cython.double, 0.2)
@@ -12,7 +14,7 @@ LONGEST = cython.declare(cython.int, 500)  # Words. Joining copies them, so a ph
 UNIT_LETTERS = cython.declare(cython.int, 2)  # As in "24 ml" or "$1.1M".
 LEADER_DOTS = cython.declare(cython.int, 4)  # Fewer are an ellipsis.
 
-_PLACEHOLDERS = frozenset(["-", "–", "—", "−", "--", "..", "...", "…", "n/a", "N/A", "NA", "n.a."])
+_PLACEHOLDERS = frozenset(["-", "–", "—", "−", "--", "..", "...", "…", "n/a", "N/A", "NA", "n.a.", "NM", "nm"])
 
 
 @cython.no_gc
@@ -87,10 +89,11 @@ def _is_dots(text: str) -> cython.bint:
 
 
 def _is_placeholder(phrase: Phrase) -> cython.bint:
-    text = phrase.closing
-    if len(text) > 4 or not (phrase.single or is_currency(phrase.opening[0])):
+    is_share = phrase.closing == "%" and len(phrase.words) == 2
+    text = phrase.opening if is_share else phrase.closing
+    if len(text) > 4 or not (phrase.single or is_share or is_currency(phrase.opening[0])):
         return False
-    return (text[1:] if is_currency(text[0]) else text) in _PLACEHOLDERS
+    return (text[1:] if is_currency(text[0]) else text).removesuffix("%") in _PLACEHOLDERS
 
 
 def _read_number(phrase: Phrase) -> None:
@@ -102,6 +105,8 @@ def _read_number(phrase: Phrase) -> None:
     is_prefix = True
     for word in phrase.words:
         if word.script > 0:
+            continue
+        if len(word.text) == 3 and len(phrase.words) > 1 and word.text in CURRENCY_CODES:
             continue
         before: cython.Py_UCS4 = " "
         for char in word.text:
@@ -129,6 +134,14 @@ def _read_number(phrase: Phrase) -> None:
 def is_digit(sign: cython.Py_UCS4) -> cython.bint:
     """`str.isdigit`, but quick for ASCII."""
     return sign.isdigit() if sign > "~" else "0" <= sign <= "9"  # type: ignore[union-attr, operator]
+
+
+def has_digit(phrase: Phrase) -> cython.bint:
+    for word in phrase.words:
+        for char in word.text if word.script == 0 else "":
+            if is_digit(char):
+                return True
+    return False
 
 
 def is_currency(sign: cython.Py_UCS4) -> cython.bint:

@@ -25,6 +25,7 @@ class Region(Rect):
         self.rules: list[Rule] = []
         self.verticals: list[Rule] = []
         self.strips: list[Strip] = []
+        self.phrases: list[Phrase] = []  # Those that it has taken, once it is a table.
 
 
 @cython.no_gc

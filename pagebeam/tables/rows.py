@@ -7,11 +7,9 @@ from cython.cimports.pagebeam.tables.borders import borders, closed_columns
 from cython.cimports.pagebeam.tables.grid import Column, RowBand
 from cython.cimports.pagebeam.tables.phrases import Phrase
 from cython.cimports.pagebeam.tables.rules import Rule
-from cython.cimports.pagebeam.tables.strips import Strip
+from cython.cimports.pagebeam.tables.strips import INTERLEAVED, Strip
 
 # Pitches: the distance between two baselines, in ems.
-# Closer lines belong to cells of one row that are centred on each other.
-INTERLEAVED = cython.declare(cython.double, 0.85)
 LEADING = cython.declare(cython.double, 1.45)  # The lines of one cell are no further apart than this.
 PADDED = cython.declare(cython.double, 1.7)  # Lines further apart are in different rows.
 RULED_ROWS = cython.declare(cython.int, 3)  # Fewer rules only set off the header and a total.
@@ -64,8 +62,9 @@ def find_rows(
         body.append(band)
     if has_verticals:
         by_rule = ruled >= RULED_ROWS or not _is_regular(body, _start_by_wrapping(body, columns, 0), ruled)
-        if by_rule:
-            _start_by_amounts(body, len(columns))
+        if by_rule and _start_by_amounts(body, len(columns)) > max(RULED_ROWS, 1.25 * ruled) + 1:
+            by_rule = False  # The rules only part groups of rows.
+            _start_by_wrapping(body, columns, 0)
     else:  # Rules separate the rows if, supposing that they do, few rows are left without one.
         by_rule = ruled >= RULED_ROWS and (ruled == len(body) or _start_by_wrapping(body, columns, SURE) <= 1.5 * ruled)
         if not by_rule:
@@ -102,21 +101,26 @@ def _is_regular(body: list[RowBand], count: cython.int, ruled: cython.int) -> cy
     return count >= 3 and (rows >= 0.75 * count or records >= max(0.6 * count, ruled + 1) or not rows)
 
 
-def _start_by_amounts(body: list[RowBand], count: cython.int) -> None:
-    """Between the rules of a lattice, only a new label with amounts under amounts starts a row."""
+def _start_by_amounts(body: list[RowBand], count: cython.int) -> cython.int:
+    """Marks and counts a lattice's rows. Between rules, only a new label with amounts under amounts starts one."""
     held: list[Phrase | None] = [None] * count
+    rows = 0
     for index in range(len(body)):
         band = body[index]
         phrases: list[Phrase] = band.first.phrases
         lead = phrases[0]
         band.starts = band.is_ruled or not index
-        if not band.starts and held[lead.first] is not None and not lead.opening[0].islower():
+        if not band.starts and held[lead.first] is not None:
             amounts: cython.int = 0
             for at in range(1, len(phrases)):
                 above: Phrase | None = held[phrases[at].first]
                 amounts += above is not None and above.is_numeric and phrases[at].is_numeric
-            band.starts = amounts > 0 and amounts * 3 >= len(phrases) - 1
+            # A label that may be a wrapped line needs more, and a number in brackets may gloss the one above it.
+            is_new = not lead.opening[0].islower() or (amounts == len(phrases) - 1 and phrases[-1].opening[0] != "(")
+            band.starts = is_new and amounts > 0 and amounts * 3 >= len(phrases) - 1
         _hold(held, band)
+        rows += band.starts
+    return rows
 
 
 def _hold(held: list[Phrase | None], band: RowBand) -> None:
@@ -141,10 +145,17 @@ def _start_by_wrapping(body: list[RowBand], columns: list[Column], prior: cython
         band.starts = band.is_ruled or not index
         if not band.starts:
             evidence = prior + _spacing(body, index, tight, loose) + _wrapping(band.first, held, columns)
+            if not body[index - 1].starts and _runs_on(band.first, held):
+                evidence += SURE
             band.starts = evidence + (_drawing(band.first, held) if is_by_cell else 0) <= 0
         _hold(held, band)
         count += band.starts
     return count
+
+
+def _runs_on(strip: Strip, held: list[Phrase | None]) -> cython.bint:
+    """Whether a strip goes on in lower case under a label that has no values yet."""
+    return strip.lead.first == 0 and strip.lead.opening[0].islower() and held.count(None) == len(held) - 1
 
 
 @cython.cfunc
@@ -225,6 +236,8 @@ def wrap_evidence(above: Phrase, below: Phrase, column: Column) -> cython.int:
     width = column.x1 - column.x0
     had_room = above.width + word.x1 - word.x0 + above.size < width
     initial = below.opening[0]
+    if len(below.opening) < 4 and below.opening[-1] == ")" and not below.is_numeric:  # An item, such as "b)".
+        return -1
     if (initial.islower() or initial == "(") and (above.is_long or not above.opening[0].islower()):
         return 1 if had_room else SURE
     if had_room or below.is_numeric:

@@ -104,7 +104,7 @@ def _neighbours(strips: list[Strip], space: SearchSpace, x0: float, x1: float) -
             levels += 1
             shared += abs(strips[at].baseline - baseline) < 1.5
     rows = count_records(strips) or len(strips)
-    return beside if shared >= max(2, LEVEL * rows, LEVEL * levels) else []
+    return beside if shared >= max(min(2, rows), LEVEL * rows, LEVEL * levels) else []
 
 
 def _has_no_labels(phrases: list[Phrase]) -> cython.bint:
@@ -234,9 +234,15 @@ def _holds_header(strips: list[Strip], top: Rule) -> cython.bint:
             return True
         if strip.is_row:
             size, is_broken = strip.size if strip.is_record else size, False
-        elif is_broken and strip.size > LARGER * size:
+        elif is_broken and (strip.size > LARGER * size or _leads_in(strip, strips[at + 1 : at + 2])):
             return True
     return False
+
+
+def _leads_in(strip: Strip, below: list[Strip]) -> cython.bint:
+    """Whether a strip is a sentence with a blank line under it, and so no section's title."""
+    is_sentence = strip.lead.is_long and strip.lead.closing[-1] in ":."
+    return is_sentence and len(below) > 0 and below[0].top - strip.bottom > strip.size
 
 
 def _is_tabular(strips: list[Strip], above: Rule, below: Rule) -> cython.bint:
@@ -249,8 +255,11 @@ def _is_tabular(strips: list[Strip], above: Rule, below: Rule) -> cython.bint:
     is_snug = _is_snug(strips, above, below)
     if padding > ADRIFT * size and not is_short:
         return False
+    last = len(strips) - 1  # The last row. Under a record, lone lines that stand apart are notes.
+    while last and not strips[last].is_row:
+        last -= 1
     for at in range(1, len(strips)):
-        is_note = at == len(strips) - 1 and not strips[at].is_row and strips[at - 1].is_record
+        is_note = at > last and strips[last].is_record
         if strips[at].top - strips[at - 1].bottom > (1 if is_note else 3) * size:
             return False
     width = above.end - above.start

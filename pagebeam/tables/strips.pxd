@@ -2,7 +2,7 @@ from pagebeam.content.items cimport Rect
 from pagebeam.tables.phrases cimport Phrase
 from pagebeam.tables.rules cimport Rule
 
-cdef double SAME_BASELINE, LARGER
+cdef double SAME_BASELINE, INTERLEAVED, LARGER
 
 cdef class Strip(Rect):
     cdef public list[Phrase] phrases

@@ -12,7 +12,10 @@ from pagebeam.text.markers import BULLET, LONE_MARK
 
 # In ems.
 SAME_BASELINE = cython.declare(cython.double, 0.35)
+INTERLEAVED = cython.declare(cython.double, 0.85)  # Closer baselines are of cells that are centred on each other.
 SUFFIX_GAP = cython.declare(cython.double, 2.0)  # Between a number and its detached bracket or per cent sign.
+RAISED = cython.declare(cython.double, 0.6)  # A footnote's mark is less far above its line.
+SMALL = cython.declare(cython.double, 0.8)  # And it is less than this share of its size.
 BULLET_GAP = cython.declare(cython.double, 2.5)
 LARGER = cython.declare(cython.double, 1.25)  # Text this many times larger than the cells' is a heading.
 CAPTION_WORDS = cython.declare(cython.int, 5)  # Enough to tell a caption by.
@@ -48,11 +51,22 @@ def make_strips(phrases: list[Phrase], verticals: list[Rule]) -> list[Strip]:
 
 def level_end(phrases: list[Phrase], start: cython.int) -> cython.int:
     """The index of the first phrase that is below the baseline of phrase `start`."""
-    limit = phrases[start].baseline + SAME_BASELINE * phrases[start].size
+    main = phrases[start]
     end = start + 1
-    while end < len(phrases) and phrases[end].baseline < limit:
+    while end < len(phrases):
+        phrase = phrases[end]
+        drop = phrase.baseline - main.baseline
+        if drop >= SAME_BASELINE * main.size:
+            if not (drop < RAISED * phrase.size and is_note_mark(main, phrase)):
+                break
+            main = phrase
         end += 1
     return end
+
+
+def is_note_mark(mark: Phrase, text: Phrase) -> cython.bint:
+    """Whether a phrase is small and short, as a footnote's mark beside some text is."""
+    return mark.size < SMALL * text.size and mark.width < 2 * text.size
 
 
 def make_strip(phrases: list[Phrase], verticals: list[Rule]) -> Strip:
@@ -95,17 +109,25 @@ def _cut_at_verticals(phrases: list[Phrase], verticals: list[Rule]) -> None:
 
 def _attach_signs(phrases: list[Phrase], verticals: list[Rule]) -> None:
     """Joins a bullet to its text, and a detached currency sign, bracket or per cent sign to its number."""
+    word: Word
     trailing = _is_sign(phrases[-1])  # As in "12 €".
     kept = 0
     for at in range(1, len(phrases)):
         left, right = phrases[kept], phrases[at]
         belongs = _belongs(left, right, trailing)
         if belongs and not passing(verticals, left.x1 - 1, right.x0 + 1, left.middle, left.middle):
+            for word in right.words if _is_mark_of(right, left) else ():
+                word.script = 1
             phrases[kept] = joined(left, right)
         else:
             kept += 1
             phrases[kept] = right
     del phrases[kept + 1 :]
+
+
+def _is_mark_of(mark: Phrase, number: Phrase) -> cython.bint:
+    is_raised = number.is_numeric and mark.baseline < number.baseline - 1
+    return is_raised and is_note_mark(mark, number) and mark.x0 - number.x1 < SUFFIX_GAP * number.size
 
 
 def _is_sign(phrase: Phrase) -> cython.bint:
@@ -117,6 +139,8 @@ def _belongs(left: Phrase, right: Phrase, trailing: cython.bint) -> cython.bint:
     gap = right.x0 - left.x1
     if right.is_leader:
         return len(left.words) < LONGEST
+    if _is_mark_of(right, left):
+        return True
     if right.is_numeric and len(right.opening) > 1:
         return left.prefix
     if left.is_numeric and right.single and right.opening in _SUFFIXES:

@@ -7,7 +7,7 @@ from operator import gt
 import cython
 from cython.cimports.pagebeam.content.items import Shape, Word
 from cython.cimports.pagebeam.tables.grid import Grid, GridCell
-from cython.cimports.pagebeam.tables.phrases import misalignment
+from cython.cimports.pagebeam.tables.phrases import has_digit, misalignment
 from cython.cimports.pagebeam.tables.regions import Region, SearchSpace
 from cython.cimports.pagebeam.tables.rules import between, is_crossed
 from cython.cimports.pagebeam.text.boxes import x_overlap, y_overlap
@@ -20,9 +20,10 @@ EDGE = 9.0  # Points from an edge, within which a vertical rule is a double line
 OVERLAP = cython.declare(cython.double, 3.0)  # Points by which a picture in a cell may pass its edges.
 # In ems.
 INDENT = cython.declare(cython.double, 3.0)  # By which the labels of rows may be out of line.
-HANG = cython.declare(cython.double, 1.0)  # By which numbers may, whose signs hang.
+HANG = cython.declare(cython.double, 1.6)  # By which numbers may, whose brackets and per cent signs hang.
 FLUSH = cython.declare(cython.double, 0.4)  # By which other cells may.
 SYMBOL = cython.declare(cython.double, 1.5)  # A narrower cell holds a letter or a sign, as those of a matrix do.
+MANY = cython.declare(cython.int, 5)  # So many amounts in a column need no header.
 # Shares of a grid's cells.
 MOST = cython.declare(cython.double, 0.75)  # Enough to say what kind they are.
 NUMERIC = cython.declare(cython.double, 0.6)  # With more numbers than this, little else needs showing.
@@ -37,12 +38,19 @@ class _GridFeatures:
         self.rows, self.cols = len(grid.ys) - 1, len(grid.xs) - 1
         cells: list[GridCell] = grid.cells
         self.filled = [cell for cell in cells if cell.phrases]
-        area = values = numbers = stacked = labels = 0
+        area = values = numbers = stacked = 0
+        headed: set[int] = set()
         self.full = 0  # Rows with a label and a value.
         labelled = -1
+        amounts = [0] * self.cols
+        figures = 0
         for cell in self.filled:
+            if cell.row >= grid.header_rows:
+                amounts[cell.col] += cell.lead.amount
+                figures += cell.row == self.rows - 1 and has_digit(cell.lead)
             area += cell.rowspan * cell.colspan
-            labels += cell.colspan if cell.row == 0 else 0
+            if cell.row < grid.header_rows:
+                headed.update(range(cell.col, cell.col + cell.colspan))
             if cell.lead.is_numeric and len(cell.phrases) > 1:
                 stacked += cell.phrases[1].is_numeric
             if cell.col == 0:
@@ -54,10 +62,12 @@ class _GridFeatures:
                 labelled = -1
         self.density = area / (self.rows * self.cols)  # The share of the grid that is filled.
         self.numbers = numbers / max(values, 1)  # Of the body's cells beyond the first column, dashes apart.
+        self.amounts = max(amounts[1:])  # In the column that has most.
+        self.figures = figures / self.cols  # The share of the last row's cells that have a digit.
         self.stacked = stacked / len(self.filled)  # With one number above another, which no table's cell has.
         self.aligned = _alignment(self.filled, grid)
         is_numbered_title = self.cols == 2 and self.filled[0].lead.amount
-        self.is_headed = grid.header_rows > 0 and labels >= max(2, self.cols - 1) and not is_numbered_title
+        self.is_headed = len(headed) >= max(2, self.cols - 1) and not is_numbered_title
         self.is_orderly = self.full >= 2 and self.aligned > 0.7 and self.density > 0.6  # A caption settles the rest.
 
 
@@ -114,6 +124,8 @@ def _too_little(features: _GridFeatures, grid: Grid, region: Region) -> str:
         return ""
     if features.density < SPARSE:
         return "sparse"
+    if (features.is_headed or features.amounts >= MANY) and features.cols >= 3 and _has_records(features, grid, region):
+        return ""
     if features.numbers > NUMERIC:
         if region.framed and full and (features.is_headed or full * 2 >= features.rows):
             return ""
@@ -123,13 +135,30 @@ def _too_little(features: _GridFeatures, grid: Grid, region: Region) -> str:
         return "columns of text"
     if not region.framed and is_justified(region.strips):
         return "justified"
-    if not region.framed and sum([cell.lead.width < SYMBOL * cell.lead.size for cell in filled]) > MOST * len(filled):
+    symbols = sum([cell.lead.width < SYMBOL * cell.lead.size for cell in filled])
+    if not (region.framed or grid.has_verticals) and symbols > MOST * len(filled):
         return "symbols"
     header_end = grid.ys[grid.header_rows] + 1
     is_underlined = features.is_headed and is_crossed(region.rules, grid.top, header_end, grid.x0, grid.x1)
     if features.cols == 2:
         return "" if full >= 2 and (is_bold or is_underlined or region.framed) else "list"
     return "" if full + min(grid.header_rows, 1) >= 3 and features.density > 0.7 and features.aligned > 0.9 else "small"
+
+
+def _has_records(features: _GridFeatures, grid: Grid, region: Region) -> cython.bint:
+    """Whether labels stand over a column of amounts, or over one full row of figures, however they are drawn."""
+    body = features.rows - grid.header_rows
+    if body > 1:
+        is_full = features.amounts == body or (features.amounts >= MOST * body and features.full * 2 > body)
+        return is_full and features.aligned > 0.9
+    labels: list[GridCell] = [cell for cell in features.filled if cell.row < grid.header_rows]
+    if [cell for cell in labels if cell.lead.amount or cell.lead.is_long or cell.lead.width < cell.lead.size]:
+        return False
+    is_marked = len(region.rules) > 0 or False not in [cell.lead.bold for cell in labels]
+    if not is_marked and [cell for cell in labels if len(cell.phrases) > 1]:  # Its lines may be rows.
+        return False
+    is_full = len(features.filled) - len(labels) == features.cols <= len(labels) + 1
+    return is_full and features.figures >= 0.5 and (features.amounts > 0 or labels[-1].lead.bold)
 
 
 def _is_chart(features: _GridFeatures, grid: Grid, region: Region, content: PageContent) -> cython.bint:

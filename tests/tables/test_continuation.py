@@ -1,7 +1,7 @@
 import pytest
-from reportlab.platypus import PageBreak
+from reportlab.platypus import PageBreak, Table
 
-from tests.tables.typeset import paragraph, table, texts
+from tests.tables.typeset import STYLES, paragraph, table, texts
 
 HEADER = ["Vessel", "Draught", "Berth"]
 
@@ -57,3 +57,22 @@ def test_one_statement_for_two_dates(tables_of):
 def test_another_table_on_the_next_page(tables_of, second):
     found = tables_of([table([HEADER, *calls(34)], "grid"), PageBreak(), *second()])
     assert flags(found) == [(False, False), (False, False)]
+
+
+@pytest.mark.parametrize("repeats", [0, 1])
+@pytest.mark.parametrize(
+    ("last", "first", "is_cut"),
+    [
+        (["Vessel Z", "4.1", "Quay N, and then"], ["", "", "the pool"], True),
+        (["Vessel of the", "", ""], ["pilot service", "4.1", "Quay N"], True),
+        (["Vessel Z", "4.1", "Quay N"], ["Tugs", "", ""], False),
+        (["Tugs", "", ""], ["Vessel Z", "4.1", "Quay N"], False),
+        (["Vessel Z", "4.1", "Quay N"], ["", "5.2", "Quay S"], False),
+    ],
+)
+def test_a_row_that_the_page_break_cuts(tables_of, repeats, last, first, is_cut):
+    upper = table([HEADER, *calls(33), last], "grid", colWidths=120)
+    lower = Table([*[HEADER] * repeats, first, *calls(4)], 120, style=STYLES["grid"])
+    _, tail = tables_of([upper, PageBreak(), lower])
+    assert tail.continued_from_prev
+    assert [at for at, row in enumerate(tail.rows) if row.continued_from_prev] == [repeats] * is_cut

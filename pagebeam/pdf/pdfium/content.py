@@ -10,14 +10,16 @@ from pagebeam.content.words import build_words
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.pdfium.drawing import read_drawing
 from pagebeam.pdf.pdfium.glyphs import read_glyphs
-from pagebeam.pdf.pdfium.structure import read_tags
+from pagebeam.pdf.pdfium.structure import read_tables, read_tags
 from pagebeam.pdf.pdfium.visibility import remove_hidden_text
 from pagebeam.records.diagnostics import Code, ExtractionError
 
 
 def read_content(page: raw.FPDF_PAGE, view: Viewport, layered: bool) -> PageContent:
     """What a reader sees on the page. `layered` says that the document has optional content."""
-    content = PageContent(view.width, view.height, tags=partial(read_tags, page))
+    content = PageContent(
+        view.width, view.height, tags=partial(read_tags, page), tagged_tables=partial(read_tables, page)
+    )
     candidates, actual_texts = read_drawing(page, view.matrix, content, layered)
     remove_hidden_text(page, content, candidates)
     actual_texts.remove_marks()
