@@ -72,7 +72,7 @@ def page_rows(context: DocumentContext) -> Callable[[Frame], list[PageRow]]:
 
 def cell_rows(context: DocumentContext) -> Callable[[Frame], list[CellRow]]:
     cells = CellLister()
-    return lambda frame: cells.add(frame, context.uri) if isinstance(frame, Page) else []
+    return lambda frame: cells.add(frame, context.uri) if isinstance(frame, Page) else cells.finish()
 
 
 def chunk_rows(context: DocumentContext) -> Callable[[Frame], list[Chunk]]:
