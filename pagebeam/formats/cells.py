@@ -1,13 +1,15 @@
 """Tables as one row for each cell, with what a query needs to understand the cell on its own."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 from msgspec import Struct
 
+from pagebeam.formats.marks import marks_of, without_struck
 from pagebeam.records.frames import Page
-from pagebeam.records.page import Block, BlockKind, Box, Cell, SpanFlag, Table
+from pagebeam.records.page import Block, BlockKind, Box, Cell, Span, SpanFlag, Table
 from pagebeam.tables.decimal_marks import DecimalMarks
 from pagebeam.tables.numbers import Number, read_number, unit_of_label
 from pagebeam.tables.scales import read_scale
@@ -16,7 +18,9 @@ from pagebeam.text.joining import join_lines
 # A caption stands next to its table, with at most a line such as "(in millions)" between them.
 CAPTION_REACH = 2
 SCALE_REACH = 3  # Blocks above a table. That line may stand over a statement's dates.
+SMALL = 0.8  # A footnote's mark is less than this share of its number's size.
 PATIENCE = 8  # Pages for which a number such as 1.234 waits for its document to show a decimal mark.
+_DIGIT = re.compile(r"\d")
 
 
 def _old_number(row: dict[str, Any]) -> Number:
@@ -137,8 +141,8 @@ class CellLister:
                 for cell in row.cells
             ]
             for cell, listed in zip(row.cells, cells, strict=True):
-                if cell.text and not cell.is_header_row:
-                    self._read_value(listed, _without_note(cell, page), part)
+                if not cell.is_header_row and _DIGIT.search(cell.text):
+                    self._read_value(listed, _live_text(cell, page), part)
             if row.continued_from_prev and len(before) >= len(cells) > 0:
                 self._join_row(before, cells)
             else:
@@ -190,10 +194,18 @@ def _unit(number: Number, header: list[str]) -> str | None:
     return number.unit or (unit_of_label(header[-1]) if header else None)
 
 
-def _without_note(cell: Cell, page: Page) -> str:
-    """A cell's text without a footnote's mark such as "(2)", which has no superscript characters to show it."""
-    last = page.spans[cell.spans[-1]] if len(cell.spans) > 1 else None
-    return cell.text.removesuffix(last.text) if last and SpanFlag.SUPERSCRIPT in last.flags else cell.text
+def _live_text(cell: Cell, page: Page) -> str:
+    """A cell's text without what is struck out, or a footnote's mark such as "(2)" that only its small type shows."""
+    text, spans = cell.text, [page.spans[index] for index in cell.spans]
+    if any(SpanFlag.STRUCK in span.flags for span in spans):
+        text = without_struck(text, marks_of(text, cell.spans, page.spans))
+    if len(spans) > 1 and (SpanFlag.SUPERSCRIPT in spans[-1].flags or _is_small_note(spans[-1], spans[-2])):
+        text = text.removesuffix(spans[-1].text)
+    return text
+
+
+def _is_small_note(span: Span, before: Span) -> bool:
+    return span.text.startswith("(") and span.size < SMALL * before.size
 
 
 def _table_scale(table: Table, caption: str | None, above: list[Block]) -> float | None:

@@ -1,7 +1,7 @@
 """Decides whether 1.234 is about one or about a thousand, from the other numbers of its column, table and document."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from pagebeam.tables.numbers import COMMA, POINT, Number, read_number
 
@@ -11,7 +11,9 @@ ENOUGH = 50  # With this much evidence of either kind, no more text is searched 
 
 # In running text, "3.1" may be a section and "12.05" a date, so only a number with a unit or two marks is evidence.
 _IN_TEXT = re.compile(
-    r"[$£€] ?\d[\d.,]*\d|(?<![\d.,])(?:\d[\d.,]{0,20}\d ?(?:[%€]|EUR)|\d{1,3}(?:[.,]\d{3})+[.,]\d\d\d?(?![.,]?\d))"
+    r"[$£€\d](?:"  # Starting with one class lets the search skip other characters quickly.
+    r"(?<=[$£€]) ?\d[\d.,]*\d"
+    r"|(?<=\d)(?<![\d.,]\d)(?:[\d.,]{0,20}\d ?(?:[%€]|EUR)|\d{0,2}(?:[.,]\d{3})+[.,]\d\d\d?(?![.,]?\d)))"
 )
 # English, and the languages that write a decimal comma nearly everywhere.
 _COMMON_WORDS = {
@@ -24,8 +26,8 @@ class DecimalMarks:
     """What one document has shown so far."""
 
     def __init__(self) -> None:
-        self._in_columns: dict[tuple[str, int], Counter[str]] = {}
-        self._in_tables: dict[str, Counter[str]] = {}
+        self._in_columns: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
+        self._in_tables: dict[str, Counter[str]] = defaultdict(Counter)
         self._in_document: Counter[str] = Counter()
         self._words: Counter[str] = Counter()
 
@@ -38,9 +40,9 @@ class DecimalMarks:
 
     def see_cell(self, table_id: str, col: int, mark: str) -> None:
         """Notes a number that proves a mark."""
-        self._in_columns.setdefault((table_id, col), Counter())[mark] += 1
+        self._in_columns[table_id, col][mark] += 1
         if col:  # The first column often numbers its rows 1.1, 1.2 and so on, in any language.
-            self._in_tables.setdefault(table_id, Counter())[mark] += 1
+            self._in_tables[table_id][mark] += 1
             self._in_document[mark] += 1
 
     def by_numbers(self, table_id: str, col: int) -> str | None:

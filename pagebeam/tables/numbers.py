@@ -1,6 +1,8 @@
 """Reads the numbers that cells print: their sign, their unit, and their value under either decimal mark."""
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from pagebeam.tables.currencies import CURRENCY
@@ -18,7 +20,9 @@ _PLAIN = str.maketrans(
         "٪": "%",
     }
 )
+_TO_FLOAT = {POINT: str.maketrans("", "", ", "), COMMA: str.maketrans(",", ".", ". ")}
 _NOTE = re.compile(r"(?<=[^\s*∗†‡])\s?[*∗†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]{1,8}$")
+_BARE = re.compile(r"[0-9][0-9.,]{0,13}(?<![.,])")
 _POWER = re.compile(r"-?10[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _SIGNS = rf"(?:[-+()% ]|{CURRENCY}){{0,6}}"
 _NUMBER = re.compile(rf"({_SIGNS})([.,]?\d(?:[\d.,٫ ]{{0,30}}\d)?)((?:[eE][-+]\d\d?|[.,]--?)?)({_SIGNS})")
@@ -52,6 +56,9 @@ class Number(NamedTuple):
 
 def read_number(text: str) -> Number | None:
     """The number that is a cell's whole text, apart from its signs and a footnote's mark."""
+    if _BARE.fullmatch(text):  # As most are, which is quick to tell.
+        values = _values(text, _FORMS, 1, "")
+        return Number(values, None) if values else None
     if len(text) > 50 or _POWER.fullmatch(text := text.translate(_PLAIN).strip()):
         return None
     if not (found := _NUMBER.fullmatch(_NOTE.sub("", text))):
@@ -60,24 +67,30 @@ def read_number(text: str) -> Number | None:
     signs, units = before + after, _UNIT.findall(before + " " + after)
     if (before.count("("), after.count(")")) not in ((0, 0), (1, 1)) or ")" in before or "(" in after:
         return None
-    if len(units) > 1 or signs.count("-") > 1 or "+" in after or sum(map(str.isdecimal, digits)) > MOST_DIGITS:
+    if len(units) > 1 or signs.count("-") > 1 or "+" in after or _count_digits(digits) > MOST_DIGITS:
         return None
     if not digits.isascii():
         digits = "".join(str(int(char)) if char.isdecimal() else char for char in digits)
     marks = [POINT] if "٫" in digits else [ending[0]] if ending[:1] in _FORMS else list(_FORMS)
     digits, exponent = digits.replace("٫", POINT), "" if ending[:1] in _FORMS else ending
     sign = -1 if "-" in signs or "(" in signs else 1
-    values = {
-        mark: sign * float("".join(c if c.isdecimal() else POINT * (c == mark) for c in digits) + exponent) + 0.0
-        for mark in marks
-        if _FORMS[mark].fullmatch(digits)
-    }
+    values = _values(digits, marks, sign, exponent)
     unit = units[0] if units else None
     if len(set(values.values())) > 1 and unit in ("$", "£") and COMMA in digits:
         del values[COMMA]
     return Number(values, unit) if values else None
 
 
+def _values(digits: str, marks: Iterable[str], sign: int, exponent: str) -> dict[str, float]:
+    fitting = [mark for mark in marks if _FORMS[mark].fullmatch(digits)]
+    return {mark: sign * float(digits.translate(_TO_FLOAT[mark]) + exponent) + 0.0 for mark in fitting}  # Never -0.
+
+
+def _count_digits(digits: str) -> int:
+    return len(digits.translate(_TO_FLOAT[POINT]).replace(POINT, ""))
+
+
+@lru_cache(256)
 def unit_of_label(label: str) -> str | None:
     """The one unit that a column's label names, as "Amount (EUR)" and "% of sales" do."""
     units = set(_UNIT_OF_LABEL.findall(label))

@@ -28,6 +28,8 @@ _SCALE = re.compile(
     "|".join([*(rf"({_LEAD}(?:{words})\b)" for words in _WORDS.values()), *(f"({form})" for form in _SHORT.values())]),
     re.IGNORECASE,
 )
+# Each of those has one of these, which are far quicker to look for.
+_HINT = re.compile("thou|taus|tsd|mi[lgo]|duiz|lakh|mln|crore|bill|mrd|000|eur|chf|usd|sek|[$£€円元]")
 _ASIDE = re.compile(r"\([^()]{3,200}\)(?=[^.]{0,200}\.?$)|\bin \w+:$")
 
 
@@ -35,5 +37,5 @@ def read_scale(text: str) -> float | None:
     """The first multiple that a note, a label or the last sentence of a paragraph names."""
     if len(text) > NOTE:
         text = " ".join(_ASIDE.findall(text[-4 * NOTE :]))
-    found = _SCALE.search(text)
+    found = _HINT.search(text.lower()) and _SCALE.search(text)
     return _SCALES[found.lastindex - 1] if found and found.lastindex else None

@@ -2,7 +2,7 @@ from pagebeam import extract
 from pagebeam.formats.arrow import BatchBuilder
 from pagebeam.formats.cells import CellLister, CellRow
 from pagebeam.formats.migration import upgraded
-from pagebeam.records.page import BlockKind
+from pagebeam.records.page import BlockKind, Span, SpanFlag
 from tests.formats.documents import block, document, heading, table
 
 
@@ -159,3 +159,12 @@ def test_old_rows_get_what_their_own_text_shows():
         (1, -399, "EUR", None, None),
         (1, None, "EUR", None, None),
     ]
+
+
+def test_a_value_leaves_out_a_footnotes_mark_and_what_is_struck_out():
+    page = document("a.pdf", [[table([["a", "(254) (1)", "90 75"]], 0)]]).all_frames[1]
+    parts = [("(254)", 10, ()), ("(1)", 6, ()), ("90", 10, (SpanFlag.STRUCK,)), ("75", 10, ())]
+    page.spans[:] = [Span(text, at(10, 0), "Helvetica", size, flags=flags) for text, size, flags in parts]
+    _, noted, mended = page.tables[0].rows[0].cells
+    noted.spans, mended.spans = [0, 1], [2, 3]
+    assert [row.value for row in CellLister().add(page, "uri")] == [None, -254, 75]
