@@ -3,19 +3,21 @@ BIN := .venv/bin
 UV := .venv/uv/bin/uv
 COMPILED := $(shell grep -rlx 'import cython' --include='*.py' pagebeam) $(shell find pagebeam -name '*.pxd')
 
-.PHONY: setup run test test-flink lint format bench pins
+.PHONY: setup models run test test-flink lint format bench pins
 
 setup: .venv/compiled
 	@# Where Python is told to write no bytecode, each worker would compile these anew.
 	@$(BIN)/python -m compileall -q pagebeam pipeline runners transforms
 	@scripts/install-programs tesseract
 
+models: .venv/models/fetched
+
 run: setup
 	$(BIN)/python -m samples.make out/samples
 	$(BIN)/pagebeam run out/samples -o out/lake --format ndjson --format parquet --format markdown
 	@tail -n +1 out/lake/markdown/*.md
 
-test: setup
+test: setup models
 	@scripts/install-programs tests
 	$(BIN)/pytest -n 2
 
@@ -33,7 +35,7 @@ format: .venv/installed
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format --quiet .
 
-bench: setup
+bench: setup models
 	PAGEBEAM_CORPUS=$${PAGEBEAM_CORPUS:-../shared/corpus} $(BIN)/python -m benchmarks.speed $(GROUPS)
 
 pins: $(UV)
@@ -48,6 +50,10 @@ $(UV):
 	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt
 	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --no-deps --no-build-isolation --editable .
 	@touch $@ .venv/compiled
+
+.venv/models/fetched: pagebeam/ocr/ppocr/models.py | .venv/compiled
+	$(BIN)/python scripts/fetch_test_models.py $(UV) .venv/models
+	@touch $@
 
 .venv/compiled: .venv/installed $(COMPILED)
 	@# An extension whose source is gone, or no longer compiled, would still be imported.

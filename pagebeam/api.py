@@ -66,6 +66,5 @@ def checked_options(**options: object) -> Options:
 
         check_ocr(checked)
     # The working folder may change before the work begins.
-    return replace(
-        checked, **{name: absolute(path) for name in ("cache", "password_file") if (path := getattr(checked, name))}
-    )
+    places = ("cache", "password_file", "ocr_models")
+    return replace(checked, **{name: absolute(path) for name in places if (path := getattr(checked, name))})

@@ -15,7 +15,15 @@ from pagebeam.sources.reader import read_bytes
 from pagebeam.sources.secrets import resolved
 
 LISTS = ("inputs", "formats", "forget", "beam_options")  # A single value may stand for each.
-ADDRESSES = ("inputs", "manifest", "output", "forget", "cache", "password_file")  # Each may have ${NAME} in it.
+ADDRESSES = (
+    "inputs",
+    "manifest",
+    "output",
+    "forget",
+    "cache",
+    "password_file",
+    "ocr_models",
+)  # Each may have ${NAME} in it.
 
 
 class Runner(StrEnum):

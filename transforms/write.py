@@ -20,7 +20,8 @@ from pagebeam.transforms.placement import guard_secrets
 from pagebeam.transforms.plan import PlanTasks
 from pagebeam.transforms.read import BATCH_SOURCES
 
-EXTRACTION_ONLY = ("pages", "ocr", "ocr_lang", "attachment_data")  # The ledger would record what was never done.
+# The ledger would record what was never done.
+EXTRACTION_ONLY = ("pages", "ocr", "ocr_engine", "ocr_lang", "attachment_data")
 _OPTIONS = StructCoder(Options)
 
 

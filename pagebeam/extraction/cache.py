@@ -22,7 +22,8 @@ class PageCache:
 
     def __init__(self, uri: str, source: Source, options: Options) -> None:
         with_links = options.pages is None  # With `pages`, links have no destinations.
-        choices = options.ocr, options.ocr_lang, options.max_megapixels, options.attachment_data, with_links
+        ocr = options.ocr, options.ocr_engine, options.ocr_lang
+        choices = *ocr, options.max_megapixels, options.attachment_data, with_links
         self._is_local = is_local(uri)
         self._fs, root = filesystem(uri, options)
         self._document = f"{root}/{source.document_id}"

@@ -98,7 +98,7 @@ def _draft(
 ) -> PageDraft | None:
     with pdf.page_limits(index), pdf.document(engine).page(index) as handle:
         content = handle.content()
-        routed = route(content, pdf.options.ocr, handle)
+        routed = route(content, pdf.options, handle)
         if not routed.needs_ocr:
             page_type, dpi = routed.page_type, None
         elif ocr or engine is PdfEngine.PDFPLUMBER:

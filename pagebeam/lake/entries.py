@@ -8,7 +8,7 @@ from msgspec import Struct
 from pagebeam.formats.registry import DATASETS, Format
 from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.document import Quality, Status
-from pagebeam.records.options import OcrMode
+from pagebeam.records.options import OcrEngineName, OcrMode
 from pagebeam.records.page import PageType
 
 PER_DOCUMENT_FOLDERS = tuple(f"{folder}/" for folder, dataset in DATASETS.items() if dataset.per_document)
@@ -25,6 +25,7 @@ class Settings(Struct, frozen=True):
     attachment_data: bool
     chunk_chars: int | None
     formats: tuple[Format, ...]
+    ocr_engine: OcrEngineName = OcrEngineName.TESSERACT
 
 
 class Outcome(Struct, frozen=True, kw_only=True):

@@ -44,6 +44,7 @@ def settings_of(options: LakeOptions) -> Settings:
         pages=options.pages,
         ocr=options.ocr,
         ocr_lang=options.ocr_lang,
+        ocr_engine=options.ocr_engine,
         keep_headers=options.keep_headers,
         attachment_data=options.attachment_data,
         chunk_chars=options.chunk_chars if "chunks" in options.formats else None,

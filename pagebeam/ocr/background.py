@@ -20,6 +20,7 @@ PANEL_SOLIDITY = 0.8  # The least share of its convex hull that a panel with its
 PANEL_GROUND = 0.55  # The least share of a panel that is dark. A table's grid or a bold word has less.
 PANEL_SIDES = (12, 40)  # Pixels: the least that holds a word.
 PANEL_LETTERS = 0.15  # The least share of a panel's holes that stand in rows.
+CONNECTOR = np.ones((9, 9), np.uint8)  # Thicker than a line between two panels.
 WINDOW = 0.1  # A hole above this share of a panel is no letter, but paper seen through it.
 TINT = 10  # Grey levels below the paper's.
 BLACK_LIFT = 24  # Keeps a black background from dividing by zero.
@@ -106,11 +107,16 @@ def _without_halos(image: Pixels) -> Pixels:
 def _invert_panels(image: Pixels, grounds: Pixels, level: int) -> None:
     """Invert each solid dark area whose holes stand in rows, and paint its grey level into `grounds`."""
     dark = darker(image, level)
-    boxes = 2 * find_blobs(dark[::2, ::2])
+    for shapes in (dark, cv2.morphologyEx(dark, cv2.MORPH_OPEN, CONNECTOR)):  # The second parts a flow chart's shapes.
+        _invert_shapes(image, grounds, dark, shapes)
+
+
+def _invert_shapes(image: Pixels, grounds: Pixels, dark: Pixels, shapes: Pixels) -> None:
+    boxes = 2 * find_blobs(shapes[::2, ::2])
     short, long = np.minimum(widths(boxes), heights(boxes)), np.maximum(widths(boxes), heights(boxes))
     for x0, top, x1, bottom in boxes[(short >= PANEL_SIDES[0]) & (long >= PANEL_SIDES[1])].tolist():
         area = np.s_[top:bottom, x0:x1]
-        if (panel := _lettered_panel(dark[area])) is not None:
+        if (panel := _lettered_panel(dark[area], shapes[area])) is not None:
             ground = int(cv2.mean(image[area], cv2.bitwise_and(panel, dark[area]))[0])
             contrast = np.interp(np.arange(WHITE + 1), [ground - max(ground, 100), ground, WHITE], [0, WHITE, 0])
             cv2.copyTo(cv2.LUT(image[area], contrast.astype(np.uint8)), panel, image[area])
@@ -118,11 +124,11 @@ def _invert_panels(image: Pixels, grounds: Pixels, level: int) -> None:
             dark[area][panel > 0] = 0
 
 
-def _lettered_panel(dark: Pixels) -> Pixels | None:
-    """The mask of the largest dark area, if it is solid and has light letters in it."""
+def _lettered_panel(dark: Pixels, shapes: Pixels) -> Pixels | None:
+    """The mask of the largest of the shapes, if it is solid and has light letters in it."""
     if cv2.countNonZero(dark) < PANEL_SHARE * dark.size:
         return None
-    outlines, _ = cv2.findContours(dark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outlines, _ = cv2.findContours(shapes, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     outline = max(outlines, key=cv2.contourArea)
     size = cv2.contourArea(outline)
     if size <= PANEL_SOLIDITY * cv2.contourArea(cv2.convexHull(outline)):

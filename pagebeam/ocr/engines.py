@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from pagebeam.ocr.ppocr import adapter as ppocr
 from pagebeam.ocr.tesseract import adapter as tesseract
+from pagebeam.ocr.tesseract import installation
 from pagebeam.ocr.words import OcrLine
-from pagebeam.records.options import OcrMode, Options
+from pagebeam.records.options import OcrEngineName, OcrMode, Options
 
 if TYPE_CHECKING:  # Every job imports this module, and most need neither NumPy nor OpenCV.
     from pagebeam.ocr.geometry import Pixels
@@ -19,20 +21,30 @@ class OcrEngine(NamedTuple):
     check: Callable[[Options], None]
     # The lines of an upright image, dark on light, in `options.ocr_lang`. Raises OCR_UNAVAILABLE or OCR_FAILED.
     read: Callable[["Pixels", "Segmentation", Options], list[OcrLine]]
-    # For an image that was read badly: its script and a language to add, if the options do not cover that script.
-    missing_script: Callable[["Pixels", Options], tuple[str, str] | None]
+    # The same for a strip of such an image, with one line in it.
+    read_line: Callable[["Pixels", Options], list[OcrLine]]
+    # Whether it reads a script, by Tesseract's name for that.
+    covers: Callable[[str, Options], bool]
 
 
-ENGINES = {"tesseract": OcrEngine(tesseract.version, tesseract.check, tesseract.read, tesseract.missing_script)}
+ENGINES = {
+    OcrEngineName.TESSERACT: OcrEngine(
+        installation.version, tesseract.check, tesseract.read, tesseract.read_line, tesseract.covers
+    ),
+    OcrEngineName.PPOCR: OcrEngine(ppocr.version, ppocr.check, ppocr.read, ppocr.read_line, ppocr.covers),
+}
 
 
 def engine_for(options: Options) -> OcrEngine:
-    return ENGINES["tesseract"]
+    if "vie" in options.ocr_lang.split("+"):  # PP-OCR lacks most of its vowels, and detecting the script cannot tell.
+        return ENGINES[OcrEngineName.TESSERACT]
+    return ENGINES[options.ocr_engine]
 
 
 def check_ocr(options: Options) -> None:
     """Raise a UsageError that names what to install if the engine cannot do what the options ask."""
     if options.ocr is not OcrMode.NEVER:
+        tesseract.check(options)  # Any engine may need its languages.
         engine_for(options).check(options)
 
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from pagebeam.ocr.background import CleanImage, has_lines
-from pagebeam.ocr.components import darker, find_blobs, find_runs, ink_of
+from pagebeam.ocr.components import FAINTEST_INK, darker, find_blobs, find_runs, ink_of
 from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, grown, heights, owners, paint
 from pagebeam.ocr.orientation import DETECTION_HEIGHT, Orientation, find_orientation, known_orientation
 
@@ -12,11 +12,22 @@ NEIGHBOURHOOD = 31  # Pixels: the side of the square whose mean a pixel is compa
 FAINTEST = 5  # Grey levels by which ink is darker than that mean.
 FEWEST_GLYPHS = 16  # The paper's grain can form runs of fewer blobs by chance.
 INK_AND_PAPER = (5, 80)  # Percentiles of the grey levels in letters' boxes.
+PALEST = 130  # A grey level. It becomes black, since a lighter one would bring out the grain of the paper too.
 TONE = 0.25  # A title's grey is within this share of the range from the darkest (or lightest) level to the median.
 CONTRAST = 18  # The fewest grey levels in that range.
 SMALLEST_LETTER = 1 / 170  # Of the image's longer side. Smaller blobs are its texture.
 BASELINE = 0.05  # Of a word's height: its letters' feet are so level, unlike blobs that stand in a row by chance.
 WORD_LETTERS = 5  # One word must have so many on its baseline.
+
+
+def darkened(image: Pixels) -> Pixels:
+    """The image with more contrast, if even its darkest print is pale, as on a faded receipt."""
+    sample = image[::2, ::2]
+    ink = sample[sample < FAINTEST_INK]
+    darkest = np.percentile(ink, INK_AND_PAPER[0]) if len(ink) else 0
+    if darkest < PALEST:
+        return image
+    return cv2.LUT(image, np.interp(np.arange(WHITE + 1), [PALEST, WHITE], [0, WHITE]).astype(np.uint8))
 
 
 def stretch_contrast(image: Pixels) -> tuple[CleanImage, Orientation] | None:
@@ -40,9 +51,16 @@ def _orientation(ink: Pixels) -> Orientation | None:
 
 
 def isolate_title(image: Pixels) -> tuple[CleanImage, Orientation] | None:
-    """Only the upright words in the image's darkest or lightest tone, black on white, and their orientation."""
-    found = filter(None, (_darkest_words(image), _darkest_words(~image)))
+    """Only the upright words in the darkest, lightest or flattest tone, black on white, and their orientation."""
+    found = filter(None, map(_darkest_words, (image, ~image, _from_flat_tone(image))))
     return max(found, key=lambda words: np.count_nonzero(~words[0].image), default=None)
+
+
+def _from_flat_tone(image: Pixels) -> Pixels:
+    """How far each pixel is from the grey that most often lies flat beside a sharp edge, as inside a large letter."""
+    near, far = (cv2.morphologyEx(image, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (3, 7))
+    tone = np.bincount(image[(near <= FAINTEST) & (far >= 2 * CONTRAST)], minlength=1).argmax()
+    return cv2.absdiff(image, np.full_like(image, tone))
 
 
 def _darkest_words(image: Pixels) -> tuple[CleanImage, Orientation] | None:

@@ -7,16 +7,31 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebeam.ocr.components import find_runs, is_bilevel
-from pagebeam.ocr.geometry import WHITE, Boxes, Matrix, Pixels, heights, mapped, rotation, scaling, shift, transposed
+from pagebeam.ocr.components import chain, find_runs, is_bilevel
+from pagebeam.ocr.geometry import (
+    WHITE,
+    Boxes,
+    Matrix,
+    Pixels,
+    heights,
+    mapped,
+    rotation,
+    scaling,
+    shift,
+    transposed,
+    widths,
+)
 
 X_HEIGHT = 12  # Pixels. Tesseract is no more accurate on larger text, only slower.
 DETECTION_HEIGHT = 6.6  # The x-height in pixels at which `find_lines` sees lines best.
 X_SHARE = 0.7  # An x's height as a share of a digit's or capital's. A page of figures has no x to measure.
+WORD_SHARE = 0.6  # Its least share of a word's height. Lower blobs are pieces of broken or dotted letters.
 MAX_ENLARGEMENT = 3.0
 SMOOTHING = 0.6  # Pixels of the result: Tesseract's models were trained on grey, not on jagged edges.
+SCAN_BLUR = 0.45  # Pixels. A grey scan has so much already.
 MARGIN = X_HEIGHT  # Tesseract misses letters that touch the image's edge.
 SIDEWAYS = 1.3  # Text is sideways when this many times as many blobs stand in columns as in rows.
+CLOSE = 0.1  # In heights, to each side: it bridges letters, and not even the closest lines.
 MAX_SKEW = math.radians(20)
 SKEW_STEPS = (math.radians(0.4), math.radians(0.04))
 SKEW_GAIN = 1.05  # How much sharper the lines must get for a page to count as skewed.
@@ -41,12 +56,16 @@ def find_orientation(blobs: Boxes) -> Orientation | None:
     """The orientation of most of the text, or None if nothing looks like text."""
     across, down = (find_runs(boxes, math.tan(MAX_SKEW)) for boxes in (blobs, transposed(blobs)))
     sideways = len(down.glyphs) > SIDEWAYS * len(across.glyphs)
+    if not sideways and SIDEWAYS * len(down.glyphs) > len(across.glyphs):  # Chinese characters stand in a grid.
+        rows, columns = (len(chain(boxes, CLOSE)[0]) for boxes in (across.glyphs, transposed(across.glyphs)))
+        sideways = rows > SIDEWAYS * columns
     words, glyphs = down if sideways else across
     if not len(glyphs):
         return None
     # Whole words that are lower than the usual x are small print, which must stay legible.
     low, tall = np.percentile(heights(glyphs), [35, 90])
-    x_height = float(min(low, X_SHARE * tall, np.percentile(heights(words), 10)))
+    small_print, usual = np.percentile(np.repeat(heights(words), widths(words)), [10, 50])
+    x_height = float(min(max(low, WORD_SHARE * usual), X_SHARE * tall, small_print))
     x, top, bottom = (glyphs[:, 0] + glyphs[:, 2]) / 2, glyphs[:, 1], glyphs[:, 3]
 
     def sharpness(y: NDArray[np.int32], angle: float) -> float:
@@ -98,10 +117,11 @@ def straighten(image: Pixels, orientation: Orientation, max_pixels: float) -> tu
     x0, top, x1, bottom = mapped(np.array([[0, 0, *image.shape[::-1]]]), unturn)[0]
     scale = min(X_HEIGHT / orientation.x_height, MAX_ENLARGEMENT, math.sqrt(max_pixels / ((x1 - x0) * (bottom - top))))
     size = max(round(image.shape[1] * scale), 1), max(round(image.shape[0] * scale), 1)
-    if scale < 1 or is_bilevel(image):
-        image = cv2.GaussianBlur(image, (0, 0), SMOOTHING / min(scale, 1))
+    own_blur = 0 if is_bilevel(image) else SCAN_BLUR if scale < 1 else SMOOTHING
+    if (lacking := (SMOOTHING / min(scale, 1)) ** 2 - own_blur**2) > 0:
+        image = cv2.GaussianBlur(image, (0, 0), math.sqrt(lacking))
     image = cv2.resize(image, size, interpolation=cv2.INTER_LINEAR if scale < 1 else cv2.INTER_CUBIC)
     turning = shift(MARGIN - round(x0 * scale), MARGIN - round(top * scale)) @ unturn
     canvas = round((x1 - x0) * scale) + 2 * MARGIN, round((bottom - top) * scale) + 2 * MARGIN
-    upright = cv2.warpAffine(image, turning[:2], canvas, borderValue=(WHITE,))
+    upright = cv2.warpAffine(image, turning[:2], canvas, flags=cv2.INTER_CUBIC, borderValue=(WHITE,))
     return upright, turning @ scaling(scale)

@@ -7,16 +7,18 @@ import numpy as np
 
 from pagebeam.ocr.background import PANEL_LEVELS, CleanImage
 from pagebeam.ocr.confidence import confident_lines
+from pagebeam.ocr.correction import correct
 from pagebeam.ocr.engines import engine_for
 from pagebeam.ocr.geometry import WHITE, Matrix, Pixels, boxes_of, centred_in, grown, mapped, paint
-from pagebeam.ocr.low_contrast import FEWEST_GLYPHS, stretch_contrast
+from pagebeam.ocr.low_contrast import FEWEST_GLYPHS, darkened, stretch_contrast
 from pagebeam.ocr.orientation import X_HEIGHT, Orientation, facing_pages, straighten
+from pagebeam.ocr.sampling import Sample, sample_of, try_sample
 from pagebeam.ocr.segmentation import Segmentation, segment
+from pagebeam.ocr.tesseract.word_lists import lexicon
 from pagebeam.ocr.words import GOOD_READING, OcrLine, confidence_of, filter_words, words_of
 from pagebeam.records.options import Options
 
 SETTLED = 0.7  # Mean confidence. Text that is turned another way, or shows through the paper, gets less.
-FLIP_GAIN = 0.1  # The gain in confidence for which a page is taken to be upside down.
 PALE = 160  # A grey level. Where there is black text too, OCR reads only bits of ink lighter than this.
 SETTLED_PALE = 0.94  # The confidence that a line in such ink needs.
 
@@ -31,6 +33,7 @@ class OcrImage:
     from_raster: Matrix
     lines: list[OcrLine]
     segments: Segmentation
+    sample: Sample
     incomplete: bool = False  # It has more that looks like text, and could not be read.
 
     @property
@@ -55,7 +58,7 @@ def _with_rest(result: OcrImage, options: Options) -> list[OcrImage]:
     words = boxes_of(words_of(result.lines))
     if not orientation.turn and np.count_nonzero(~centred_in(orientation.glyphs, words)) < FEWEST_GLYPHS:
         return [result]  # It was read, and its confidence says how well.
-    rest = _read_either_way(clean, orientation, options)
+    rest = _read_either_way(clean, orientation, options, remnant=True)
     if rest.confidence < GOOD_READING:
         return [replace(result, incomplete=True)]
     again = mapped(boxes_of(words_of(rest.lines)), np.linalg.inv(rest.from_raster)).astype(np.int32)
@@ -70,22 +73,28 @@ def _is_settled(line: OcrLine, image: Pixels) -> bool:
     return confidence_of(line.words) >= (SETTLED_PALE if pale else SETTLED)
 
 
-def _read_either_way(clean: CleanImage, orientation: Orientation, options: Options) -> OcrImage:
-    """Read the image in this orientation, and upside down only if that goes badly and the way up was in doubt."""
-    result = _read(clean, orientation, options)
-    if result.confidence >= GOOD_READING or orientation.sure:
-        return result
-    other = _read(clean, orientation._replace(turn=(orientation.turn + 2) % 4), options)
-    return other if other.confidence > result.confidence + FLIP_GAIN else result
+def _read_either_way(
+    clean: CleanImage, orientation: Orientation, options: Options, *, remnant: bool = False
+) -> OcrImage:
+    """Read the image in this orientation, or upside down, or not at all, as a few of its lines advise."""
+    result = _upright(clean, orientation, options)
+    trial = try_sample(result.sample, options)
+    if trial.hopeless or (remnant and trial.confidence < SETTLED):
+        return replace(result, incomplete=True)
+    if trial.flipped:
+        result = _upright(clean, orientation._replace(turn=(orientation.turn + 2) % 4), options)
+    lines = engine_for(options).read(result.image, result.segments, options)
+    correct(lines, result.image, lexicon(options.ocr_lang))
+    return replace(result, lines=confident_lines(lines, result.segments))
 
 
-def _read(clean: CleanImage, orientation: Orientation, options: Options) -> OcrImage:
+def _upright(clean: CleanImage, orientation: Orientation, options: Options) -> OcrImage:
     image, from_raster = straighten(clean.image, orientation, options.max_megapixels * 1e6)
+    image = darkened(image)
     # Uneven tints may be photographs, and so may dark ones: in black and white, a photograph's shadows are even.
     shaded = np.array([tint.box for tint in clean.tints if not tint.even or tint.level < PANEL_LEVELS[0]])
     segments = segment(image, mapped(shaded.reshape(-1, 4), from_raster).astype(np.int32))
-    lines = engine_for(options).read(image, segments, options)
-    return OcrImage(clean, image, orientation, from_raster, confident_lines(lines, segments), segments)
+    return OcrImage(clean, image, orientation, from_raster, [], segments, sample_of(image, segments))
 
 
 cv2.setNumThreads(1)  # Every core has a process of its own.

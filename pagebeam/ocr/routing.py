@@ -9,7 +9,7 @@ from pagebeam.ocr.features import MARGIN, OUTLINED_GLYPHS_ALONE, area_of
 from pagebeam.ocr.garbled_fonts import find_garbled
 from pagebeam.pdf.page import PageHandle
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity
-from pagebeam.records.options import OcrMode
+from pagebeam.records.options import OcrMode, Options
 from pagebeam.records.page import PageType
 
 GARBLED_CONFIDENCE = 0.1
@@ -28,6 +28,12 @@ OUTLINED_GLYPHS = 100  # Beside native text, fewer are a logo or a chart's label
 WORD_GLYPHS = 5  # In an average word.
 STAMP_WORDS = 30  # A scan with no more native words than these is not a mixed page.
 ARTICLE_WORDS = 100  # On a page with fewer, a figure may well hold most of the text.
+POOR_LAYER = Diagnostic(
+    Code.OCR_LOW_CONFIDENCE,
+    "The page's text comes from an earlier OCR, and has many wrong words",
+    Severity.WARNING,
+    hint="Unless --ocr is never, the page was read again and came out no better. Check --ocr-lang and the scan.",
+)
 
 
 class Route(Struct):
@@ -37,12 +43,16 @@ class Route(Struct):
     needs_ocr: bool = False
     regions: list[Shape] = []  # The images to read; none for the whole page.
     garbled: list[Word] = []  # The native words that OCR is to replace.
+    layer: list[Word] = []  # The words that an earlier OCR left over the scan.
+    is_cover: bool = False  # It has few native words, on a picture that may have a title of its own.
 
 
-def route(content: PageContent, mode: OcrMode, handle: PageHandle) -> Route:
+def route(content: PageContent, options: Options, handle: PageHandle) -> Route:
     """Classify a page. Garbled words lose their confidence, and `content.errors` says what is wrong or left unread."""
     garbled, unmapped = find_garbled(content.words)
-    found = _classify(content, garbled)
+    found, mode = _classify(content, garbled), options.ocr
+    if found.layer:
+        found.needs_ocr = _rate(found.layer, content, options)
     for word in garbled:
         word.confidence = GARBLED_CONFIDENCE
     if garbled:
@@ -54,22 +64,33 @@ def route(content: PageContent, mode: OcrMode, handle: PageHandle) -> Route:
         content.errors.append(Diagnostic(Code.GLYPH_UNMAPPED, message, Severity.INFO))
     if mode is OcrMode.ALWAYS:
         return Route(found.page_type, found.page_type is not PageType.BLANK, [], garbled)
-    if not found.needs_ocr:
-        return found
     if mode is OcrMode.NEVER:
-        if not found.regions:
+        if found.needs_ocr and not (found.regions or found.layer):
             content.errors.append(Diagnostic(Code.OCR_SKIPPED, "The page needs OCR, which is off", Severity.WARNING))
         return Route(found.page_type)
-    if not handle.pdfium:
+    if found.layer or not handle.pdfium or not (found.needs_ocr or found.is_cover):
         return found
-    from pagebeam.ocr.text_detection import regions_with_text, shows_letters  # Pillow is slow to import.
+    from pagebeam.ocr.text_detection import regions_with_text, shows_letters, shows_title  # Pillow is slow to import.
 
     # Leave out the images that plainly hold no text. A scan with no native words is always read.
     plain = Route(PageType.TEXT if content.words else PageType.FIGURE_ONLY)
-    if found.regions:
-        found.regions = regions_with_text(handle.pdfium, content, found.regions)
-        return found if found.regions else plain
+    if found.regions and (regions := regions_with_text(handle.pdfium, content, found.regions)):
+        return Route(found.page_type, True, regions)
+    if found.regions or found.is_cover:
+        return Route(plain.page_type, found.is_cover and shows_title(handle.pdfium, content), is_cover=found.is_cover)
     return plain if found.page_type is plain.page_type and not shows_letters(handle.pdfium, content) else found
+
+
+def _rate(layer: list[Word], content: PageContent, options: Options) -> bool:
+    """Give the layer's words its confidence, and say whether it is plainly poor."""
+    from pagebeam.ocr.layers import POOR, rate_layer
+
+    confidence = rate_layer([word.text for word in layer], options.ocr_lang)
+    for word in layer:
+        word.confidence = min(word.confidence, confidence)
+    if confidence < POOR:
+        content.errors.append(POOR_LAYER)
+    return confidence < POOR
 
 
 def _classify(content: PageContent, garbled: list[Word]) -> Route:
@@ -87,16 +108,18 @@ def _classify(content: PageContent, garbled: list[Word]) -> Route:
     if images and len([word for word in body if word.style.rendering_mode == INVISIBLE]) > LAYER_SHARE * len(body):
         for word in words:
             word.style.mono = False  # OCR programs use a font of even widths, which would make it all code.
-        return Route(PageType.SCANNED)
+        return Route(PageType.SCANNED, layer=[word for word in words if word.style.rendering_mode == INVISIBLE])
     if outlined >= (max(OUTLINED_GLYPHS, WORD_GLYPHS * len(body)) if body else OUTLINED_GLYPHS_ALONE):
         return Route(PageType.BROKEN_VECTOR, True)
     if not body and sum(map(area_of, images)) >= (REGION_AREA if words else SMALLEST_IMAGES) * area:
         return Route(PageType.SCANNED if scans else plain, True)
+    is_cover = bool(scans) and len(body) < ARTICLE_WORDS
     if any(_is_backdrop(scan, body, content) for scan in scans):  # Then the images on it are not its layers.
         images, scans = features.whole_images([item for item in content.images if area_of(item) < SCAN_AREA * area]), []
     if not (regions := _regions(images, body, content)):
-        return Route(plain)
-    return Route(PageType.SCANNED if scans and len(words) <= STAMP_WORDS else PageType.MIXED, True, regions)
+        return Route(plain, is_cover=is_cover)
+    page_type = PageType.SCANNED if scans and len(words) <= STAMP_WORDS else PageType.MIXED
+    return Route(page_type, True, regions, is_cover=is_cover)
 
 
 def _regions(images: list[Shape], body: list[Word], content: PageContent) -> list[Shape]:
@@ -122,11 +145,8 @@ def _may_hold_text(image: Shape, smallest: float, content: PageContent) -> bool:
 
 def _is_backdrop(image: Shape, body: list[Word], content: PageContent) -> bool:
     """Whether the image is only the background of the native words."""
-    cover = features.area_of_words_on(image, body)
-    covered = cover > BACKDROP_COVER * area_of(image)
-    if _is_slide(content):
-        return covered or (cover > 0 and area_of(image) >= SCAN_AREA * content.width * content.height)
-    return covered and len(body) > STAMP_WORDS  # A watermark is large, but short.
+    covered = features.area_of_words_on(image, body) > BACKDROP_COVER * area_of(image)
+    return covered and (len(body) > STAMP_WORDS or _is_slide(content))  # A watermark is large, but short.
 
 
 def _is_slide(content: PageContent) -> bool:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from pagebeam.ocr.components import chain, darker, find_blobs, find_runs, glyph_shaped, ink_of
-from pagebeam.ocr.geometry import Boxes, Pixels, centred_in, grown, heights, owners, paint, widths
+from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, centred_in, grown, heights, owners, paint, widths
 from pagebeam.ocr.orientation import X_HEIGHT
 
 FAINTEST_RULE = 228  # Rules are often lighter than text.
@@ -22,7 +22,8 @@ BLOT = 3 * X_HEIGHT  # A blob this high that is neither text nor a rule is dirt 
 BLOT_REACH = 3 * X_HEIGHT  # A lone blob this near to a blot is most likely dirt too.
 WORD_REACH = 0.55  # In heights, to each side.
 PHOTO_EDGE = X_HEIGHT // 2  # Pixels round a photograph that are erased with it, to remove its frame.
-DOTS = X_HEIGHT // 4  # Pixels round text in a photograph that are kept, for its dots and accents.
+PADDING = np.array([-5, -3, 5, 4])  # Round a phrase, for its dots and commas.
+STRIP_MARGIN = X_HEIGHT // 2  # Blank paper round a phrase that is cut out.
 
 
 class Segmentation(NamedTuple):
@@ -41,7 +42,7 @@ def segment(image: Pixels, shaded: Boxes) -> Segmentation:
     lettered = paint(np.zeros_like(image), runs.boxes[heights(runs.boxes) < DRAWING_BLOB], 1)
     photos = _pictures(shaded, lettered)
     if len(photos):
-        text = paint(np.zeros_like(image), grown(runs.boxes, DOTS))
+        text = paint(np.zeros_like(image), runs.boxes + PADDING + PADDING // 2)
         image |= paint(np.zeros_like(image), grown(photos, PHOTO_EDGE)) & ~text
     rules = _erase_rules(image, np.vstack([runs.boxes, _letter_high(blobs[widths(blobs) > 2 * heights(blobs)])]))
     if len(rules) or len(photos):
@@ -57,6 +58,13 @@ def segment(image: Pixels, shaded: Boxes) -> Segmentation:
     phrases, _ = chain(np.vstack([glyphs, small]), WORD_REACH)
     phrases = phrases[np.unique(owners(glyphs, phrases))]
     return Segmentation(runs.boxes, phrases, glyphs, rules[~centred_in(rules, pictures)], pictures, clutter)
+
+
+def strip_of(image: Pixels, phrase: Boxes) -> tuple[Pixels, tuple[int, int]]:
+    """A phrase alone on blank paper, and where that strip's corner lies in the image."""
+    x0, top, x1, bottom = (phrase + PADDING).clip(0).tolist()
+    strip = np.pad(image[top:bottom, x0:x1], STRIP_MARGIN, constant_values=WHITE)
+    return strip, (x0 - STRIP_MARGIN, top - STRIP_MARGIN)
 
 
 def _erase_rules(image: Pixels, text: Boxes) -> Boxes:

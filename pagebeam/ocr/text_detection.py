@@ -18,6 +18,8 @@ LONGEST_SIDE = 1400  # Pixels. It bounds the cost of a large image.
 FAINT_SWING = 10  # Grey levels between paper and a stroke in faint print.
 BOLD_SWING = 90  # More grey levels than the specks of dithered paper have.
 THINNING = 3  # In every third pixel, lines are found up to an inch high. Taller letters are a logo.
+TITLE_DPI = 36
+TITLE_SWING = 60  # A title stands out more than most of a photograph's detail.
 LEAST_TEXT = 2000  # Square pixels of lines; fewer are a word or two, as in a logo.
 TEXT_DETAIL = 0.6  # The share of swings that are in lines of letters in a text or a table. A chart has less.
 CLEAR_DETAIL = 0.8  # Hatched bars look like sideways lines, and grain like faint ones, so those must be clearer.
@@ -39,6 +41,13 @@ def shows_letters(page: pypdfium2.PdfPage, content: PageContent) -> bool:
     coarse = fine.transform(size, Image.Transform.AFFINE, (THINNING, 0, -1, 0, THINNING, -1))  # Every third pixel.
     tries = (fine, SWING), (fine, FAINT_SWING), (coarse, SWING)
     return any(find_lines(image, swing, sideways)[0] for image, swing in tries for sideways in (False, True))
+
+
+def shows_title(page: pypdfium2.PdfPage, content: PageContent) -> bool:
+    """Whether the page, without its native text, is a photograph with what may be a line of large letters."""
+    with hidden(texts_of(page)):
+        coarse = _thumbnail(page, content, Shape(0, 0, content.width, content.height), TITLE_DPI)
+    return not has_background(coarse.histogram()) and find_lines(coarse, TITLE_SWING)[0] > 0
 
 
 def regions_with_text(page: pypdfium2.PdfPage, content: PageContent, regions: list[Shape]) -> list[Shape]:
@@ -94,10 +103,10 @@ def has_background(levels: list[int]) -> bool:
     return max([sum(levels[low : low + GROUND_LEVELS]) for low in range(0, 200, 8)]) >= GROUND_SHARE * sum(levels)
 
 
-def _thumbnail(page: pypdfium2.PdfPage, content: PageContent, region: Shape) -> Image.Image:
+def _thumbnail(page: pypdfium2.PdfPage, content: PageContent, region: Shape, dpi: int = DPI) -> Image.Image:
     box = Shape(region.x0, region.top, region.x1, region.bottom)
     turn_boxes([box], content.turn, content.width, content.height)
-    scale = min(DPI / POINTS_PER_INCH, LONGEST_SIDE / max(box.x1 - box.x0, box.bottom - box.top))
+    scale = min(dpi / POINTS_PER_INCH, LONGEST_SIDE / max(box.x1 - box.x0, box.bottom - box.top))
     image: Image.Image = render(page, content, (box.x0, box.top, box.x1, box.bottom), scale).to_pil()
     return image
 

@@ -17,7 +17,7 @@ OBJECTS_PER_COLLECTION = 200_000
 
 
 class _WithoutPandas:
-    """pyarrow and pytesseract import pandas if they can, which takes as long as 100 pages and gains us nothing."""
+    """pyarrow imports pandas if it can, which takes as long as 100 pages and gains us nothing."""
 
     def find_spec(self, name: str, *_: object) -> None:
         if name == "pandas":

@@ -18,15 +18,26 @@ class OcrMode(StrEnum):
     ALWAYS = "always"
 
 
+class OcrEngineName(StrEnum):
+    TESSERACT = "tesseract"
+    PPOCR = "ppocr"
+
+
 _ON_OR_OFF = {"negatable": True}  # An output remembers these, so each needs a --no-... flag.
-_ADVICE = {"ocr": f"; write one of {', '.join(OcrMode)}", "pages": "; write them as in '1-5,7,12-'"}
+_ADVICE = {
+    "ocr_engine": f"; write one of {', '.join(OcrEngineName)}",
+    "ocr": f"; write one of {', '.join(OcrMode)}",
+    "pages": "; write them as in '1-5,7,12-'",
+}
 
 
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """How documents are fetched and read. Mappings have no flag: they come from a job file or from Python."""
 
     pages: Annotated[str | None, Meta(description="Pages to read, from 1, such as 1-5,7,12-; or all.")] = None
-    ocr: Annotated[OcrMode, Meta(description="Which pages go to Tesseract.")] = OcrMode.AUTO
+    ocr: Annotated[OcrMode, Meta(description="Which pages OCR reads.")] = OcrMode.AUTO
+    ocr_engine: Annotated[OcrEngineName, Meta(description="What reads them.")] = OcrEngineName.TESSERACT
+    ocr_models: Annotated[str | None, Meta(description="A folder or URI with the models of ppocr.")] = None
     ocr_lang: Annotated[str, Meta(description="Tesseract's languages, such as eng+deu.")] = "eng"
     password_file: Annotated[str | None, Meta(description="A file or URI with one candidate password a line.")] = None
     keep_headers: Annotated[

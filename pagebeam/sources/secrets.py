@@ -25,7 +25,7 @@ def resolved(value: Any) -> Any:
 
 def refuse_literal_secrets(options: Options, addresses: Iterable[str]) -> None:
     """Raise a UsageError if a graph that holds these would show a secret to whoever can see the job."""
-    for address in filter(None, [*addresses, options.cache, options.password_file]):
+    for address in filter(None, [*addresses, options.cache, options.password_file, options.ocr_models]):
         if masked(address) != address:
             raise UsageError(
                 f"{masked(address)} holds a secret, which the job's graph would show. "

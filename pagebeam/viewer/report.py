@@ -42,6 +42,7 @@ def inspect_command(entry: Entry, page_index: int | None = None, config: str | N
     flags = {
         "--pages": used.pages if page_index is None else str(page_index + 1),
         "--ocr": used.ocr != default.ocr and used.ocr,
+        "--ocr-engine": used.ocr_engine != default.ocr_engine and used.ocr_engine,
         "--ocr-lang": used.ocr_lang != default.ocr_lang and used.ocr_lang,
         "--config": config and masked(config),
     }

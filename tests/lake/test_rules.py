@@ -364,3 +364,9 @@ def test_a_document_that_cannot_be_written_costs_only_itself(lake, faults, fault
     faults({"assembly": fault})
     assert list(lake.run(page_timeout=2, max_memory_mb=300).faults) == [code]
     assert lake.holds() == {"good": "2", "bad": FAILED, "was_good": "1"}
+
+
+def test_an_output_remembers_its_ocr_engine(lake):
+    lake.fill(a="1")
+    runs = [{}, {"ocr_engine": "ppocr"}, {}, {"ocr_engine": "tesseract"}]
+    assert [lake.run(ocr="never", **options).tried for options in runs] == [1, 1, 0, 1]

@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pikepdf
 import pypdfium2
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
@@ -66,6 +66,16 @@ def scan(*layers, angle=0, size=SIZE, dpi=200):
     image = image_of(*layers, size=size, dpi=dpi).rotate(angle, Image.BICUBIC, expand=angle % 90 == 0, fillcolor=255)
     size = size[::-1] if angle % 180 == 90 else size
     return pdf(picture(image, (0, 0, *size)), size=size)
+
+
+def asian_scan(lines, *, vertical=False):
+    """Chinese or Japanese in rows, or in columns from right to left."""
+    image, font = Image.new("L", (1800, 1800), 255), ImageFont.truetype("wqy-microhei.ttc", 80)
+    for row, line in enumerate(lines):
+        for at, letter in enumerate(line):
+            corner = (1600 - 140 * row, 100 + 82 * at) if vertical else (100 + 82 * at, 100 + 140 * row)
+            ImageDraw.Draw(image).text(corner, letter, 0, font)
+    return pdf(picture(image.reduce(2), (0, 0, 300, 300)), size=(300, 300))
 
 
 def photo(seed=0):

@@ -160,7 +160,8 @@ def test_another_language(tmp_path):
     assert text_of(page) == " ".join(lines)
 
 
-def test_a_script_that_the_languages_lack_is_named_and_not_guessed(tmp_path):
+def test_a_script_that_the_languages_lack_is_named_and_not_guessed(tmp_path, only_languages):
+    only_languages()
     page, footer = read(tmp_path, scan(text(RUSSIAN, 20, font="DejaVu")))
     assert (page.spans, codes(page)) == ([], [("OCR_SCRIPT_UNSUPPORTED", "error")])
     assert "Cyrillic" in page.errors[0].message

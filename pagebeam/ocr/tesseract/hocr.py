@@ -2,9 +2,7 @@
 
 from xml.etree import ElementTree
 
-from pagebeam.ocr.words import OcrLine, OcrWord
-
-KNOWN_WORD = 0.94  # Tesseract gives as much to a clear word in its dictionary, and less to any other.
+from pagebeam.ocr.words import KNOWN_WORD, OcrLine, OcrWord
 
 
 def parse_lines(hocr: bytes) -> list[OcrLine]:

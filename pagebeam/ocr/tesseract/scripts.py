@@ -12,7 +12,7 @@ _LANGUAGES = {
     "Greek": "ell grc",
     "Gujarati": "guj",
     "Gurmukhi": "pan",
-    "Han": "chi_sim chi_tra chi_sim_vert chi_tra_vert jpn jpn_vert",
+    "Han": "chi_sim chi_tra jpn chi_sim_vert chi_tra_vert jpn_vert",
     "Hangul": "kor kor_vert",
     "Hebrew": "heb yid",
     "Hiragana": "jpn jpn_vert",
@@ -31,15 +31,48 @@ _LANGUAGES = {
     "Thai": "tha",
     "Tibetan": "bod dzo",
 }
+WITH_LATIN = {"Han", "Hangul", "Hiragana", "Japanese", "Katakana", "Korean"}  # Their models read English too.
 _NOT_LATIN = {language for languages in _LANGUAGES.values() for language in languages.split()}
+# Debian names the packages of whole scripts by ISO 15924. For the others, that is the script's first four letters.
+_SCRIPT_CODES = {
+    "Armenian": "armn",
+    "Canadian": "cans",
+    "Cyrillic": "cyrl",
+    "Greek": "grek",
+    "Gujarati": "gujr",
+    "Gurmukhi": "guru",
+    "Japanese": "jpan",
+    "Kannada": "knda",
+    "Khmer": "khmr",
+    "Lao": "laoo",
+    "Latin": "latn",
+    "Malayalam": "mlym",
+    "Myanmar": "mymr",
+    "Oriya": "orya",
+    "Syriac": "syrc",
+    "Tamil": "taml",
+    "Tibetan": "tibt",
+}
 
 
-def missing_language(script: str, languages: str) -> str | None:
-    """A language to add for this script, or None if one of `languages`, such as eng+deu, covers it."""
+def languages_for(script: str) -> list[str]:
+    """The commonest first, and last the models for the whole script, as Debian and Homebrew name them."""
+    return [*_LANGUAGES.get(script, "eng").split(), script, f"script/{script}"]
+
+
+def covers(script: str, languages: str) -> bool:
+    """Whether one of `languages`, such as eng+deu, is written in the script."""
     chosen = set(languages.split("+"))
-    if any(script.lower() in language.lower() for language in chosen):  # A model for a whole script.
-        return None
     if script not in _LANGUAGES:
-        return "eng" if chosen <= _NOT_LATIN else None
-    covering = _LANGUAGES[script].split()
-    return None if chosen.intersection(covering) else covering[0]
+        return not chosen <= _NOT_LATIN
+    whole = any(script.lower() in language.lower() for language in chosen)
+    return whole or not chosen.isdisjoint(_LANGUAGES[script].split())
+
+
+def package_of(language: str) -> str:
+    """Debian's package for a language such as chi_sim, or for a whole script such as script/Latin or HanS_vert."""
+    name = language.removeprefix("script/")
+    if name[:1].isupper():
+        script = name.partition("_")[0]
+        name = f"script_{_SCRIPT_CODES.get(script, script[:4])}{'_vert' * name.endswith('_vert')}"
+    return f"tesseract-ocr-{name.lower().replace('_', '-')}"

@@ -1,8 +1,13 @@
 """The word lists that Tesseract's own language files hold, as graphs of letters."""
 
 import struct
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+
+from pagebeam.ocr.tesseract.installation import language_files
+
+IsWord = Callable[[str], bool]
 
 WORDS, ALPHABET = 19, 21  # Their places in a .traineddata file's table of contents.
 GRAPH_HEADER = struct.Struct("<hii")  # A magic number, and the counts of letters and of edges.
@@ -35,9 +40,13 @@ class WordList:
         return bool(flags & WORD_END)
 
 
-def is_word(word: str, files: list[Path]) -> bool:
-    """Whether one of these languages has the word, as it stands or without its capitals."""
-    return any(form in words for words in filter(None, map(_word_list, files)) for form in {word, word.lower()})
+def lexicon(languages: str) -> IsWord:
+    """A test of whether one of these languages has a word, as it stands or without its capitals.
+
+    A language that is not installed has none.
+    """
+    lists = [words for file in language_files(languages) if (words := _word_list(file))]
+    return lambda word: any(form in words for words in lists for form in {word, word.lower()})
 
 
 @cache

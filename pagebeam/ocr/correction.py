@@ -1,10 +1,10 @@
-"""Correct Tesseract's typical mistakes, where the image or its word lists show them."""
+"""Correct OCR's typical mistakes, where the image or the languages' word lists show them."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
+from statistics import median
 from string import punctuation
 from unicodedata import normalize
 
@@ -13,10 +13,8 @@ from numpy.typing import NDArray
 
 from pagebeam.ocr.components import darker, find_blobs
 from pagebeam.ocr.geometry import Pixels
-from pagebeam.ocr.tesseract.hocr import KNOWN_WORD
-from pagebeam.ocr.words import OcrLine, OcrWord, words_of
-
-IsWord = Callable[[str], bool]
+from pagebeam.ocr.tesseract.word_lists import IsWord
+from pagebeam.ocr.words import KNOWN_WORD, OcrLine, OcrWord, words_of
 
 INK = 145  # A darker pixel is part of a letter.
 FAINT_INK = 190  # Blur leaves a dot lighter.
@@ -25,6 +23,7 @@ BULLET_LIFT = 0.3  # A bullet's foot is less than this share of a line's height 
 BULLET_INK = 0.72  # Of its box; a disc fills 0.79, and a bold letter 0.6.
 TIGHT_SPACE = 0.14  # The narrowest space, as a share of a line's height.
 LETTER_GAP = 0.8  # No gap between letters is wider than this share of the space.
+FALSE_SPACE = 0.6  # A gap under this share of the usual space may be only the room round a narrow letter.
 LONG_PART = 5  # Letters. Word lists hold most shorter syllables.
 SHORTEST_RESPELT = 3  # Letters.
 CLEAR_NAME = 0.9
@@ -37,8 +36,10 @@ _WIDTHS = dict.fromkeys("ijl.,;:'‘’!", 0.55) | dict.fromkeys("frst", 0.75) |
 
 
 def correct(lines: list[OcrLine], image: Pixels, is_word: IsWord) -> None:
-    """Tesseract's models know no bullet, take I for a bar and a tab for an underscore, and miss spaces and points."""
+    """Engines misread bullets, take I for a bar and a tab for an underscore, and miss spaces and points."""
     usual = {word.text.lower() for word in words_of(lines) if word.confidence >= KNOWN_WORD and word.text[1:]}
+    page_gaps = [gap for line in lines for gap in _gaps(line.words)]
+    space = median(page_gaps or [0])
     for line in lines:
         if line.turn:
             continue
@@ -49,6 +50,7 @@ def correct(lines: list[OcrLine], image: Pixels, is_word: IsWord) -> None:
                 word.text = "I"
             elif word.confidence < KNOWN_WORD:
                 word.text = word.text.rstrip("_") or word.text
+        line.words = _joined(line.words, space, is_word)
         line.words = [part for word in line.words for part in _split(word, line.height, image, usual, is_word)]
         for word in line.words:
             if word.text.rstrip("%").isdigit() and _has_point(word, line.height, image):
@@ -68,6 +70,28 @@ def _is_bullet(word: OcrWord, line_height: float, image: Pixels) -> bool:
     sized = BULLET_SIDES[0] <= long / line_height <= BULLET_SIDES[1]
     low = word.baseline - word.bottom < BULLET_LIFT * line_height
     return sized and low and long - short <= 1 + short / 5 and bool(solid.mean() >= BULLET_INK)
+
+
+def _gaps(words: list[OcrWord]) -> list[float]:
+    return [after.x0 - word.x1 for word, after in pairwise(words)]
+
+
+def _joined(words: list[OcrWord], page_space: float, is_word: IsWord) -> list[OcrWord]:
+    """The words of a line, with the halves joined that a narrow gap parts, as typewriter fonts have."""
+    gaps = _gaps(words)
+    space = min(median(gaps), page_space) if len(gaps) > 2 else page_space
+    joined = words[:1]
+    for word, gap in zip(words[1:], gaps, strict=True):
+        last = joined[-1]
+        whole, head, tail = (_WORD.fullmatch(text) for text in (last.text + word.text, last.text, word.text))
+        narrow = gap < FALSE_SPACE * space
+        if narrow and whole and head and tail and is_word(whole[1]) and not (is_word(head[1]) and is_word(tail[1])):
+            top, bottom = min(last.top, word.top), max(last.bottom, word.bottom)
+            confidence = min(last.confidence, word.confidence)
+            joined[-1] = OcrWord(whole[0], last.x0, top, word.x1, bottom, last.baseline, confidence)
+        else:
+            joined.append(word)
+    return joined
 
 
 def _split(word: OcrWord, line_height: float, image: Pixels, usual: set[str], is_word: IsWord) -> list[OcrWord]:
@@ -106,7 +130,7 @@ def _respell(words: list[OcrWord], is_word: IsWord) -> None:
 
 
 def _respelt(word: OcrWord, head: str, names: Counter[str], is_word: IsWord) -> str:
-    """For an unknown word, the likeliest known one that differs by a letter which Tesseract saw there too."""
+    """For an unknown word, the likeliest known one that differs by a letter in which the engine hesitated."""
     match = _WORD.fullmatch(word.text)
     if not match or len(word.choices) != len(word.text) or len(match[1]) < SHORTEST_RESPELT:
         return word.text
@@ -117,7 +141,11 @@ def _respelt(word: OcrWord, head: str, names: Counter[str], is_word: IsWord) -> 
         text = word.text[:at] + letter + word.text[at + 1 :]
         same = letter in normalize("NFD", word.text[at]) + word.text[at]  # An accent is seldom imagined.
         whole = head + text[slice(*match.span(1))]
-        if sure >= SECOND_CHOICE and letter.isalpha() and not same and (whole in names or is_word(whole)):
+        if (
+            sure >= SECOND_CHOICE
+            and (not letter or (letter.isalpha() and not same))
+            and (whole in names or is_word(whole))
+        ):
             return text
     return word.text
 

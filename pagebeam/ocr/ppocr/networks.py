@@ -1,0 +1,44 @@
+"""The models, loaded into onnxruntime once in each process."""
+
+from typing import Any
+
+import numpy as np
+import onnxruntime
+import yaml
+from numpy.typing import NDArray
+
+from pagebeam.ocr.ppocr.models import DETECTOR, model_file
+from pagebeam.records.options import Options
+
+BLANK, SPACE = 0, -1  # Places in a recogniser's alphabet. The blank stands between characters.
+
+
+class Network:
+    def __init__(self, name: str, options: Options) -> None:
+        settings = onnxruntime.SessionOptions()
+        settings.intra_op_num_threads = 1  # Every core has a process of its own.
+        settings.enable_mem_pattern = False  # It would keep a plan for each width of line.
+        model = model_file(f"{name}/inference.onnx", options)
+        self._session = onnxruntime.InferenceSession(model, settings, providers=["CPUExecutionProvider"])
+        self.alphabet: list[str] = []
+        if name != DETECTOR:
+            config = yaml.load(model_file(f"{name}/inference.yml", options), yaml.CBaseLoader)
+            self.alphabet = ["", *config["PostProcess"]["character_dict"], " "]
+
+    def run(self, planes: NDArray[Any]) -> NDArray[np.float32]:
+        """The output for one image, given as three colour planes or one grey one."""
+        batch = np.ascontiguousarray(np.broadcast_to(planes, (1, 3, *planes.shape[-2:])), np.float32)
+        return np.asarray(self._session.run(None, {"x": batch})[0][0])
+
+
+_loaded: dict[str, Network] = {}
+
+
+def network(name: str, options: Options) -> Network:
+    """Digests fix the files' contents, so it does not matter which job's options led to them."""
+    if name not in _loaded:
+        _loaded[name] = Network(name, options)
+    return _loaded[name]
+
+
+onnxruntime.disable_telemetry_events()
