@@ -19,7 +19,8 @@ NUDGE = cython.declare(cython.double, 0.01)  # In points: a mark with no width b
 RTL_WEIGHT = 2  # Latin terms are common in Arabic and Hebrew sentences; the reverse is rare.
 
 # What keeps its order inside a word: right-to-left letters, or Latin text and numbers with their inner punctuation.
-_ATOM = re.compile(r"R+|L+(?:[^RL ]{1,3}L+)*%?|.", re.DOTALL)
+_NUMBER = re.compile(r"L+(?:[^RL ]{1,3}L+)*%?|.", re.DOTALL)
+_ATOM = re.compile(f"R+|{_NUMBER.pattern}", re.DOTALL)
 # PDFium expands Arabic's ligatures in reading order, though it lays a glyph's other characters backwards.
 _LIGATURE = re.compile("\u0627\u0644\u0644\u0647|\u0644[\u0622\u0623\u0625\u0627]")
 _OPENING = re.compile(r"(?<!\S)[)\]}»](?=\w)")
@@ -110,12 +111,26 @@ def logical_text(words: list[Word]) -> str:
             kinds.append(" ")
         pieces.append(word.text)
         kinds.append(_word_kind(word.text))
+    pieces, kinds = _whole_numbers(pieces, kinds)
     # A stretch against the line's direction reaches over the spaces, signs and numbers inside it.
     for stretch in re.finditer(r"L(?:[^R]*[LN])?" if leftwards else r"R(?:[^L]*R)?", "".join(kinds)):
         pieces[stretch.start() : stretch.end()] = pieces[stretch.start() : stretch.end()][::-1]
     text = "".join(pieces[::-1] if leftwards else pieces)
     # Files disagree on whether a bracket's code is its shape or its meaning, so its side of the word decides.
     return _CLOSING.sub(_mirrored, _OPENING.sub(_mirrored, text))
+
+
+@cython.cfunc
+def _whole_numbers(pieces: list[str], kinds: list[str]) -> tuple[list[str], list[str]]:
+    """Joins the pieces of a number, a date or a code that a change of font has cut."""
+    signs = [
+        "L" if kind in "LN" else piece[0] if kind == " " else "R" for piece, kind in zip(pieces, kinds, strict=True)
+    ]
+    atoms = [atom.span() for atom in _NUMBER.finditer("".join(signs))]
+    return (
+        ["".join(pieces[start:end]) for start, end in atoms],
+        ["L" if "L" in kinds[start:end] else kinds[start] for start, end in atoms],
+    )
 
 
 @cython.cfunc

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from pagebeam.content.characters import is_dingbats
 from pagebeam.content.items import Style
+from pagebeam.content.symbol_fonts import is_dingbats
 from pagebeam.records.page import ConfidenceSource
 
 # Bits of a font descriptor's /Flags.
@@ -49,12 +49,19 @@ def make_style(font: str, size: float, color: int = 0, mode: int = 0, flags: int
     return style
 
 
-def guessed(style: Style) -> Style:
-    """The same look, for glyphs whose font does not say which characters they are."""
+def guessed(style: Style, unmapped: bool) -> Style:
+    """The same look, for words whose font does not say which characters they are."""
     twin = Style(style.font, style.size, ConfidenceSource.HEURISTIC)
     twin.bold, twin.italic, twin.mono, twin.smallcaps = style.bold, style.italic, style.mono, style.smallcaps
     twin.color, twin.rendering_mode = style.color, style.rendering_mode
+    twin.symbolic, twin.unmapped = style.symbolic, unmapped
     return twin
+
+
+@lru_cache(maxsize=1024)
+def plain_name(font: str) -> str:
+    """Without the tag that marks a subset."""
+    return "".join(filter(str.isprintable, _SUBSET.sub("", font)))
 
 
 @lru_cache(maxsize=1024)
@@ -67,7 +74,7 @@ def needs_measuring(font: str, flags: int, heavy: bool) -> bool:
 
 @lru_cache(maxsize=1024)
 def _traits(font: str, flags: int) -> tuple[str, bool, bool, bool, bool, bool]:
-    name = "".join(filter(str.isprintable, _SUBSET.sub("", font)))
+    name = plain_name(font)
     heavy = flags & FORCE_BOLD and not _NOT_BOLD.search(name)
     return (
         name,

@@ -5,9 +5,10 @@ from pagebeam.content.items cimport Style
 @cython.final
 cdef class Pen:
     cdef public Style style
-    cdef public double dx, dy
+    cdef public double dx, dy, confidence
     cdef public int turn, mcid
     cdef public bint slanted
+    cpdef Pen doubting(self, double confidence)
 
 @cython.final
 cdef class Glyph:

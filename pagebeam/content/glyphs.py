@@ -19,11 +19,17 @@ class Pen:
         self.dx = dx
         self.dy = dy
         self.mcid = mcid
+        self.confidence = 1.0  # In the glyphs' characters. At 0 they are only the font's own codes.
         self.slanted = min(abs(dx), abs(dy)) > MAX_SKEW
         if abs(dx) >= abs(dy):
             self.turn = 0 if dx > 0 else 2
         else:
             self.turn = 1 if dy > 0 else 3
+
+    def doubting(self, confidence: float) -> Pen:
+        pen: Pen = Pen(self.style, self.dx, self.dy, self.mcid)
+        pen.confidence = confidence
+        return pen
 
 
 @cython.final
@@ -49,3 +55,14 @@ class Glyph:
     def across(self, other: Glyph) -> float:
         """How far the other's origin lies below this one's baseline."""
         return (other.y - self.y) * self.pen.dx - (other.x - self.x) * self.pen.dy
+
+
+def substituted(glyphs: list[Glyph], changes: dict[Glyph, list[Glyph]]) -> list[Glyph]:
+    """The glyphs, with each that is among the changes replaced by those that it is given."""
+    result: list[Glyph] = []
+    for glyph in glyphs:
+        if (new := changes.get(glyph)) is None:
+            result.append(glyph)
+        else:
+            result += new
+    return result

@@ -4,7 +4,7 @@ cdef class Rect:
 cdef class Style:
     cdef public str font
     cdef public double size
-    cdef public bint bold, italic, mono, smallcaps, symbolic
+    cdef public bint bold, italic, mono, smallcaps, symbolic, unmapped
     cdef public str color
     cdef public int rendering_mode
     cdef public object source
@@ -26,3 +26,7 @@ cdef class Line(Rect):
 
 cdef class Shape(Rect):
     cdef public int color, segments
+
+cdef class Square(Shape):
+    cdef public int fill
+    cdef public bint is_rounded

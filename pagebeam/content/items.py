@@ -29,6 +29,7 @@ class Style:
         self.source = source
         self.bold = self.italic = self.mono = self.smallcaps = False
         self.symbolic = False  # Its font shows pictures, though its codes may be those of letters.
+        self.unmapped = False  # Some of its glyphs could not be read, and stand as the codes that the font gives them.
         self.color = "#000000"
         self.rendering_mode = 0
         self.lang: str | None = None
@@ -89,3 +90,14 @@ class Shape(Rect):
         self.bottom = bottom
         self.color = color
         self.segments = 0  # Of a filled curve. Text drawn as outlines has many.
+
+
+@cython.no_gc
+@cython.cclass
+class Square(Shape):
+    """A small square. `color` is that of its outline, or else of its fill."""
+
+    def __init__(self, box: Rect, color: int, fill: int, is_rounded: bool = False) -> None:
+        Shape.__init__(self, box.x0, box.top, box.x1, box.bottom, color)
+        self.fill = fill  # -1 for none.
+        self.is_rounded = is_rounded  # Then its outline is among the page's curves too.

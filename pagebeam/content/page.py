@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from pagebeam.content.items import Shape, Word
+from pagebeam.content.items import Shape, Square, Word
 from pagebeam.records.diagnostics import Diagnostic
 
 TaggedRows = list[list[tuple[bool, int, int, list[int]]]]
@@ -22,6 +22,7 @@ class PageContent:
     rules: list[Shape] = field(default_factory=list)  # Horizontal and vertical strokes, and thin rectangles.
     fills: list[Shape] = field(default_factory=list)  # Filled rectangles.
     curves: list[Shape] = field(default_factory=list)  # Every other path.
+    squares: list[Square] = field(default_factory=list)  # Those of the paths that may be check boxes.
     images: list[Shape] = field(default_factory=list)
     struck: set[Word] = field(default_factory=set)  # This and `links` are filled in by `text.marks`.
     links: dict[Word, str] = field(default_factory=dict)

@@ -33,7 +33,11 @@ def is_unspaced(code: cython.uint) -> cython.bint:
 
 def is_mark(code: cython.uint) -> cython.bint:
     """A sign that stands above or below the letter before it."""
-    return 0x300 <= code < 0x2000 and not is_letter(code) and unicodedata.category(chr(code)) == "Mn"
+    return (
+        (0x300 <= code < 0x2000 or 0x20D0 <= code < 0x2100)
+        and not is_letter(code)
+        and unicodedata.category(chr(code)) == "Mn"
+    )
 
 
 def is_letter(code: cython.uint) -> cython.bint:

@@ -10,7 +10,6 @@ from cython.cimports.pagebeam.content.scripts import is_cjk, is_letter, is_mark,
 
 from pagebeam.content.bidi import order_visually
 from pagebeam.content.turning import DESCENT
-from pagebeam.records.page import ConfidenceSource
 
 # In ems.
 SAME_BASELINE = cython.declare(cython.double, 0.1)
@@ -28,7 +27,7 @@ MIN_VERTICAL_STEPS = cython.declare(cython.int, 2)
 SAME_WIDTH = 1.05  # Bitmaps are a whole number of dots wide.
 FEWEST_LETTERS = 8  # A few letters are equally wide in any font.
 
-_NATIVE = ConfidenceSource.NATIVE
+NEGATION = cython.declare(cython.uint, 0x338)  # TeX draws this stroke first, and then the sign that it crosses out.
 _ACCENTS: dict[int, int] = {
     ord(spacing): ord(combining)
     for spacing, combining in zip(
@@ -69,7 +68,7 @@ def _plain_code(glyph: Glyph) -> cython.uint:
     code: cython.uint = glyph.code
     if 0xD800 <= code < 0xE000 or code > 0x10FFFF:
         return 0xFFFD
-    if glyph.pen.style.source is not _NATIVE:
+    if glyph.pen.confidence == 0:
         return code
     if code == 0xAD:  # Many fonts give this code to their only hyphen.
         return ord("-") if glyph.advance > MIN_HYPHEN * glyph.pen.style.size else 0x200B
@@ -98,7 +97,8 @@ def _attach_marks(glyphs: list[Glyph]) -> None:
             continue
         before: Glyph = glyphs[max(index - 1, 0)]
         after: Glyph = glyphs[min(index + 1, len(glyphs) - 1)]
-        if _carries(after, mark) and not _carries(before, mark) and code < 0x370:
+        negates: cython.bint = code == NEGATION and after is not mark and abs(mark.along(after)) < after.advance / 4
+        if negates or (_carries(after, mark) and not _carries(before, mark) and not 0x370 <= code < 0x2000):
             base: Glyph = after
             glyphs[index], glyphs[index + 1] = base, mark
             base.space_before = mark.space_before
@@ -111,6 +111,8 @@ def _attach_marks(glyphs: list[Glyph]) -> None:
         mark.code = _ACCENTS.get(code, code)
         if base.code == ord("ı"):  # TeX takes the dot off an i to make room for the accent.
             base.code = ord("i")
+        if mark.pen.confidence < base.pen.confidence:
+            base.pen = base.pen.doubting(mark.pen.confidence)
         mark.x, mark.y, mark.advance, mark.pen, mark.space_before = base.x, base.y, base.advance, base.pen, False
 
 
@@ -240,3 +242,4 @@ def _write_down(column: list[Glyph]) -> None:
         glyph.y += size * (DESCENT * pen.dy - IDEOGRAPH_TOP * pen.dx)
         glyph.advance = size
         glyph.pen = Pen(pen.style, -pen.dy, pen.dx, pen.mcid)
+        glyph.pen.confidence = pen.confidence

@@ -44,7 +44,7 @@ def turn_upright(content: PageContent) -> None:
     if turn == 0:
         return
     turn_words(content.words, -turn, content.width, content.height)
-    for shapes in (content.rules, content.fills, content.curves, content.images):
+    for shapes in (content.rules, content.fills, content.curves, content.squares, content.images):
         turn_boxes(shapes, -turn, content.width, content.height)
     content.turn = turn
     if turn != 2:

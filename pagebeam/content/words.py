@@ -3,14 +3,15 @@
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
-from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.content.items import Style, Word
 from cython.cimports.pagebeam.content.scripts import is_cjk, is_rtl
 
 from pagebeam.content.characters import clean_text, order_vowels
+from pagebeam.content.fonts import guessed
+from pagebeam.content.ocr_layer import INVISIBLE, fit_layer
 from pagebeam.content.overprints import may_overlap, merge_overprints
 from pagebeam.content.shaping import absorb_tracking, find_typewriters, unshape
 from pagebeam.content.turning import DESCENT
-from pagebeam.records.page import ConfidenceSource
 
 # In ems.
 ASCENT = cython.declare(cython.double, 1 - DESCENT)
@@ -28,22 +29,41 @@ BACKSTEP = cython.declare(cython.double, 0.2)  # Kerning never goes back so far 
 
 MAX_LETTERS = cython.declare(cython.int, 256)  # A longer word goes on in the next Word.
 LOOSE_LETTERS = cython.declare(cython.int, 3)  # So many one-letter words in a row suggest letter spacing.
-GUESSED_CONFIDENCE = cython.declare(cython.double, 0.5)
+UNMAPPED_CONFIDENCE = cython.declare(cython.double, 0.5)  # A code is often the character all the same.
 
-_NATIVE = cython.declare(object, ConfidenceSource.NATIVE)
+_INVISIBLE = cython.declare(cython.int, INVISIBLE)
 
 
 def build_words(glyphs: list[Glyph]) -> list[Word]:
     """The words that these glyphs, given in drawing order, spell on the displayed page."""
     glyphs = unshape(glyphs)
     words: list[Word] = _spell(glyphs)
+    if [word for word in words if word.style.rendering_mode == _INVISIBLE]:
+        fit_layer([glyph for glyph in glyphs if glyph.pen.style.rendering_mode == _INVISIBLE])
+        words = _spell(glyphs)
     if [word for word in words if len(word.style.font) == 0]:
         find_typewriters(glyphs)
     if may_overlap(words) and (merged := merge_overprints(glyphs)) is not glyphs:
         glyphs, words = merged, _spell(merged)
     if _has_loose_letters(words) and absorb_tracking(glyphs):
         words = _spell(glyphs)
+    _mark_guesses(words)
     return words
+
+
+def words_among(words: list[Word], characters: str) -> list[Word]:
+    """The words that are one of these characters alone."""
+    return [word for word in words if len(word.text) == 1 and word.text in characters]
+
+
+@cython.cfunc
+def _mark_guesses(words: list[Word]) -> None:
+    twins: dict[tuple[Style, bool], Style] = {}
+    for word in words:
+        if word.confidence < 1:
+            key = word.style, word.confidence == 0
+            word.style = twins.get(key) or twins.setdefault(key, guessed(*key))
+            word.confidence = word.confidence or UNMAPPED_CONFIDENCE
 
 
 @cython.cfunc
@@ -85,6 +105,7 @@ def _spell(glyphs: list[Glyph]) -> list[Word]:
                 break
             codes[length] = glyph.code
             length += 1
+            word.confidence = min(word.confidence, glyph.pen.confidence)
             plain = plain and _is_plain(glyph.code)
             if along + glyph.advance >= last.advance:
                 last = glyph
@@ -94,7 +115,7 @@ def _spell(glyphs: list[Glyph]) -> list[Word]:
         word.text = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, codes, length)
         if not plain or word.confidence < 1 or word.style.symbolic:
             text: str = word.text[::-1] if is_rtl(codes[0]) else word.text
-            word.text = clean_text(text, word.style.font, word.confidence < 1)
+            word.text = clean_text(text, word.style.font)
             if 0x900 <= last.code < 0xE00:
                 indic.append(word)
         if word.text:
@@ -127,9 +148,15 @@ def _space(last: Glyph, glyph: Glyph, marked: cython.bint) -> float:
     if not marked and (last.code | glyph.code) > 0x2000 and (is_cjk(last.code) or is_cjk(glyph.code)):
         return CJK_SPACE if is_cjk(last.code) and is_cjk(glyph.code) else MIXED_SPACE
     if not (marked or glyph.space_before):
-        return SHRUNK_SPACE if min(last.code, glyph.code) >= ord("A") and last.pen is glyph.pen else SPACE
+        return SHRUNK_SPACE if min(last.code, glyph.code) >= ord("A") and _is_one_run(last.pen, glyph.pen) else SPACE
     leans: cython.bint = last.pen.style.italic or last.code == ord("f")
     return MARKED_SPACE - OVERHANG * leans
+
+
+@cython.cfunc
+@cython.inline
+def _is_one_run(pen: Pen, other: Pen) -> cython.bint:
+    return pen is other or (pen.style is other.style and pen.confidence + other.confidence < 2)
 
 
 @cython.cfunc
@@ -146,7 +173,7 @@ def _start_word(glyph: Glyph, spaced: cython.bint, order: cython.int) -> Word:
     word.style = pen.style
     word.x0 = word.x1 = glyph.x
     word.top = word.bottom = word.baseline = glyph.y
-    word.confidence = 1.0 if pen.style.source is _NATIVE else GUESSED_CONFIDENCE
+    word.confidence = pen.confidence
     word.spaced = spaced
     word.turn = pen.turn
     word.slanted = pen.slanted

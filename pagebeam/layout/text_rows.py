@@ -192,14 +192,14 @@ def _is_number_or_sign(word: Word) -> cython.bint:
 
 
 def _opens_with_dingbat(row: TextRow) -> cython.bint:
-    """Whether a pictogram stands before its first word."""
+    """Whether a pictogram stands before its first word. A check box says more than a bullet, and stays."""
     first: Word = row.words[0]
     if len(first.text) > 1 or len(row.words) == 1:
         return False
     second: Word = row.words[1]
     if first.style.font == second.style.font or -x_overlap(first, second) < _BULLET_GAP * row.size or row.mono:
         return False
-    return category(first.text) in ("So", "Co", "Cc") and first.text not in "©®°№\ufffd"
+    return category(first.text) in ("So", "Co", "Cc") and first.text not in "©®°№☐☑☒\ufffd"
 
 
 def _ends_in_page_number(row: TextRow) -> cython.bint:

@@ -14,8 +14,6 @@ from cython.cimports.cpython.unicode import PyUnicode_1BYTE_KIND, PyUnicode_KIND
 from cython.cimports.libc.math import sqrt
 from cython.cimports.pagebeam.content.items import Style, Word
 
-from pagebeam.records.page import ConfidenceSource
-
 UNMAPPED_SHARE = cython.declare(cython.double, 0.08)  # Of a font's characters. Lost ligatures are far fewer.
 FLUENCY = 0.88  # Mean score of a letter: from 0.98 to 1.3 in languages and program code, about 0.65 when shuffled.
 CHANCE = 2.0  # A short text may score less than FLUENCY by this, divided by the root of its number of letters.
@@ -39,7 +37,6 @@ _SYMBOL = cython.declare(cython.int, 3)
 _NEUTRAL = cython.declare(cython.int, 4)
 _LATIN_END = cython.declare(cython.int, 0x250)
 _HAN_START = cython.declare(cython.int, 0x4E00)  # A guess between the two is the number of a glyph.
-_HEURISTIC = cython.declare(object, ConfidenceSource.HEURISTIC)
 
 
 def _kind(character: str) -> int:
@@ -83,7 +80,7 @@ class FontStatistics:
         self.words.append(word)
         text: str = word.text
         length: cython.int = len(text)
-        guessed: cython.bint = word.style.source is _HEURISTIC
+        guessed: cython.bint = word.style.unmapped
         if PyUnicode_KIND(text) != PyUnicode_1BYTE_KIND:
             for character in text:
                 code: cython.int = ord(character)

@@ -14,6 +14,7 @@ from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import REFETCH, PdfFile, open_file, repair_file
 from pagebeam.pdf.file.pages import leaf
 from pagebeam.pdf.file.syntax import Ref
+from pagebeam.pdf.font_tables import PageFonts
 from pagebeam.pdf.page import PageHandle
 from pagebeam.pdf.parts import DocumentParts, PageExtras
 from pagebeam.pdf.pdfium.engine import PdfiumEngine
@@ -39,6 +40,7 @@ class PdfDocument:
         self._file = file
         self._repaired: PdfDocument | None = None
         self._ahead: dict[int, PageHandle] = {}
+        self._font_memory: dict[object, object] = {}
         self._options = options
         self._destinations = Destinations(file)
         self._annotations = AnnotationReader(file, self._destinations, options)
@@ -118,7 +120,8 @@ class PdfDocument:
         if "Annots" in node:
             with self._file.optional_part("page's annotations", extras.errors):
                 self._annotations.read(node, index, view, extras, texts)
-        return PageHandle(extras, self._file, self._options, self._pdfium, index, node, view, damage, texts)
+        fonts = PageFonts(objects, node, self._font_memory)
+        return PageHandle(extras, self._file, self._options, self._pdfium, index, node, view, damage, texts, fonts)
 
     def _from_repaired(self, index: int) -> PageHandle | None:
         """For a page with an object that is not where the index says: the page by a rebuilt index, if that helps."""

@@ -5,12 +5,14 @@ from typing import Self
 
 import pypdfium2
 
+from pagebeam.content.check_boxes import read_check_boxes
 from pagebeam.content.page import PageContent
 from pagebeam.pdf.catalog.annotations import AnnotationTexts
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.integrity import IntegrityChecker
 from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import REFETCH, PdfFile
+from pagebeam.pdf.font_tables import PageFonts
 from pagebeam.pdf.parts import PageExtras
 from pagebeam.pdf.pdfium.content import read_content
 from pagebeam.pdf.pdfium.engine import PdfiumEngine
@@ -32,6 +34,7 @@ class PageHandle:
     _view: Viewport
     _damage: str | None
     _texts: AnnotationTexts
+    _fonts: PageFonts
     pdfium: pypdfium2.PdfPage | None = None  # None with the second engine.
 
     def __enter__(self) -> Self:
@@ -45,9 +48,9 @@ class PageHandle:
     def content(self) -> PageContent:
         file, view = self._file, self._view
         if self.pdfium:
-            content = read_content(self.pdfium.raw, view, "OCProperties" in file.catalog)
+            content = read_content(self.pdfium, view, self._fonts, "OCProperties" in file.catalog)
         else:
-            from pagebeam.pdf.fallback import read_with_pdfplumber
+            from pagebeam.pdf.fallback.content import read_with_pdfplumber
 
             content = read_with_pdfplumber(file, self._node, view)
         self._note_damage(content)
@@ -57,7 +60,8 @@ class PageHandle:
             add_values(content, self._texts.widgets, view, file.catalog.node("AcroForm"))
         if self._texts.stamps and self._engine:
             with file.optional_part("page's stamps", content.errors):
-                add_stamps(content, self._engine, self._index, self._texts.stamps, view)
+                add_stamps(content, self._engine, self._index, self._texts.stamps, view, self._fonts)
+        read_check_boxes(content)
         return content
 
     def _note_damage(self, content: PageContent) -> None:

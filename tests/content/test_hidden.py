@@ -3,13 +3,15 @@
 import pytest
 from pikepdf import Dictionary, Name
 
+from tests.content.pages import first_page
+
 SEEN = "BT /F 10 Tf 100 300 Td (Seen) Tj ET"
 PROBE = "BT /F 10 Tf 100 500 Td (Probe text) Tj ET"
 BACKDROP = "90 490 100 30 re f"
 
 
-@pytest.fixture
-def sheet(sheet):
+@pytest.fixture(params=[False, True], ids=["PDFium", "pdfplumber"])
+def sheet(sheet, request):
     """With a gradient, a tiling pattern, transparency, and layers that are on and off."""
     pdf = sheet.pdf
     blend = Dictionary(FunctionType=2, Domain=[0, 1], C0=[0, 0, 0.5], C1=[0.5, 0, 0], N=1)
@@ -29,6 +31,12 @@ def sheet(sheet):
     sheet.form("Small", PROBE, BBox=[0, 0, 50, 50])
     sheet.form("FormOn", PROBE, OC=on)
     sheet.form("FormOff", PROBE, OC=off)
+    sheet.add("ExtGState", "Half", Dictionary(ca=0.5))
+    sheet.add("ExtGState", "Multiply", Dictionary(BM=Name.Multiply))
+    pixel = {"Subtype": Name.Image, "Width": 1, "Height": 1, "BitsPerComponent": 8, "ColorSpace": Name.DeviceGray}
+    sheet.add("XObject", "Picture", pdf.make_stream(b"\x80", **pixel))
+    sheet.add("XObject", "Sheer", pdf.make_stream(b"\x80", SMask=pdf.make_stream(b"\x40", **pixel), **pixel))
+    sheet.fallback = request.param
     sheet.draw(SEEN)
     return sheet
 
@@ -51,6 +59,17 @@ HIDDEN = {
     "unpainted": f"3 Tr {PROBE}",
     "unpainted on a box and a rule": f"0.8 g {BACKDROP} 120 490 m 120 520 l S 3 Tr {PROBE}",
     "unpainted over other text": f"3 Tr {PROBE.replace('500', '300')}",
+    "under a black box": f"{PROBE} {BACKDROP}",
+    "under a white box": f"{PROBE} 1 g {BACKDROP}",
+    "under a tight box": f"{PROBE} 1 g 99.5 497.5 47 11 re f",
+    "under a thick stroke": f"{PROBE} 14 w 90 503 m 200 503 l S",
+    "under two boxes": f"{PROBE} 90 490 27 30 re f 117 490 80 30 re f",
+    "under a form": f"{PROBE} /Dark Do",
+    "under a picture": f"{PROBE} 100 0 0 30 90 490 cm /Picture Do",
+    "twice under a box": f"{PROBE} {PROBE} {BACKDROP}",
+    "sideways under a box": "BT /F 10 Tf 0 1 -1 0 105 490 Tm (Up) Tj ET 90 485 30 30 re f",
+    "black on a black box": f"{BACKDROP} {PROBE}",
+    "of an OCR layer, blacked out": f"q 600 0 0 400 0 400 cm /Picture Do Q 3 Tr {PROBE} {BACKDROP}",
 }
 VISIBLE = {
     "white on a box": f"{BACKDROP} 1 g {PROBE}",
@@ -75,11 +94,23 @@ VISIBLE = {
     "in a shown form": "/FormOn Do",
     "over a hidden layer": f"/OC /Off BDC {PROBE.replace('Probe', 'Other')} EMC /OC /On BDC {PROBE} EMC",
     "unpainted on a pattern that may be a scan": f"/Pattern cs /Tiles scn {BACKDROP} 3 Tr {PROBE}",
+    "under a translucent box": f"{PROBE} /Half gs {BACKDROP}",
+    "under a highlighter": f"{PROBE} /Multiply gs 1 1 0 rg {BACKDROP}",
+    "under a sheer picture": f"{PROBE} 100 0 0 30 90 490 cm /Sheer Do",
+    "under a box in a hidden layer": f"{PROBE} /OC /Off BDC {BACKDROP} EMC",
+    "under a box that is clipped away": f"{PROBE} 0 0 m 600 0 l 600 800 l W n {BACKDROP}",
+    "in a frame": f"{PROBE} 90 490 100 30 re 92 492 96 26 re f*",
+    "struck through": f"{PROBE} 90 502 100 1 re f",
+    "drawn again over its cover": f"{PROBE} 1 g {BACKDROP} 0 g {PROBE}",
 }
 
 
 def texts(sheet):
-    return sorted(span.text for span in sheet.read().spans)
+    """Each line's words."""
+    lines = {}
+    for word in sorted(first_page(sheet.save(), fallback=sheet.fallback).words, key=lambda word: word.x0):
+        lines.setdefault((round(word.baseline), word.style.size), []).append(" " * word.spaced + word.text)
+    return sorted("".join(line).strip() for line in lines.values())
 
 
 @pytest.mark.parametrize("operators", HIDDEN.values(), ids=HIDDEN)
@@ -118,3 +149,25 @@ def test_a_white_number_on_a_dark_glyph_stays_in(sheet):
 def test_only_the_clipped_part_of_a_text_stays_out(sheet):
     sheet.draw(f"0 0 127 800 re W n {PROBE}")
     assert texts(sheet) == ["Probe", "Seen"]
+
+
+def test_punctuation_in_a_frame_stays_in(sheet):
+    for row in range(12):
+        sheet.text("-1.5, 'a'", 100 + row / 7, 500 + 12.3 * row, 7)
+    sheet.draw("90 490 100 200 re 91 491 98 198 re f*")
+    assert texts(sheet) == ["-1.5, 'a'"] * 12 + ["Seen"]
+
+
+@pytest.mark.parametrize(("old", "new"), [("1,000.00", "7,250.00"), ("100", "700"), ("Due 1,000", "7,250")])
+def test_a_value_that_is_whited_out_gives_way_to_the_new_one(sheet, old, new):
+    label = old[: -len(new)]
+    sheet.text(old, 100 - 21.12 * bool(label))
+    sheet.draw("q 1 g 99 495 80 17 re f Q")
+    sheet.text(new)
+    assert texts(sheet) == sorted([label + new, "Seen"])
+
+
+def test_only_the_covered_part_of_a_text_stays_out(sheet):
+    sheet.text("Call Jones today", font="C")
+    sheet.draw("129 496 32 13 re f")
+    assert texts(sheet) == ["Call today", "Seen"]

@@ -1,6 +1,7 @@
 """Writing systems other than Latin. Glyphs are given as they stand on the page, from left to right."""
 
 import pytest
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 HEBREW, ARABIC = "שלום עולם", "مرحبا بالعالم"
 
@@ -37,6 +38,14 @@ def test_right_to_left_text_may_be_drawn_in_reading_order(sheet):
     for index, letter in enumerate(HEBREW):
         sheet.glyphs(letter, 300 - 5.56 * index)
     assert sheet.blocks() == [HEBREW]
+
+
+@pytest.mark.parametrize("parts", [["2031", "/", "04", "/", "20"], ["7", "-", "B", "12"], ["12", ".", "5", "%"]])
+def test_a_number_keeps_its_order_across_a_change_of_font(sheet, parts):
+    sheet.glyphs(ARABIC[::-1], 20)
+    sheet.draw("BT 96 500 Td " + " ".join(f"/{'FB'[n % 2]} 10 Tf ({part}) Tj" for n, part in enumerate(parts)) + " ET")
+    sheet.glyphs(ARABIC[::-1], 99 + sum(stringWidth(part, "Helvetica-Bold", 10) for part in parts))
+    assert sheet.blocks() == [f"{ARABIC} {''.join(parts)} {ARABIC}"]
 
 
 def test_right_to_left_spans_are_in_reading_order(sheet):

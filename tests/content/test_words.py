@@ -3,7 +3,6 @@
 import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from pagebeam.content.characters import clean_text
 from pagebeam.text.joining import join_lines
 
 
@@ -43,7 +42,7 @@ def test_spacing_and_accents(sheet, operators, text):
         ("𝑥=1", "𝑥=1"),
         ("a\xa0b\u2009c", "a b c"),
         ("well\xadknown", "well-known"),
-        ("\x93so\x94\x1b\x84", "“so”\ufffd\ufffd"),
+        ("\x93so\x94", "“so”"),
     ],
 )
 def test_characters_come_out_as_a_reader_means_them(sheet, glyphs, text):
@@ -158,8 +157,3 @@ def test_a_short_rule_on_the_baseline_is_an_underscore(sheet, height, text):
     for x in (116.8, 137.5):
         sheet.draw(f"{x} {500 + height} 3 0.4 re f")
     assert sheet.blocks() == [text]
-
-
-@pytest.mark.parametrize(("codes", "text"), [("\x10de\x1cne\x11", "“define”"), ("\x88", "•"), ("\x11", "\ufffd")])
-def test_the_codes_of_tex_s_nameless_fonts(codes, text):
-    assert clean_text(codes, "", True) == text

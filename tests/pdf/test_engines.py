@@ -14,17 +14,9 @@ from pagebeam.pdf.pdfium.engine import BATCH_PAGES
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import source_at
+from tests.content.pages import first_page
 from tests.pdf.pdfs import FONT, assemble, document, extract, line, stream
 from tests.processes import workers
-
-
-def first_page(path, *, fallback):
-    with (
-        closing(open_reader(source_at(str(path)), Options(), whole=True)) as reader,
-        closing(open_document(reader, Options(), fallback=fallback)) as pdf,
-        pdf.page(0) as page,
-    ):
-        return page.content()
 
 
 def by_place(words):

@@ -6,13 +6,11 @@ from itertools import accumulate
 
 import cython
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
-from cython.cimports.pagebeam.content.items import Style
 from cython.cimports.pagebeam.content.scripts import is_mark, is_rtl
 from cython.cimports.pagebeam.pdf.pdfium import native
 from cython.cimports.pagebeam.pdf.pdfium.native import Handle
 
 from pagebeam.pdf.file.strings import decode_untrimmed
-from pagebeam.records.page import ConfidenceSource
 
 SAME_LINE = cython.declare(cython.double, 0.8)  # In ems. Marks are drawn less far above or below their letter.
 MAX_MARKS = 32  # Only so many of the marks round a text are looked at.
@@ -29,25 +27,26 @@ class Replacement:
     text: str
     mcid: cython.int
     glyphs: list[Glyph]
-    style: Style
 
     def __init__(self, text: str, mcid: int) -> None:
         self.text = text
         self.mcid = mcid
         self.glyphs = []
 
-    def collect(self, glyph: Glyph, style: Style) -> bool:
-        """Takes a glyph, with the style that it has if its character is known, and says whether it is the first."""
-        if not self.glyphs:
-            self.style = style
+    def reset(self) -> None:
+        self.glyphs = []
+
+    def collect(self, glyph: Glyph) -> bool:
+        """Takes a glyph, and says whether it is the first."""
         self.glyphs.append(glyph)
         return len(self.glyphs) == 1
 
     def spell(self) -> list[Glyph]:
         """The text, spread evenly over the glyphs' place on their first line, from left to right."""
         first: Glyph = self.glyphs[0]
-        line: list[Glyph] = [glyph for glyph in self.glyphs if abs(first.across(glyph)) < SAME_LINE * self.style.size]
-        is_known = all([glyph.pen.style.source is ConfidenceSource.NATIVE for glyph in self.glyphs])  # noqa: C419
+        reach: float = SAME_LINE * first.pen.style.size
+        line: list[Glyph] = [glyph for glyph in self.glyphs if abs(first.across(glyph)) < reach]
+        is_known = all([glyph.pen.confidence == 1 for glyph in self.glyphs])  # noqa: C419
         if not line or (len(line) < len(self.glyphs) and is_known):
             return self.glyphs
         widest: Glyph = first
@@ -60,7 +59,7 @@ class Replacement:
         text: str = _LEFT_TO_RIGHT.sub(_backwards, self.text) if leftwards else self.text
         places: list[int] = list(accumulate([not is_mark(ord(character)) for character in text[1:]], initial=0))
         step: float = (right - left) / (places[-1] + 1)
-        pen: Pen = Pen(self.style, widest.pen.dx, widest.pen.dy, self.mcid)
+        pen: Pen = Pen(first.pen.style, widest.pen.dx, widest.pen.dy, self.mcid)
         spelled: list[Glyph] = []
         for character, place in zip(text, places, strict=True):
             along: float = right - (place + 1) * step if leftwards else left + place * step

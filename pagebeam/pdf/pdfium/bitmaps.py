@@ -7,7 +7,7 @@ from pypdfium2 import PdfBitmap, raw
 
 from pagebeam.content.items import Rect
 from pagebeam.content.page import PageContent
-from pagebeam.pdf.pdfium.hidden_text import PAPER_LEVEL
+from pagebeam.content.shapes import PAPER_LEVEL
 
 MAX_PIXELS = 1_000_000
 OPAQUE_WHITE, TRANSPARENT = 0xFFFFFFFF, 0
@@ -40,6 +40,10 @@ class RegionBitmap:
         first = PIXEL_BYTES * (left - self._left)
         starts = (row * self._stride + first for row in range(top - self._top, bottom - self._top))
         return [self._pixels[start : start + PIXEL_BYTES * (right - left)] for start in starts]
+
+    def levels(self, box: Rect) -> bytes:
+        """The brightness of each of a box's pixels, for which their green stands."""
+        return b"".join(self.crop(box))[1::PIXEL_BYTES]
 
     def uneven_rows(self, box: Rect) -> int:
         """How many different rows of a box are not all of one colour."""

@@ -2,7 +2,7 @@
 
 import cython
 from cython.cimports.libc.math import INFINITY, sqrt
-from cython.cimports.pagebeam.content.items import Rect
+from cython.cimports.pagebeam.content.items import Rect, Shape
 from cython.cimports.pagebeam.content.shapes import Tracer
 from cython.cimports.pagebeam.pdf.pdfium import native
 from cython.cimports.pagebeam.pdf.pdfium.actual_text import ActualTexts
@@ -81,9 +81,18 @@ class _Walk:
             self.candidates.note(item, box, _clipped(item, view, clip), layer)
         elif kind == PATH:
             if not self.tracer.is_full():
+                fills: cython.Py_ssize_t = len(self.tracer.fills)
+                curves: cython.Py_ssize_t = len(self.tracer.curves)
                 _trace(item, _placed(item, view), _clipped(item, view, clip), self.tracer)
+                for index in range(fills, len(self.tracer.fills)):
+                    self.candidates.note_cover(item, self.tracer.fills[index], False)
+                if len(self.tracer.curves) > curves and cython.cast(Shape, self.tracer.curves[curves]).segments:
+                    self.candidates.note_cover(item, self.tracer.curves[curves], False)
         elif kind == IMAGE:
+            images: cython.Py_ssize_t = len(self.tracer.images)
             self.tracer.add_image(_box(item, view), _clipped(item, view, clip))
+            if len(self.tracer.images) > images:
+                self.candidates.note_cover(item, self.tracer.images[images], True)
         elif kind == FORM:
             clip = _clipped(item, view, clip)
             view = _placed(item, view)
@@ -155,16 +164,7 @@ def _box(item: Handle, view: Matrix) -> Rect:
     native.FPDFPageObj_GetBounds(
         item, cython.address(left), cython.address(bottom), cython.address(right), cython.address(top)
     )
-    return _mapped(left, bottom, right, top, view)
-
-
-@cython.cfunc
-def _mapped(left: float, bottom: float, right: float, top: float, view: Matrix) -> Rect:
-    box: Rect = Rect.__new__(Rect)
-    box.x0 = min(left * view.a, right * view.a) + min(bottom * view.c, top * view.c) + view.e
-    box.x1 = max(left * view.a, right * view.a) + max(bottom * view.c, top * view.c) + view.e
-    box.top = min(left * view.b, right * view.b) + min(bottom * view.d, top * view.d) + view.f
-    box.bottom = max(left * view.b, right * view.b) + max(bottom * view.d, top * view.d) + view.f
+    box: Rect = native.mapped_box(left, bottom, right, top, view)
     return box
 
 
@@ -189,7 +189,7 @@ def _clipped(item: Handle, view: Matrix, clip: Rect) -> Rect:
                 native.FPDFClipPath_GetPathSegment(paths, path, index), cython.address(x), cython.address(y)
             )
             left, bottom, right, top = min(left, x), min(bottom, y), max(right, x), max(top, y)
-        box: Rect = _mapped(left, bottom, right, top, view)
+        box: Rect = native.mapped_box(left, bottom, right, top, view)
         box.x0, box.top = max(box.x0, clip.x0), max(box.top, clip.top)
         box.x1, box.bottom = min(box.x1, clip.x1), min(box.bottom, clip.bottom)
         clip = box

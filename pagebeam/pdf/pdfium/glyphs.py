@@ -1,22 +1,38 @@
 """The per-character loop: a page's text as glyphs."""
 
 from statistics import median
+from typing import Any
 
 import cython
-from cython.cimports.libc.math import sqrt
+from cython.cimports.libc.math import rint, sqrt
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
 from cython.cimports.pagebeam.content.items import Rect, Style
 from cython.cimports.pagebeam.pdf.pdfium import native
-from cython.cimports.pagebeam.pdf.pdfium.native import Bounds, Handle, Matrix, address, as_matrix, compose, paint_color
+from cython.cimports.pagebeam.pdf.pdfium.fonts import PageFont, ink_of, shares_glyph
+from cython.cimports.pagebeam.pdf.pdfium.native import (
+    Bounds,
+    Handle,
+    Ink,
+    Matrix,
+    address,
+    as_matrix,
+    compose,
+    paint_color,
+)
 from pypdfium2 import raw
 
-from pagebeam.content.fonts import guessed, make_style
+from pagebeam.content.characters import is_named
+from pagebeam.content.fonts import make_style
 from pagebeam.pdf.pdfium.actual_text import Replacement
-from pagebeam.pdf.pdfium.fonts import read_font
+from pagebeam.pdf.pdfium.covered_text import DrawnGlyph
+from pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates
+from pagebeam.pdf.pdfium.mending import DoubtfulFont
 
 MIN_SHEAR = cython.declare(cython.double, 0.1)  # Upright letters sheared by 6 degrees or more stand in for italics.
 MAX_SIZE = cython.declare(cython.double, 1e5)  # In points.
 STROKED = cython.declare(cython.int, raw.FPDF_TEXTRENDERMODE_STROKE)
+INVISIBLE = cython.declare(cython.int, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+LINE_END_HYPHEN = cython.declare(cython.uint, 2)  # PDFium puts this in its place.
 # In ems.
 USUAL_ADVANCE = 0.5
 MIN_USUAL_ADVANCE, MAX_USUAL_ADVANCE = 0.15, 1.5
@@ -25,14 +41,17 @@ MIN_USUAL_ADVANCE, MAX_USUAL_ADVANCE = 0.15, 1.5
 @cython.final
 @cython.cclass
 class _Pens:
-    """Makes the pen of each text object. Many files draw each glyph as an object, so the last one is reused."""
+    """Makes the pen of each text object. Many files draw each glyph as an object, so the last one is reused.
+
+    Not so in an OCR layer, whose objects are often its words.
+    """
 
     view: Matrix
-    fonts: dict[int, tuple[str, int]]
+    fonts: dict[int, PageFont]
     styles: dict[object, Style]
     nameless: cython.bint
     pen: Pen
-    font: Handle
+    font: PageFont
     look: cython.longlong
     # What `measure` was last given, and what it found.
     matrix: Matrix
@@ -63,13 +82,17 @@ class _Pens:
         font: Handle = native.FPDFTextObj_GetFont(item)
         look: cython.longlong = self.hundredths << 28 | color << 4 | mode << 1 | self.sheared
         mcid: cython.int = native.FPDFPageObj_GetMarkedContentID(item)
-        if font == self.font and look == self.look:
-            if self.dx == self.pen.dx and self.dy == self.pen.dy and mcid == self.pen.mcid:
+        is_same_font: cython.bint = self.font is not None and font == self.font.handle
+        if not is_same_font:
+            self.font = self.fonts.get(font) or self.fonts.setdefault(font, PageFont(font))
+        self.font.is_seen |= mode != INVISIBLE
+        if is_same_font and look == self.look:
+            if self.dx == self.pen.dx and self.dy == self.pen.dy and mcid == self.pen.mcid and mode != INVISIBLE:
                 return self.pen
             style: Style = self.pen.style
         else:
             style = self.styles.get((font, look)) or self.add_style(font, look, color, mode)
-        self.font, self.look, self.pen = font, look, Pen(style, self.dx, self.dy, mcid)
+        self.look, self.pen = look, Pen(style, self.dx, self.dy, mcid)
         return self.pen
 
     @cython.cfunc
@@ -86,81 +109,172 @@ class _Pens:
 
     @cython.cfunc
     def add_style(self, font: Handle, look: int, color: int, mode: int) -> Style:
-        if font not in self.fonts:
-            self.fonts[font] = read_font(font)
-        name, flags = self.fonts[font]
-        style: Style = make_style(name, self.hundredths / 100, color, mode, flags)
+        style: Style = make_style(self.font.name, self.hundredths / 100, color, mode, self.font.flags)
         style.italic = style.italic or self.sheared
-        self.nameless = self.nameless or not name
+        self.nameless = self.nameless or not self.font.name
         # A family may be embedded as several fonts, which must not part a word.
         style = self.styles.setdefault((style.font or font, look, style.bold, style.italic), style)
         self.styles[font, look] = style
         return style
 
+
+@cython.final
+@cython.cclass
+class PageGlyphs:
+    """A page's glyphs, but for those that are clipped away. `view` maps the page's own space to the displayed page."""
+
+    glyphs = cython.declare(list[Glyph], visibility="readonly")
+    covered = cython.declare(list[DrawnGlyph], visibility="readonly")  # Those of the texts that something lies over.
+    replaced = cython.declare(dict[Glyph, Replacement], visibility="readonly")
+    _text: Handle
+    _pens: _Pens
+    _indices: bytearray  # Of each glyph among PDFium's characters.
+
+    def __init__(
+        self,
+        text_page: object,
+        view: tuple[float, ...],
+        candidates: HiddenTextCandidates,
+        replacements: dict[int, Replacement],
+    ) -> None:
+        self._text, self._pens = address(text_page), _Pens(view)
+        self.glyphs, self.covered, self.replaced = [], [], {}
+        for replacement in replacements.values():
+            replacement.reset()
+        self._read(candidates.clips, candidates.covers, replacements)
+        if self._pens.nameless:
+            _measure_sizes(self.glyphs)
+
     @cython.cfunc
-    def guessing(self, pen: Pen) -> Pen:
-        if pen.style not in self.styles:
-            self.styles[pen.style] = guessed(pen.style)
-        return Pen(self.styles[pen.style], pen.dx, pen.dy, pen.mcid)
-
-
-def read_glyphs(
-    text_page: object, view: tuple[float, ...], clips: dict[int, Rect], replacements: dict[int, Replacement]
-) -> list[Glyph]:
-    """The page's glyphs, but for those outside their text object's entry in `clips`.
-
-    `view` maps the page's own space to the displayed page.
-    """
-    text: Handle = address(text_page)
-    pens: _Pens = _Pens(view)
-    glyphs: list[Glyph] = []
-    current: Handle = 0
-    clip: Rect | None = None
-    space_before: cython.bint = False
-    last: Glyph | None = None
-    replacement: Replacement | None = None
-    replaced: dict[Glyph, Replacement] = {}
-    index: cython.int
-    for index in range(native.FPDFText_CountChars(text)):
-        code: cython.uint = native.FPDFText_GetUnicode(text, index)
-        if code <= 32 and native.FPDFText_IsGenerated(text, index):
-            space_before = space_before or code == 32
-            continue
-        item: Handle = native.FPDFText_GetTextObject(text, index)
-        if item == 0:
-            continue
-        if item != current:
-            current = item
-            pen: Pen = pens.of(text, index, item)
-            guess: Pen | None = None
-            clip = clips.get(item) if clips else None
-            replacement = replacements.get(item) if replacements else None
-        elif 0xDC00 <= code < 0xE000 and last is not None and 0xD800 <= last.code < 0xDC00:
-            last.code = 0x10000 + ((last.code - 0xD800) << 10) + code - 0xDC00
-            continue
-        glyph: Glyph = _place(text, index, pens.view, pen)
-        if native.FPDFText_HasUnicodeMapError(text, index):
-            if guess is None:
-                guess = pens.guessing(pen)
-            glyph.pen = guess
-        elif code == 2 and native.FPDFText_IsHyphen(text, index):
-            code = ord("-")
-        glyph.code = code
-        glyph.space_before = space_before
-        space_before = False
-        last = glyph
-        if clip is not None and not _is_inside(glyph, clip):
-            continue
-        if replacement is None:
+    def _read(self, clips: dict[int, Rect], covers: dict[int, Any], replacements: dict[int, Replacement]) -> None:
+        text: Handle = self._text
+        pens: _Pens = self._pens
+        glyphs: list[Glyph] = self.glyphs
+        count: cython.int = max(0, native.FPDFText_CountChars(text))
+        self._indices = bytearray(count * cython.sizeof(cython.int))
+        indices: cython.p_int = cython.cast(cython.p_int, cython.cast(cython.p_char, self._indices))
+        current: Handle = 0
+        clip: Rect | None = None
+        space_before: cython.bint = False
+        is_covered: cython.bint = False
+        last: Glyph | None = None
+        replacement: Replacement | None = None
+        index: cython.int
+        for index in range(count):
+            code: cython.uint = native.FPDFText_GetUnicode(text, index)
+            if code <= 32 and native.FPDFText_IsGenerated(text, index):
+                space_before = space_before or code == 32
+                continue
+            item: Handle = native.FPDFText_GetTextObject(text, index)
+            if item == 0:
+                continue
+            if item != current:
+                current = item
+                pen: Pen = pens.of(text, index, item)
+                guess: Pen | None = None
+                clip = clips.get(item) if clips else None
+                is_covered = len(covers) > 0 and item in covers
+                replacement = replacements.get(item) if replacements else None
+            elif 0xDC00 <= code < 0xE000 and last is not None and 0xD800 <= last.code < 0xDC00:
+                last.code = 0x10000 + ((last.code - 0xD800) << 10) + code - 0xDC00
+                pens.font.has_lost |= last.code >= 0xF0000
+                continue
+            glyph: Glyph = _place(text, index, pens.view, pen)
+            if native.FPDFText_HasUnicodeMapError(text, index):
+                if guess is None:
+                    guess = pen.doubting(0)
+                glyph.pen = guess
+                pens.font.unmapped += replacement is None
+            elif code == LINE_END_HYPHEN and native.FPDFText_IsHyphen(text, index):
+                code = ord("-")
+            elif replacement is None:
+                pens.font.note(text, index, code, glyph.advance, pen.style)
+            glyph.code = code
+            glyph.space_before = space_before
+            space_before = False
+            last = glyph
+            if clip is not None and not _is_inside(glyph, clip):
+                continue
+            if replacement is not None:
+                if not replacement.collect(glyph):
+                    continue
+                self.replaced[glyph] = replacement
+            indices[len(glyphs)] = index
             glyphs.append(glyph)
-        elif replacement.collect(glyph, pen.style):
-            glyphs.append(glyph)
-            replaced[glyph] = replacement
-    if pens.nameless:
-        _measure_sizes(glyphs)
-    if replaced:
-        return [new for old in glyphs for new in (replaced[old].spell() if old in replaced else [old])]
-    return glyphs
+            if is_covered:
+                self.covered.append(DrawnGlyph(glyph, item, _ink_box(text, index, pens.view)))
+
+    def doubtful_fonts(self) -> list[DoubtfulFont]:
+        """The fonts of which some glyphs have no character, or may have a wrong one."""
+        font: PageFont
+        doubtful: dict[int, DoubtfulFont | None] = {
+            font.handle: None for font in self._pens.fonts.values() if font.is_doubtful()
+        }
+        indices: cython.p_int = cython.cast(cython.p_int, cython.cast(cython.p_char, self._indices))
+        current: Handle = 0
+        found: DoubtfulFont | None = None
+        place: cython.Py_ssize_t
+        for place in range(len(self.glyphs) if doubtful else 0):
+            item: Handle = native.FPDFText_GetTextObject(self._text, indices[place])
+            glyph: Glyph = self.glyphs[place]
+            if item != current:
+                current, found = item, None
+                font = self._pens.fonts[native.FPDFTextObj_GetFont(item)]
+                if font.handle in doubtful and glyph not in self.replaced:
+                    found = doubtful[font.handle] or self._doubtful(font, indices[place], glyph.pen.style)
+                    doubtful[font.handle] = found
+                    glyphs: list[Glyph] = found.glyphs
+                    uses: list[Any] = found.uses
+            if found is not None:
+                glyphs.append(glyph)
+                uses.append(_use(self._text, indices[place], glyph, font))
+        return [found for found in doubtful.values() if found is not None]
+
+    @cython.cfunc
+    def _doubtful(self, font: PageFont, index: cython.int, style: Style) -> DoubtfulFont:
+        pens: _Pens = self._pens
+        pens.of(self._text, index, native.FPDFText_GetTextObject(self._text, index))
+        m: Matrix = pens.matrix
+        scale: float = pens.hundredths / 100 / style.size  # Not 1 if `_measure_sizes` found another size.
+        matrix = scale, 0, 0, scale if m.a * m.d >= m.b * m.c else -scale
+        return DoubtfulFont(font.handle, font.name, matrix, font.is_embedded and font.is_seen, font.is_suspect, [], [])
+
+
+@cython.cfunc
+def _use(text: Handle, index: cython.int, glyph: Glyph, font: PageFont) -> tuple[int, tuple[float, ...] | None]:
+    """A `mending.Use`, as a plain tuple, which is quicker to make."""
+    code: cython.uint = glyph.code
+    style: Style = glyph.pen.style
+    if glyph.pen.confidence == 0 or (font.mapped == 0 and code == ord("-")):
+        return code, None
+    is_lost: cython.bint = (
+        font.has_lost and (style.symbolic or not 32 <= code < 0x7F) and not is_named(code, style.font)
+    )
+    if not (is_lost or font.is_suspect) or shares_glyph(text, index):
+        return code, ()
+    ink: Ink = ink_of(text, index)
+    return code, (_thousandths(ink.left), _thousandths(ink.bottom), _thousandths(ink.right), _thousandths(ink.top))
+
+
+@cython.cfunc
+def _thousandths(value: float) -> float:
+    whole: float = rint(1000 * value)
+    return whole / 1000
+
+
+@cython.cfunc
+def _ink_box(text: Handle, index: cython.int, view: Matrix) -> Rect:
+    box = cython.declare(Ink)
+    native.FPDFText_GetCharBox(
+        text,
+        index,
+        cython.address(box.left),
+        cython.address(box.right),
+        cython.address(box.bottom),
+        cython.address(box.top),
+    )
+    shown: Rect = native.mapped_box(box.left, box.bottom, box.right, box.top, view)
+    return shown
 
 
 @cython.cfunc

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 import cython
-from cython.cimports.pagebeam.content.items import Rect
+from cython.cimports.pagebeam.content.items import Rect, Shape
+from cython.cimports.pagebeam.content.shapes import is_paper
 from cython.cimports.pagebeam.pdf.pdfium import native
-from cython.cimports.pagebeam.pdf.pdfium.native import Handle, paint_color
+from cython.cimports.pagebeam.pdf.pdfium.native import Handle, PlacedText, paint_color
 from pypdfium2 import raw
 
 from pagebeam.pdf.pdfium.fonts import keep_blank_text
@@ -15,9 +16,12 @@ LOOK_BACK = cython.declare(cython.int, 5)  # PDFium looks for a text's copy amon
 # In points.
 NO_INK = cython.declare(cython.double, 0.01)
 SAME_PLACE = cython.declare(cython.double, 1.0)
-
-PAPER_LEVEL = 0xFC  # From here up, a colour cannot be told from white.
-_PAPER = cython.declare(cython.int, PAPER_LEVEL * 0x010101)
+# A shape may hide a glyph if it overlaps so much of a text's height, and a narrow letter's length of it.
+MIN_ACROSS = cython.declare(cython.double, 0.6)
+MIN_ALONG = cython.declare(cython.double, 0.25)
+BATCH = cython.declare(cython.int, 32)  # A shape is first compared with the box round so many successive texts.
+MAX_COVERS = cython.declare(cython.int, 32)  # Of one text.
+MAX_BACKDROPS = cython.declare(cython.int, 64)  # Only so many of the latest fills are looked for under a text.
 
 
 @cython.final
@@ -31,6 +35,13 @@ class HiddenTextCandidates:
         self.unpainted: dict[int, Rect] = {}
         self.white: dict[int, Rect] = {}
         self.layers: dict[int, dict[int, Rect]] = {}  # Those that optional content turns on and off together.
+        self.covers: dict[int, list[Shape]] = {}  # What is drawn over each, or under it in its own colour.
+        self.pictures: set[Shape] = set()  # The images among those.
+        self._texts = bytearray()  # An array of PlacedText, since many files draw each glyph as an object.
+        self._count = 0
+        self._batches: list[Rect] = []
+        self._backdrops: list[Shape] = []
+        self._backdrop_colors = 0  # A bit for each, by `_color_bit`.
         self._cut: list[tuple[Rect, Rect]] = []  # The box of each text in `clips`, and its region.
 
     def note(self, text: Handle, box: Rect, clip: Rect, layer: Handle) -> None:
@@ -50,6 +61,7 @@ class HiddenTextCandidates:
         paints: cython.int = max(0, mode) % 4  # Fill, stroke, both or neither.
         fill: cython.int = paint_color(text, of_stroke=False) if paints == 0 or paints == 2 else -1
         stroke: cython.int = paint_color(text, of_stroke=True) if paints == 1 or paints == 2 else -1
+        self._remember(text, box, fill)
         if fill < 0 and stroke < 0:
             self.unpainted[text] = box
         elif not is_blank:
@@ -58,13 +70,60 @@ class HiddenTextCandidates:
             if layer:
                 self.layers.setdefault(layer, {})[text] = box
 
+    def note_cover(self, item: Handle, shape: Shape, is_picture: cython.bint) -> None:
+        """Takes each filled shape and each image, as it is drawn."""
+        if not is_picture and not is_paper(shape.color):
+            self._backdrops.append(shape)
+            self._backdrop_colors |= _color_bit(shape.color)
+        batch: cython.Py_ssize_t
+        index: cython.Py_ssize_t
+        for batch in range(len(self._batches)):
+            around: Rect = self._batches[batch]
+            if (
+                shape.x0 < around.x1
+                and around.x0 < shape.x1
+                and shape.top < around.bottom
+                and around.top < shape.bottom
+            ):
+                for index in range(batch * BATCH, min(self._count, (batch + 1) * BATCH)):
+                    text: PlacedText = self._placed()[index]
+                    # A scan may be cut into strips thinner than a line.
+                    if _may_hide(shape, text, is_picture) and not native.FPDFPageObj_HasTransparency(item):
+                        self._add_cover(text.handle, shape)
+                        if is_picture:
+                            self.pictures.add(shape)
+
+    def _remember(self, text: Handle, box: Rect, color: cython.int) -> None:
+        index: cython.Py_ssize_t
+        placed: PlacedText = PlacedText(text, box.x0, box.top, box.x1, box.bottom)
+        if color >= 0 and self._backdrop_colors & _color_bit(color):
+            for index in range(max(0, len(self._backdrops) - MAX_BACKDROPS), len(self._backdrops)):
+                backdrop: Shape = self._backdrops[index]
+                if backdrop.color == color and not backdrop.segments and _may_hide(backdrop, placed, False):
+                    self._add_cover(text, backdrop)
+        if self._count % BATCH == 0:
+            self._texts += bytes(BATCH * cython.sizeof(PlacedText))
+            self._batches.append(Rect(box.x0, box.top, box.x1, box.bottom))
+        self._placed()[self._count] = placed
+        self._count += 1
+        around: Rect = self._batches[-1]
+        around.x0, around.top = min(around.x0, box.x0), min(around.top, box.top)
+        around.x1, around.bottom = max(around.x1, box.x1), max(around.bottom, box.bottom)
+
+    def _placed(self) -> cython.pointer[PlacedText]:
+        return cython.cast(cython.pointer[PlacedText], cython.cast(cython.p_char, self._texts))
+
+    def _add_cover(self, text: Handle, shape: Shape) -> None:
+        covers: list[Shape] = self.covers.setdefault(text, [])
+        if len(covers) < MAX_COVERS:
+            covers.append(shape)
+
     def _share_clip(self, text: Handle, box: Rect, clip: Rect, is_cut: cython.bint) -> None:
         """A text may be drawn once for each piece of it that shows. PDFium reads only the first copy."""
         shown: Rect | None = None
         index: cython.Py_ssize_t
         for index in range(max(0, len(self._cut) - LOOK_BACK), len(self._cut)):
-            other: Rect = self._cut[index][0]
-            if max(abs(other.x0 - box.x0), abs(other.x1 - box.x1), abs(other.bottom - box.bottom)) < SAME_PLACE:
+            if _is_same_place(self._cut[index][0], box):
                 shown = self._cut[index][1]
         if shown is not None:
             shown.x0, shown.top = min(shown.x0, clip.x0), min(shown.top, clip.top)
@@ -76,16 +135,31 @@ class HiddenTextCandidates:
             self.clips[text] = shown
 
 
-def is_paper(color: cython.int) -> cython.bint:
-    """Whether a colour, 0xRRGGBB or -1 for none, leaves white paper as it is."""
-    return color & _PAPER == _PAPER
+@cython.cfunc
+@cython.inline
+def _color_bit(color: cython.int) -> cython.ulonglong:
+    return cython.cast(cython.ulonglong, 1) << cython.cast(cython.uint, color) % 61
 
 
-def overlaps_any(box: Rect, others: list[Rect]) -> bool:
-    for other in others:
-        if other.x0 <= box.x1 and box.x0 <= other.x1 and other.top <= box.bottom and box.top <= other.bottom:
-            return True
-    return False
+@cython.cfunc
+def _is_same_place(box: Rect, other: Rect) -> cython.bint:
+    return max(abs(other.x0 - box.x0), abs(other.x1 - box.x1), abs(other.bottom - box.bottom)) < SAME_PLACE
+
+
+@cython.cfunc
+@cython.inline
+def _may_hide(shape: Shape, box: PlacedText, however_thin: cython.bint) -> cython.bint:
+    wide: float = min(shape.x1, box.x1) - max(shape.x0, box.x0)
+    tall: float = min(shape.bottom, box.bottom) - max(shape.top, box.top)
+    if wide <= 0 or tall <= 0:
+        return False
+    width: float = box.x1 - box.x0
+    height: float = box.bottom - box.top
+    return (
+        however_thin
+        or (tall >= MIN_ACROSS * height and wide >= min(MIN_ACROSS * width, MIN_ALONG * height))
+        or (wide >= MIN_ACROSS * width and height > width and tall >= MIN_ALONG * width)
+    )
 
 
 def set_active(items: Iterable[int], on: cython.bint) -> None:

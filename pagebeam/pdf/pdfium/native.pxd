@@ -1,3 +1,5 @@
+from pagebeam.content.items cimport Rect
+
 # PDFium's types and functions, as in its public headers.
 # A handle is a pointer that is only ever passed back, so it is held as a number.
 ctypedef size_t Handle
@@ -8,6 +10,14 @@ cdef struct Matrix:
 
 cdef struct Bounds:
     float left, top, right, bottom
+
+# The next two are not PDFium's: a text object with its box on the displayed page, and the box round a glyph's ink.
+cdef struct PlacedText:
+    Handle handle
+    double x0, top, x1, bottom
+
+cdef struct Ink:
+    double left, bottom, right, top
 
 cdef extern:
     int FPDFClipPath_CountPathSegments(Handle, int)
@@ -35,6 +45,7 @@ cdef extern:
     int FPDFPageObj_GetStrokeColor(Handle, unsigned int*, unsigned int*, unsigned int*, unsigned int*)
     int FPDFPageObj_GetStrokeWidth(Handle, float*)
     int FPDFPageObj_GetType(Handle)
+    int FPDFPageObj_HasTransparency(Handle)
     int FPDFPageObj_RemoveMark(Handle, Handle)
     int FPDFPageObj_SetIsActive(Handle, int)
     int FPDFPageObj_TransformF(Handle, Matrix*)
@@ -52,6 +63,7 @@ cdef extern:
     int FPDFTextObj_SetFontSize(Handle, float)
     int FPDFTextObj_SetTextRenderMode(Handle, int)
     int FPDFText_CountChars(Handle)
+    int FPDFText_GetCharBox(Handle, int, double*, double*, double*, double*)
     int FPDFText_GetCharOrigin(Handle, int, double*, double*)
     int FPDFText_GetLooseCharBox(Handle, int, Bounds*)
     int FPDFText_GetMatrix(Handle, int, Matrix*)
@@ -68,4 +80,5 @@ cdef extern:
 cdef size_t address(object pointer) except? 0
 cdef Matrix as_matrix(object numbers)
 cdef Matrix compose(Matrix first, Matrix then) noexcept
+cdef Rect mapped_box(double left, double bottom, double right, double top, Matrix view)
 cdef int paint_color(Handle item, bint of_stroke) noexcept

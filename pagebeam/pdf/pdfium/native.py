@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import cython
+from cython.cimports.pagebeam.content.items import Rect
 
 if TYPE_CHECKING:
     from cython.cimports.pagebeam.pdf.pdfium.native import (
@@ -33,6 +34,15 @@ def compose(first: Matrix, then: Matrix) -> Matrix:
         first.e * then.a + first.f * then.c + then.e,
         first.e * then.b + first.f * then.d + then.f,
     )
+
+
+def mapped_box(left: float, bottom: float, right: float, top: float, view: Matrix) -> Rect:
+    box: Rect = Rect.__new__(Rect)
+    box.x0 = min(left * view.a, right * view.a) + min(bottom * view.c, top * view.c) + view.e
+    box.x1 = max(left * view.a, right * view.a) + max(bottom * view.c, top * view.c) + view.e
+    box.top = min(left * view.b, right * view.b) + min(bottom * view.d, top * view.d) + view.f
+    box.bottom = max(left * view.b, right * view.b) + max(bottom * view.d, top * view.d) + view.f
+    return box
 
 
 def paint_color(item: Handle, of_stroke: cython.bint) -> cython.int:

@@ -10,16 +10,19 @@ from pagebeam.content.page import PageContent
 from pagebeam.content.turning import turn_words
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.syntax import DamageError
+from pagebeam.pdf.font_tables import PageFonts
 from pagebeam.pdf.pdfium.content import read_content
 from pagebeam.pdf.pdfium.engine import PdfiumEngine
 
 
-def add_stamps(content: PageContent, engine: PdfiumEngine, index: int, stamps: set[int], view: Viewport) -> None:
+def add_stamps(
+    content: PageContent, engine: PdfiumEngine, index: int, stamps: set[int], view: Viewport, fonts: PageFonts
+) -> None:
     """Adds, after the page's own, the words of the annotations at these places in its list. Raises DamageError."""
     try:
         with engine.copy(index) as copy:
             flattened = _flattened(copy, stamps)
-            stamped = read_content(flattened.raw, view, layered=False)
+            stamped = read_content(flattened, view, fonts, layered=False)
     except pypdfium2.PdfiumError:
         raise DamageError("cannot be drawn") from None
     turn_words(stamped.words, stamped.turn - content.turn, stamped.width, stamped.height)

@@ -7,16 +7,15 @@ from pypdfium2 import raw
 
 from pagebeam.content.items import Rect
 from pagebeam.content.page import PageContent
+from pagebeam.content.shapes import MAX_COMPARISONS, MIN_OUTLINE_SEGMENTS, is_paper, touching
 from pagebeam.pdf.pdfium.bitmaps import OPAQUE_WHITE, TRANSPARENT, RegionBitmap
 from pagebeam.pdf.pdfium.drawing import list_objects
-from pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates, is_paper, overlaps_any, remove_texts, set_active
+from pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates, remove_texts, set_active
 
-# Past these limits the texts stay in, since dropping visible text is the worse mistake.
-MAX_COMPARISONS = 20_000_000  # Of texts with shapes.
+# Past this limit the texts stay in, since dropping visible text is the worse mistake.
 MAX_BITMAPS = 300  # For each way of being hidden.
 
 NEARBY = 20.0  # Points. Texts this close share a bitmap.
-MIN_OUTLINE_SEGMENTS = 10  # A filled curve with fewer is no letter drawn as outlines.
 MIN_LETTER_ROWS = 4  # Rules and gradients give fewer different rows of uneven pixels than letters do.
 
 _Texts = dict[int, Rect]
@@ -43,14 +42,14 @@ def _clear_of(texts: _Texts, shapes: Sequence[Rect]) -> _Texts:
     if len(texts) * len(shapes) > MAX_COMPARISONS:
         return {}
     others = list(shapes)
-    return {text: box for text, box in texts.items() if not overlaps_any(box, others)}
+    return {text: box for text, box in texts.items() if not touching(box, others)}
 
 
 def _clusters(texts: _Texts) -> Iterator[_Texts]:
     cluster: _Texts = {}
     reach: list[Rect] = []
     for text, box in texts.items():
-        if cluster and not overlaps_any(box, reach):
+        if cluster and not touching(box, reach):
             yield cluster
             cluster = {}
         cluster[text] = box
