@@ -1,1 +1,1 @@
-"""The job: its config, graph, ledger and command line."""
+"""The job: its config, graphs and command line."""

@@ -35,7 +35,7 @@ class _Commands(click.Group):
         return import_module(f"pagebeam.pipeline.commands.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> object:
-        if sys.getfilesystemencoding() == "ascii":  # As under LC_ALL=C. Names with accents could not be opened.
+        if sys.getfilesystemencoding() == "ascii":  # Names with accents could not be opened.
             os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
         try:
             return super().invoke(ctx)

@@ -82,7 +82,7 @@ def _in_slices(transaction: Transaction, tasks: list[Task], tally: Tally, most: 
 
 
 def _order(task: Task) -> tuple[str, str, int, int]:
-    """An old shard's tasks stay together, so that it is seldom rewritten twice. Ids mix the web hosts.
+    """An old shard's tasks stay together, so that it is seldom rewritten twice. URLs go by id, which mixes their hosts.
 
     Members of a stream come in its order, whatever their shards, since going back means reading it again.
     """

@@ -68,6 +68,8 @@ def problems(tally: Tally) -> Iterator[str]:
     for amount in tally.refused_prunes:
         yield f"Refused to prune {amount}: so many are more often unmounted, or cut from a manifest, than deleted"
         yield "  If they are really gone, run once with --prune --allow-mass-removal"
+    for cache in tally.uncleaned_caches:
+        yield f"Warning: the pages of removed or replaced documents could not be deleted from the cache {cache}"
     if tally.stale:
         yield f"Warning: {counted(tally.stale, 'stale document')} kept the earlier rows, as the new reading was worse"
     if tally.unanswered:

@@ -22,6 +22,7 @@ from apache_beam.runners.portability.portable_runner import JobServiceHandle
 from google.protobuf.json_format import MessageToJson
 from tenacity import retry, stop_after_delay, wait_fixed
 
+from pagebeam.lake.commits import Overlap
 from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.runners.failures import cause_in
 from pagebeam.runners.options import checked_pipeline, parse
@@ -101,7 +102,10 @@ def _advice(master: str, version: str) -> Iterator[str]:
     """What the cluster should set, since a batch job cannot set it for itself."""
     keys = {setting["key"] for setting in _call("GET", f"{master}/jobmanager/config")}
     if not any(key.startswith("restart-strategy") for key in keys):
-        yield "one lost worker will fail the job. Give the cluster `restart-strategy.type: exponential-delay`"
+        yield (
+            "one lost worker will fail the job. Give the cluster `restart-strategy.type: exponential-delay`, "
+            "and limit it by `restart-strategy.exponential-delay.attempts-before-reset-backoff`"
+        )
     if version.startswith("1.") and LARGE_RECORDS not in keys:
         yield f"many small documents may overflow a sort buffer. Give the cluster `{LARGE_RECORDS}: true`"
     for manager in _call("GET", f"{master}/taskmanagers")["taskmanagers"][:1]:
@@ -137,7 +141,7 @@ def _wait(job: str, say: Callable[[str], None]) -> None:
         state = _poll(f"{job}/status")["status"]
         for latest in _poll(f"{job}/exceptions?maxExceptions=1")["exceptionHistory"]["entries"]:
             cause = _cause(latest["stacktrace"])
-            if isinstance(cause, UsageError):
+            if isinstance(cause, UsageError | Overlap):
                 _call("PATCH", job)
                 raise cause
             if state == "FAILED":

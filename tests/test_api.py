@@ -87,12 +87,13 @@ def test_an_empty_result_never_passes_in_silence(samples, tmp_path):
 def test_a_continued_table_is_one_and_its_csv_runs_nothing(tmp_path):
     rows = [
         ["Vessel", "Note", "Dues"],
-        *([f"Boat {n}", "=SUM(A1)" if n == 3 else "paid", f"-{n},000"] for n in range(60)),
+        *([f"Boat {n}", "=SUM(A1)" if n == 3 else "paid", f"-{n},000.00"] for n in range(1, 61)),
     ]
     [table] = pagebeam.read(typeset(ruled(rows))).tables
     frame = table.to_pandas()
     assert (table.page_numbers, [list(frame.columns), *frame.values.tolist()]) == ([1, 2], rows)
-    assert table.to_csv(tmp_path / "t.csv").splitlines()[4] == 'Boat 3,\'=SUM(A1),"-3,000"'
+    assert table.to_pandas(numbers=True).Dues.sum() == -1000 * sum(range(61))
+    assert table.to_csv(tmp_path / "t.csv").splitlines()[3] == 'Boat 3,\'=SUM(A1),"-3,000.00"'
     assert run("extract", "-", "--format=csv", stdin=typeset(ruled(rows))) == (tmp_path / "t.csv").read_bytes() + b"\n"
 
 

@@ -9,7 +9,7 @@ import msgspec
 from pagebeam.pool.watch import paused
 from pagebeam.records.diagnostics import JobError
 from pagebeam.records.options import Options
-from pagebeam.sources.addresses import is_local, local_path
+from pagebeam.sources.addresses import is_local, local_path, masked
 from pagebeam.sources.storage import filesystem
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class SpooledBytes(msgspec.Struct, frozen=True):
         try:
             uri, offset = _append(spool, data) if is_local(spool) else (_upload(spool, data, options), 0)
         except OSError as error:
-            raise JobError(f"cannot write to the spool {spool}: {error}") from error
+            raise JobError(f"cannot write to the spool {masked(spool)}: {error}") from error
         return cls(len(data), uri=uri, offset=offset)
 
     def unpack(self, kind: type[T], options: Options) -> T:

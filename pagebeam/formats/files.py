@@ -5,15 +5,17 @@ import re
 from hashlib import blake2b
 from typing import IO
 
+from pagebeam.formats.registry import DATASETS
 from pagebeam.records.options import Options
 from pagebeam.sources.storage import filesystem
 
 # File systems allow 255 bytes in a name and buckets 1,024 in a key, of which the output's own path takes some.
 MAX_NAME_BYTES = 240
 MAX_PATH_BYTES = 700
+OWN_SUFFIXES = "|".join(dataset.suffix for dataset in DATASETS.values() if dataset.per_document)  # As a pattern.
 _MARK_BYTES = 6
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\\\ud800-\udfff]|^\.{0,2}\Z")
-_LIKE_A_FILE = re.compile(r"(?<=\.pdf)\.(?=(md|txt)/)", re.IGNORECASE)  # A folder with the name of a sibling's output.
+_LIKE_A_FILE = re.compile(rf"(?i)(?<=\.pdf)\.(?=({OWN_SUFFIXES})/)")  # A folder with the name of a sibling's output.
 
 
 def storable_path(path: str) -> str:

@@ -45,13 +45,18 @@ class WholeTable:
         """The texts below the header. A merged cell stands in each of its rows, and in its first column."""
         return self._grid(lambda cell: cell.text, "")
 
-    def to_pandas(self) -> Any:
-        """A DataFrame of the texts as printed."""
+    def to_pandas(self, *, numbers: bool = False) -> Any:
+        """A DataFrame of the texts as printed. With `numbers`, a column of only numbers and blanks has floats."""
         try:
             import pandas
         except ImportError:
             raise ImportError("to_pandas needs pandas: pip install pandas") from None
-        return pandas.DataFrame(self.rows, columns=self.columns or range(self._width))
+        frame = pandas.DataFrame(self.rows, columns=range(self._width))
+        for col, values in enumerate(zip(*self._grid(lambda cell: cell.value, None), strict=True) if numbers else ()):
+            unread = [text for text, value in zip(frame[col], values, strict=True) if value is None]
+            if len(unread) < len(values) and not any(map(str.isalnum, "".join(unread))):
+                frame[col] = pandas.Series(values, dtype=float)
+        return frame.set_axis(self.columns or frame.columns, axis="columns")
 
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
         """The table as CSV, also saved to `path` if one is given. Text that looks like a formula gets a leading `'`."""

@@ -88,7 +88,7 @@ def publish(transaction: Transaction) -> None:
 
 
 def patches_to_apply(transaction: Transaction) -> list[str]:
-    """The head's, unless all are in place. Its run is recorded first, while they show that this is still to do."""
+    """The head commit's patches, if any is left. Its run is recorded first, so that a crash cannot lose the record."""
     head = transaction.head
     if not ledger.is_unfinished(transaction.store, head):
         return []
@@ -111,7 +111,7 @@ def apply(patch: str, transaction: Transaction) -> None:
 
     added = dict(zip(moves.add, store.each(add, moves.add), strict=True))
     store.sync(filter(added.get, added))
-    if moves.remove and store.exists(f"{patch}/{ledger.MOVES}"):  # Or another run has done this, and gone further.
+    if moves.remove and store.exists(f"{patch}/{ledger.MOVES}"):  # Otherwise another run has done this already.
         store.each(store.remove, moves.remove)
     store.remove(f"{patch}/{ledger.MOVES}")
     if lost := next(filterfalse(added.get, added), None):

@@ -26,7 +26,7 @@ MOVES = "moves.json"
 TABLES = [folder for folder, dataset in DATASETS.items() if not dataset.per_document]
 CHANGES = "changes"
 WRITTEN_NAME = re.compile(r"/\d{6,}-[0-9a-f]{16}\.\w+$")  # Of a shard's files: its commit's number, and its own id.
-RUNS_IN_A_SECOND = 8  # At most. A second is as fine as their names sort.
+RUNS_IN_A_SECOND = 8  # At most. Run files sort by their start only to the second, so this many more are read.
 
 
 class _Versioned(Struct, frozen=True):
@@ -99,7 +99,7 @@ def refuse_orphans(store: OutputStore) -> None:
 
 
 def is_unfinished(store: OutputStore, head: Commit) -> bool:
-    """Whether a patch of the commit is still to be applied. Where folders are real, empty ones may stay."""
+    """Whether a patch of the commit is still to be applied. A staging folder proves nothing: it may be empty."""
     staged = head.number in numbered(store, STAGING).values()
     return staged and any(store.exists(f"{patch}/{MOVES}") for patch in head.patches)
 

@@ -28,7 +28,8 @@ class LakeOptions(Options, frozen=True, kw_only=True):
         bool, Meta(description="Let --prune remove more than 20 documents and a tenth of an input.")
     ] = False
     file_mb: Annotated[float, Meta(gt=0, le=1e6, description="The size that NDJSON and Parquet files aim for.")] = 128.0
-    given: frozenset[str] = frozenset()  # No option, but the names of those that were set. An output keeps the rest.
+    # Not an option: the names of the options that the user set. The others keep the values that the output remembers.
+    given: frozenset[str] = frozenset()
 
     @classmethod
     def checked(cls, **values: object) -> Self:

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from pagebeam.formats.files import OWN_SUFFIXES
 from pagebeam.lake import ledger
 from pagebeam.lake.entries import ID_CHARS, Entry
 from pagebeam.lake.rules import Rules
@@ -82,7 +83,7 @@ class Comparison(Struct):
     """What `compare` found for some documents."""
 
     tasks: list[Task] = []
-    # The path and size of each document that the output holds, and its input if this run does not name that.
+    # For each document that the output holds: its path, its size, and its input unless that is one of this run's.
     names: list[tuple[str, int | None, str]] = []
     removals: dict[str, tuple[int, int]] = {}  # By prunable input: how many of its documents vanished, and of how many.
     tally: Tally = field(default_factory=Tally)
@@ -200,4 +201,4 @@ def _new_tasks(sources: Iterable[Source], taken: set[str]) -> list[Task]:
 
 def _own_path(path: str) -> str:
     """No folder may have the name of a document's file."""
-    return re.sub(r"(?i)(\.md|\.txt)/", r"\1_/", path)
+    return re.sub(rf"(?i)(\.(?:{OWN_SUFFIXES}))/", r"\1_/", path)

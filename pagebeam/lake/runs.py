@@ -60,6 +60,7 @@ class Tally(Struct, kw_only=True):
     passed_over: list[str] = []  # Containers in a folder or in another container, which were not opened.
     incomplete: list[str] = []  # Why some listings were cut short.
     moved: list[str] = []  # Other inputs that gave documents with the paths and sizes of new ones.
+    uncleaned_caches: list[str] = []  # Those from which old pages could not be deleted.
     refused_prunes: list[str] = []  # For each input that would have lost too much, how much.
 
     @property

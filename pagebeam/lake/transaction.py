@@ -16,9 +16,8 @@ from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.rules import Rules
 from pagebeam.lake.runs import Run, Tally
 from pagebeam.lake.store import PRIVATE, STAGING, OutputStore, open_store, unique
-from pagebeam.sources.addresses import absolute, checked_address, masked
+from pagebeam.sources.addresses import absolute, checked_address, masked, root_of
 from pagebeam.sources.containers.index import IndexFolder
-from pagebeam.sources.listing import root_of
 from pagebeam.version import __version__
 
 # An output remembers these as well as its `Settings`, but a change to one extracts nothing again.

@@ -22,7 +22,7 @@ from pagebeam.sources.probe import check_readable, current
 
 
 def check_versions(rules: Rules, tasks: Iterable[Task], every: float = math.inf) -> Iterator[tuple[list[Task], Tally]]:
-    """Of the tasks that have no reason yet, those that turn out to have one: what was found in `every` seconds."""
+    """Ask about each task that has no reason yet, and give those that get one, a batch each `every` seconds."""
     with closing(HostQueue[tuple[Task, bool]](rules.options)) as queue:
         for task in tasks:
             if task.source and not task.reason:

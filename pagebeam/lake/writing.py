@@ -24,12 +24,13 @@ from pagebeam.pool.pool import shared_pool
 from pagebeam.pool.resources import worker_count
 from pagebeam.records.diagnostics import Code, ExtractionError, JobError
 from pagebeam.records.document import Status
+from pagebeam.sources.addresses import masked
 
 T = TypeVar("T")
 
 SHARD_DOCUMENTS = 20_000  # A shard's entries are read whole.
 PARQUET_SHARE = 0.3  # Of a document's encoded size, in its largest Parquet table.
-SPLIT_BYTES = 4 << 20  # Less than this is written sooner than it is shared out among children.
+SPLIT_BYTES = 4 << 20  # One child writes less than this faster than several would.
 SYSTEM_FAULTS = (OSError, *JOB_FAULTS)  # No document is to blame for these.
 
 
@@ -62,7 +63,7 @@ def write_group(
         return _write_group(transaction, key, tasks, documents)
     except SYSTEM_FAULTS:
         raise
-    except Exception:  # Or the child died. Either may be one document's doing, and should cost only that one.
+    except Exception:  # A child's death too. It may be one document's doing, and should cost only that one.
         documents = [_writable(document, transaction.options) for document in documents]
     return _naming_deaths(_write_group, transaction, key, tasks, documents)
 
@@ -108,8 +109,11 @@ def _write_group(
         else:
             deferred.append(task.document_id)
     for cache in transaction.caches:
-        for document_id, current_version in group.superseded.items():
-            evict(cache, document_id, transaction.options, keep=current_version)
+        try:
+            for document_id, current_version in group.superseded.items():
+                evict(cache, document_id, transaction.options, keep=current_version)
+        except Exception:  # Each filesystem has its own. A cache of an earlier run may be out of reach for good.
+            group.tally.uncleaned_caches.append(masked(cache))
     patches = _in_child(transaction, shards.write, group.additions) if group.additions else []
     patches += [_stage_changes(transaction, group.changes)] if group.changes else []
     return StagedWork(key, patches, group.tally, deferred), group.edits

@@ -65,7 +65,7 @@ class Cancelled(Exception):
 
 
 def _surroundings() -> tuple[int, int, dict[bytes, bytes]]:
-    """What a child inherits at its start, and so must not outlive."""
+    """The working folder and the environment. A child inherits them, so it is replaced when they change."""
     folder = os.stat(".")  # One that has been deleted has no path.
     return folder.st_dev, folder.st_ino, dict(os.environb)
 

@@ -14,7 +14,7 @@ from pagebeam.pool.resources import worker_count
 
 T = TypeVar("T")
 
-MOST_KILLS = 3  # Of one call, from outside. It is made again after the earlier ones, which say nothing of its work.
+MOST_KILLS = 3  # Tries of a call whose child is killed from outside, which is no fault of the call.
 IDLE_SECONDS = 30.0  # Starting a child costs as much as 50 pages, so children wait this long for the next document.
 
 

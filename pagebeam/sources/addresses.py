@@ -2,6 +2,7 @@
 
 import os
 import re
+from hashlib import sha256
 from urllib.parse import quote, unquote, unquote_to_bytes
 
 from pagebeam.records.diagnostics import UsageError
@@ -14,6 +15,9 @@ INSIDE = "!/"  # Between a container's address and the name of a member, as in J
 
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
 _USER = re.compile(r"^([^/]*//)[^/?#]*@")
+# A password with an unescaped /, ? or # in it. What follows the first colon is then no port.
+_UNESCAPED_PASSWORD = re.compile(r"^(\w+://[^/?#@:\[]*:)(?!\d*(?:[/?#]|$))(?:.*(?=@)|.*)", re.DOTALL)
+_ROOT_DIGEST = re.compile(r"#[0-9a-f]{8}\Z")
 _CONTAINER_AS_USER = ("abfs", "abfss", "az", "wasb", "wasbs")  # Azure writes container@account.
 _WITHOUT_QUERY = ("file", *S3_SCHEMES, *GCS_SCHEMES, *_CONTAINER_AS_USER)  # A ? may be part of a name there.
 _PASSWORD = re.compile(r":[^/@\s]+@(?=[\w.:-]+/)")
@@ -161,12 +165,23 @@ def masked(address: str) -> str:
         return masked(container) + INSIDE + member
     address = _SESSION.sub(rf"\1{MASK}", identity(address))
     if scheme_of(address) not in _WITHOUT_QUERY:
+        address = _UNESCAPED_PASSWORD.sub(rf"\1{MASK}", address)
         path, mark, query = address.partition("?")
         return _PATH_PARAMETER.sub(_masked_parameter, path) + _PARAMETER.sub(_masked_parameter, mark + query)
     path, mark, query = address.partition("?")
     if mark and not _NAME_WITH_QUESTION_MARK.fullmatch(address):
         address = path + _PARAMETER.sub(_masked_parameter, mark + query)
     return _PASSWORD.sub(f":{MASK}@", address) if "@" in path else address
+
+
+def root_of(address: str) -> str:
+    """An input's or a manifest's name in the ledger. A masked URL gets a digest, to tell it from its like."""
+    if MASK in address and _ROOT_DIGEST.search(address):  # As `status` shows it.
+        return address
+    shown = masked(address := checked_address(address))
+    if not is_web(address):
+        return shown.rstrip("/") or "/"
+    return shown if shown == identity(address) else f"{shown}#{sha256(identity(address).encode()).hexdigest()[:8]}"
 
 
 def is_secret_name(name: str) -> bool:

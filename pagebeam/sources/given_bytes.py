@@ -59,4 +59,4 @@ def _as_file(given: Any) -> IO[bytes]:
 def _named_by_content(path: str) -> Source:
     with open(path, "rb") as file:
         digest, size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
-    return Source(f"bytes://{digest}", size, f"sha256-{digest}", f"{digest[:16]}.pdf", "bytes://", copy=path)
+    return Source(f"bytes://{digest}", size, f"sha256-{digest}", f"{digest[:16]}.pdf", "bytes://given", copy=path)

@@ -20,6 +20,7 @@ from pagebeam.sources.addresses import (
     local_address,
     local_path,
     masked,
+    root_of,
     safe_path,
     split_member,
 )
@@ -263,12 +264,6 @@ class Listing(Findings):
             if container_kind(name) and not name.startswith("._"):
                 self._pass_over(masked(local_address(address) if is_local(address) else address))
         return False
-
-
-def root_of(address: str) -> str:
-    """An input's or a manifest's name in the ledger."""
-    address = masked(checked_address(address))
-    return address if is_web(address) else address.rstrip("/") or "/"
 
 
 def _is_wanted(glob: Glob, state: GlobState, name: str) -> bool:

@@ -98,7 +98,9 @@ def _text_rows(lines: Iterator[str], name: str) -> Iterator[ManifestRow]:
         headers = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
         if fitting := [mark for mark, header in headers.items() if _address_column(header) is not None]:
             delimiter = fitting[0]
-            rest = chain(head[index + 1 :], lines)
+            # Above the header are titles, but also rows if the file was sorted, or joined to another.
+            above = [each for each in head[:index] if _has_address(each, delimiter)]
+            rest = chain(above, head[index + 1 :], lines)
             if len(headers[delimiter]) == 1:
                 return _list_rows(rest)
             rows = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -107,6 +109,11 @@ def _text_rows(lines: Iterator[str], name: str) -> Iterator[ManifestRow]:
     if name.lower().endswith((".csv", ".tsv")) and first and not _is_one_address(first):
         raise ValueError("its header has no column called uri or url")
     return _list_rows(chain(head, lines))
+
+
+def _has_address(line: str, delimiter: str) -> bool:
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    return not line.startswith("#") and any(re.fullmatch(r"(?i)\w+://\S+|.*\.pdf", cell.strip()) for cell in cells)
 
 
 def _json_rows(lines: Iterable[str]) -> Iterator[ManifestRow]:

@@ -49,6 +49,11 @@ def _secret_settings(name: str, value: object) -> Iterator[tuple[str, str]]:
     if isinstance(value, Mapping):
         for key, item in value.items():
             yield from _secret_settings(f"{name}.{key}", item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _secret_settings(name, item)
+    elif type(value) is int and name.endswith(("password", "secret")):  # As YAML reads one of digits.
+        yield name, str(value)
     elif isinstance(value, str) and value not in _TOKEN_METHODS and not value.endswith(".json"):
         named_so = is_secret_name(name) and not name.endswith("signature_version")
         if named_so or name.endswith("connection_string") or masked(value) != value:

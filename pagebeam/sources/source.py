@@ -6,7 +6,17 @@ from hashlib import blake2b
 from msgspec import Struct
 
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity
-from pagebeam.sources.addresses import INSIDE, absolute, container_kind, file_name, identity, masked, split_member
+from pagebeam.sources.addresses import (
+    INSIDE,
+    absolute,
+    container_kind,
+    file_name,
+    identity,
+    is_web,
+    masked,
+    root_of,
+    split_member,
+)
 
 
 class Member(Struct, frozen=True, omit_defaults=True):
@@ -97,7 +107,8 @@ def source_at(address: str | os.PathLike[str]) -> Source:
     """The source at a path or URI, which is not looked at."""
     address = absolute(os.fspath(address))
     container, name = split_member(address)
+    root = root_of(address) if is_web(address) and not name else masked(address)
     if not name:
-        return Source(address, path=file_name(address), root=masked(address))
+        return Source(address, path=file_name(address), root=root)
     member = Member.named(name, container)
-    return Source(container, path=f"{file_name(container)}/{member.path}", root=masked(address), member=member)
+    return Source(container, path=f"{file_name(container)}/{member.path}", root=root, member=member)

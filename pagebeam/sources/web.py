@@ -11,6 +11,7 @@ from tempfile import SpooledTemporaryFile
 
 from aiohttp import ClientResponse
 from fsspec.asyn import get_loop, sync
+from yarl import URL
 
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.options import Options
@@ -61,6 +62,11 @@ class WebFile:
 
         return retried(attempt, self._options)
 
+    def _remember_target(self, response: ClientResponse) -> None:
+        """A response's URL has lost its user and password, so it is kept only after a redirect."""
+        if response.url != URL(self._target, encoded=True).with_user(None):
+            self._target = str(response.url)
+
     async def _head(self) -> FileResponse | None:
         async with shared_client().request("HEAD", self._target, {}, self._options) as (response, _):
             if response.status in HEAD_REFUSALS:
@@ -69,7 +75,7 @@ class WebFile:
             size = _plain_length(response)
             if not size:  # Many servers say 0 where they have not worked it out.
                 return None
-            self._target = str(response.url)
+            self._remember_target(response)
             return FileResponse(size, _version(response, size), checksum="" if _is_weak(response) else None)
 
     async def _get_range(self, start: int, end: int) -> FileResponse | None:
@@ -92,7 +98,7 @@ class WebFile:
             if end - start < size and (_version(response, size) is None or (_is_weak(response) and end > 1)):
                 return None
             result = await self._receive(response, start, end - start, size)
-            self._target = str(response.url)
+            self._remember_target(response)
             return result
 
     async def _get_whole(self) -> FileResponse:

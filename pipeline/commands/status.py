@@ -7,6 +7,7 @@ from itertools import filterfalse
 import click
 import msgspec
 
+from pagebeam.formats.registry import DATASETS
 from pagebeam.lake.ledger import TABLES, Ledger
 from pagebeam.lake.summary import OutputSummary, Problem
 from pagebeam.lake.wording import by_code, counted, listed
@@ -54,7 +55,7 @@ def _examine(ledger: Ledger) -> StatusReport:
         status.missing_files += filterfalse(store.exists_cached, entry.own_files)
         shared.update(entry.shared_files)
     status.problems.sort(key=lambda problem: problem.uri)
-    found = {name for table in TABLES for name in store.sizes(table) if name.endswith((".ndjson", ".parquet"))}
+    found = {name for table in TABLES for name in store.sizes(table) if name.endswith(f".{DATASETS[table].suffix}")}
     status.missing_files = [] if status.unfinished_commit else sorted({*status.missing_files} | shared - found)
     status.unknown_files = [] if status.unfinished_commit else sorted(found - shared)
     return status

@@ -9,6 +9,7 @@ import duckdb
 import pikepdf
 import pytest
 
+from pagebeam.lake.ledger import Ledger
 from tests.lake.lakes import pagebeam, pdf
 
 
@@ -112,3 +113,18 @@ def test_the_last_row_for_a_file_wins_and_the_summary_says_so(lake):
     done = pagebeam("run", "--manifest", manifest, "-o", lake.output, "--format", "parquet")
     assert column(lake, "manifest['team']") == {"a": "new", "b": "new"}
     assert "2 manifest rows overridden by a later one" in done.stderr
+
+
+def test_inputs_that_are_alike_once_masked_do_not_prune_each_other(lake, web):
+    url = web.put("get", pdf("1"))
+    assert [lake.run(inputs=[f"{url}?code={code}"], prune=True).removed for code in "AB"] == [0, 0]
+    root = next(entry.root for entry in Ledger(lake.output).entries())
+    assert lake.run(inputs=[], forget=[root]).removed == 1
+
+
+def test_a_cache_that_is_out_of_reach_for_good_stops_no_later_run(lake, s3):
+    lake.fill(a="1")
+    lake.run(cache=f"{s3.uri}/cache", storage_options=s3.storage_options)
+    lake.fill(a="2")
+    tally = lake.run(storage_options={"s3": s3.storage_options["s3"] | {"no_such_setting": 1}})
+    assert (tally.uncleaned_caches, lake.holds()) == ([f"{s3.uri}/cache"], {"a": "2"})

@@ -37,7 +37,8 @@ def test_a_signing_name_without_its_signature_is_kept(name):
 @pytest.mark.parametrize("name", ["token", "api_key", "access_token", "Signature", "sig", "password"])
 def test_other_secrets_count_but_are_masked(name):
     one, other = source_at(f"{PLAIN}&{name}=hunter2"), source_at(f"{PLAIN}&{name}=other")
-    assert one.uri == one.root == other.uri == f"{PLAIN}&{name}=***"
+    assert one.uri == one.root.partition("#")[0] == other.uri == f"{PLAIN}&{name}=***"
+    assert one.root != other.root
     assert one.document_id != other.document_id
     assert "hunter2" not in repr(one) + one.path
 
@@ -130,5 +131,14 @@ def test_a_deleted_working_folder_is_named(tmp_path, monkeypatch):
 )
 def test_a_session_is_masked_and_no_part_of_a_files_name(address, uri):
     source = source_at(address)
-    assert (source.uri, source.root, source.path) == (uri, uri, "a.pdf")
+    assert (source.uri, source.root.partition("#")[0], source.path) == (uri, uri, "a.pdf")
     assert source.document_id == blake2b(address.encode(), digest_size=16).hexdigest()  # As older ledgers hold it.
+
+
+@pytest.mark.parametrize("scheme", ["https", "sftp"])
+@pytest.mark.parametrize("password", ["hun/ter2", "hun?ter2", "hun#ter2"])
+def test_a_password_that_was_not_escaped_is_masked_too(scheme, password):
+    source = source_at(f"{scheme}://ann:{password}@host/a.pdf")
+    assert [
+        text for text in (source.uri, source.root.partition("#")[0], source.path) if "hun" in text or "ter2" in text
+    ] == []

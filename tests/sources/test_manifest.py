@@ -131,3 +131,12 @@ def test_a_file_may_be_named_like_a_footer(tmp_path):
     assert rows(manifest) == []
     (tmp_path / "Total").touch()
     assert rows(manifest) == [(str(tmp_path / "Total"), {})]
+
+
+@pytest.mark.parametrize("text", ["My list\na.pdf\nurl\nz.pdf\n", "My list,\na.pdf,red\nurl,team\nz.pdf,blue\n"])
+def test_rows_that_sorting_put_above_the_header_are_kept(tmp_path, text):
+    (tmp_path / "list.csv").write_text(text)
+    assert [source.path for source in Listing(str(tmp_path / "list.csv"), Options(), manifest=True)] == [
+        "a.pdf",
+        "z.pdf",
+    ]
