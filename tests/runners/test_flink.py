@@ -1,6 +1,7 @@
 """The job on a real Flink cluster, from HTTP to S3. `make test-flink` runs these, and CI those named `short`."""
 
 import json
+import re
 import time
 from collections import Counter
 
@@ -107,12 +108,12 @@ def test_one_long_file_is_spread_over_both_task_managers(cluster, job_over, corp
     assert_same_as_direct(config, s3, result)
 
     job = cluster.latest_job()
-    (reading,) = (vertex for vertex in job["vertices"] if "FinishDocuments/{Read," in vertex["name"])
-    windows = Counter()
+    (reading,) = (vertex for vertex in job["vertices"] if re.search(r"ExtractSources/\{[^}]*\bRead\b", vertex["name"]))
+    ranges = Counter()
     for subtask in cluster.get(f"jobs/{job['jid']}/vertices/{reading['id']}")["subtasks"]:
-        windows[subtask["taskmanager-id"]] += subtask["metrics"]["read-records"]
-    assert len(windows) == 2
-    assert min(windows.values()) > 0.25 * windows.total()  # Each window goes to one of them at random.
+        ranges[subtask["taskmanager-id"]] += subtask["metrics"]["read-records"]
+    assert len(ranges) == 2
+    assert min(ranges.values()) > 0.25 * ranges.total()  # Each range goes to one of them at random.
 
 
 def test_small_documents_that_outgrow_a_sort_buffer_together(job_over, web, tmp_path):
