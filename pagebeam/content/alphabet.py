@@ -24,6 +24,7 @@ FREQUENCIES = {
     **dict.fromkeys([*"‘“”–—•°©®−±×≤≥∈→′·∑∫αβγδελμπσθΔéèàáäöü", "ff", "fi", "fl", "ffi"], 0.25),
     **dict.fromkeys(ASCII + "’", 1.0),
     **dict.fromkeys("`^~|\\'\"_*", 0.15),
+    "⊤": 0.002,  # A sans-serif T looks just the same.
 }
 
 # Letters of other scripts that are drawn just as a class is. Only the letters round them tell them apart.

@@ -45,10 +45,6 @@ def classify(images: Sequence[GlyphImage]) -> list[Chances]:
     return [_seen[image] for image in images]
 
 
-def known_characters() -> list[str]:
-    return _model()[0]
-
-
 def features(images: Sequence[GlyphImage], precision: type = np.float32) -> Floats:
     squares, boxes = zip(*map(_normalised, images), strict=True)
     ink: Floats = np.array(squares, precision)
