@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := .venv/uv/bin/uv
 COMPILED := $(shell grep -rlx 'import cython' --include='*.py' pagebeam) $(shell find pagebeam -name '*.pxd')
 
-.PHONY: setup models run test test-flink lint format bench pins
+.PHONY: setup models run test test-flink lint format bench classifier pins
 
 setup: .venv/compiled
 	@# Where Python is told to write no bytecode, each worker would compile these anew.
@@ -37,6 +37,11 @@ format: .venv/installed
 
 bench: setup models
 	PAGEBEAM_CORPUS=$${PAGEBEAM_CORPUS:-../shared/corpus} $(BIN)/python -m benchmarks.speed $(GROUPS)
+
+classifier: setup
+	@scripts/install-programs training
+	$(UV) pip install --quiet --python $(BIN)/python --group training -c requirements.txt
+	PAGEBEAM_CORPUS=$${PAGEBEAM_CORPUS:-../shared/corpus} $(BIN)/python -m training
 
 pins: $(UV)
 	$(UV) pip compile --quiet pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

@@ -1,21 +1,19 @@
-"""Gives headings their levels: from tags, the outline or their numbers, and otherwise from their style."""
+"""Gives headings their levels, from the outline or the printed contents, their numbers and their styles."""
 
-import re
 from collections import Counter, deque
 from itertools import chain
 
 from pagebeam.layout.hints import HeadingStyle, Hints
+from pagebeam.layout.printed_contents import MAY_HEAD, PrintedContents, heads_contents, title_key
 from pagebeam.records.document import OutlineNode
 from pagebeam.records.frames import Page
 from pagebeam.records.page import BlockKind
-from pagebeam.text.markers import section_number
+from pagebeam.text.markers import opens_division, section_number
 
 _DEEPEST = 6
 _LONGEST_LABEL = len("Appendix A.10 ")
-_LABEL = re.compile(r"(?:(?:chapter|appendix|part|section)\s+)?(?:(?:\d+|[a-z]|[ivx]+)(?:\.\d+)*[.:)]?\s+)+")
-_NOT_LETTERS = re.compile(r"[\W_]+")
+_SAME_SIZE = 1.05  # Sizes within this ratio look the same.
 _HEADING = BlockKind.HEADING
-_MAY_HEAD = (_HEADING, BlockKind.PARAGRAPH, BlockKind.LIST)
 
 
 class HeadingLevels:
@@ -27,55 +25,97 @@ class HeadingLevels:
         for node in nodes:
             self._bookmarks.setdefault(node.page_index, []).append(node)
             nodes += node.children
+        self._contents = PrintedContents()
         self._coming = coming  # The pages in view, from the one being finished.
         self._of_style: dict[HeadingStyle, int] = {}
         self._of_number: dict[str, int] = {}
         self._open: list[tuple[HeadingStyle, int]] = []  # The headings above the current place, outermost first.
-        self._started = False
+        self._pages_done = 0
         self._outline_top = 0  # The level of the outline's top entries, once one is met.
 
     def assign(self, page: Page, hints: Hints) -> None:
-        """Set the level of each heading of the page, and make headings of what the outline names."""
-        bookmarked = self._bookmarked(page, hints)
-        alone, self._started = not self._started and len(self._coming) == 1, True
-        if alone and not bookmarked and hints.likeliest_heading is not None:  # Most documents have one.
+        """Set the level of each heading of the page, and make headings of what the outline or the contents name."""
+        named = self._bookmarked(page, hints) if self._bookmarks else self._contents.depths(page)
+        if not self._bookmarks:
+            self._contents.add(hints.contents)
+        alone = not self._pages_done and len(self._coming) == 1
+        if alone and not named and hints.likeliest_heading is not None:  # Most documents have one.
             block = page.blocks[hints.likeliest_heading]
             block.kind, block.level = _HEADING, 1
-        for index in sorted(hints.headings | bookmarked) if bookmarked else hints.headings:
-            block, style = page.blocks[index], hints.headings.get(index)
-            if block.kind not in _MAY_HEAD or index in hints.labels:
-                continue
-            number = section_number(block.text)
-            level = block.level if style else None
-            if index in bookmarked:
-                level = self._from_outline(bookmarked[index], style)
-            elif style and not level:
-                level = self._from_number(number, style) or self._from_style(style)
-            level = min(level or 1, _DEEPEST)
-            block.kind, block.level = _HEADING, level
-            if number:
-                self._of_number[number] = level
-            if style:
-                self._of_style.setdefault(style, level)
-                while self._open and self._open[-1][1] >= level:
-                    self._open.pop()
-                self._open.append((style, level))
+        for index in sorted(hints.headings | named) if named else hints.headings:
+            if page.blocks[index].kind in MAY_HEAD and index not in hints.labels:
+                self._place(page, hints, index, named.get(index))
         for index in reversed(hints.labels):
             if page.blocks[index].kind is _HEADING:
                 page.blocks[index].level = page.blocks[index + 1].level or 1
+        self._pages_done += 1
+
+    def _place(self, page: Page, hints: Hints, index: int, depth: int | None) -> None:
+        block, style = page.blocks[index], hints.headings.get(index)
+        number = section_number(block.text) or _division(block.text)
+        level = block.level if style else None  # From its tag.
+        if depth is not None:
+            by_number = style and not self._bookmarks and "." in number and self._from_number(number, style)
+            level = by_number or self._from_outline(depth, style)
+        elif style and not level:
+            if not number and self._is_childless(page, hints, index):
+                block.level = min(self._from_style(self._next_style(index) or style), _DEEPEST)
+                return
+            level = self._from_number(number, style) or self._from_style(style)
+        level = min(level or 1, _DEEPEST)
+        block.kind, block.level = _HEADING, level
+        if number:
+            self._of_number[number] = level
+        if style:
+            self._of_style.setdefault(style, level)
+            while self._open and self._open[-1][1] >= level:
+                self._open.pop()
+            self._open.append((style, level))
+
+    def _is_childless(self, page: Page, hints: Hints, index: int) -> bool:
+        """Whether it would wrongly be the parent of all that follows, since no heading like it comes to end it.
+
+        The title of the contents is such a one, and so are a stamp, and a name or a subtitle under the title.
+        """
+        style = hints.headings[index]
+        if style in self._of_style or index - 1 in hints.labels:
+            return False
+        if heads_contents(page, index, hints.contents):
+            return True
+        is_under_title = not self._pages_done and any(other > style for other, _ in self._open)
+        return (is_under_title or index in hints.unsure) and self._styles_in_view()[style] == 1
+
+    def _styles_in_view(self) -> Counter[HeadingStyle]:
+        return Counter(
+            style for _, hints in self._coming for index, style in hints.headings.items() if index not in hints.labels
+        )
+
+    def _next_style(self, index: int) -> HeadingStyle | None:
+        """That of the next heading that has others like it."""
+        counts = self._styles_in_view()
+        for pages_on, (_, hints) in enumerate(self._coming):
+            for other, style in hints.headings.items():
+                if (pages_on or other > index) and counts[style] > 1:
+                    return style
+        return None
 
     def _bookmarked(self, page: Page, hints: Hints) -> dict[int, int]:
         """The outline's depth for each block that it names."""
         if not (nodes := self._bookmarks.get(page.page_index)):
             return {}
-        depths = {_key(node.title): node.level for node in nodes}
+        depths = {title_key(node.title): node.level for node in nodes}
         longest = max([len(node.title) for node in nodes]) + _LONGEST_LABEL
         found = {}
         for index in chain(hints.headings, range(len(page.blocks))):
             block = page.blocks[index]
             if not depths:
                 break
-            if len(block.text) <= longest and block.kind in _MAY_HEAD and (key := _key(block.text)) in depths and key:
+            if (
+                len(block.text) <= longest
+                and block.kind in MAY_HEAD
+                and (key := title_key(block.text)) in depths
+                and key
+            ):
                 found[index] = depths.pop(key)
         return found
 
@@ -85,7 +125,12 @@ class HeadingLevels:
         return self._outline_top + depth
 
     def _from_number(self, number: str, style: HeadingStyle) -> int | None:
-        """3.2 ranks with 3.1, or under 3. A plain 3 may count steps at any depth, so a known style overrules it."""
+        """3.2 ranks with 3.1, or under 3, and Item 2 with Item 1.
+
+        A plain 3 may count steps at any depth, so a known style overrules it.
+        """
+        if number[:1].islower():
+            return self._of_number.get(number)
         parent, dot, last = number.rpartition(".")
         if not last.isdecimal() or (not dot and style in self._of_style):
             return None
@@ -94,22 +139,32 @@ class HeadingLevels:
         return self._of_number[parent] + 1 if parent in self._of_number else None
 
     def _from_style(self, style: HeadingStyle) -> int:
-        """A new style ranks under the open headings, and the styles soon to recur, that are more prominent."""
-        if style in self._of_style:
-            return self._of_style[style]
-        coming = Counter(
-            other for _, hints in self._coming for index, other in hints.headings.items() if index not in hints.labels
-        )
+        """It ranks with an open heading that looks the same, and never under one in smaller type."""
+        level = self._of_style.get(style) or self._of_new_style(style)
+        for other, open_level in self._open:
+            if _look_alike(style, other):
+                return min(level, open_level)
+            if style.size > _SAME_SIZE * other.size and open_level < level and style not in self._of_style:
+                return open_level
+        return level
+
+    def _of_new_style(self, style: HeadingStyle) -> int:
+        """Under the open headings, and the styles soon to recur, that are more prominent."""
         above = {other: level for other, level in self._open if other > style}
         unseen = [
-            other for other, count in coming.items() if count > 1 and other > style and other not in self._of_style
+            other
+            for other, count in self._styles_in_view().items()
+            if count > 1 and other > style and other not in self._of_style and not _look_alike(style, other)
         ]
         return max(above.values(), default=0) + 1 + sum(all(other < known for known in above) for other in unseen)
 
 
-def _key(title: str) -> str:
-    """A title's letters, without the number that either the page or the outline may leave out."""
-    title = title.casefold()
-    label = _LABEL.match(title)
-    letters = (title[label.end() :] if label else title).replace(" ", "")
-    return letters if letters.isalnum() else _NOT_LETTERS.sub("", letters)
+def _look_alike(a: HeadingStyle, b: HeadingStyle) -> bool:
+    same_face = (a.bold, a.capitals, a.upright) == (b.bold, b.capitals, b.upright)
+    return same_face and max(a.size, b.size) < _SAME_SIZE * min(a.size, b.size)
+
+
+def _division(title: str) -> str:
+    """The series to which a title belongs: "item" for Item 2, and "section." for Section 2.1. Empty if none."""
+    words = title.lower().split(maxsplit=2) if opens_division(title) else []
+    return words[0] + "." * words[1].strip(".").count(".") if len(words) > 1 else ""

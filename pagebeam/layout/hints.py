@@ -12,6 +12,7 @@ class RunningCandidate(Struct, array_like=True, gc=False):
     in_margin: bool
     clear: bool  # White space parts it from what lies further in.
     doubtful: bool  # If it is marked as running text already, that rests on its position alone.
+    tabular: bool  # It belongs to a table, as units and totals do, however often it repeats.
 
 
 class HeadingStyle(Struct, array_like=True, frozen=True, order=True, gc=False):
@@ -23,6 +24,16 @@ class HeadingStyle(Struct, array_like=True, frozen=True, order=True, gc=False):
     upright: bool
 
 
+class ContentsEntry(Struct, array_like=True, gc=False):
+    """A line of a printed table of contents."""
+
+    block: int
+    key: str  # The letters of its title.
+    page: int  # As printed.
+    width: float
+    bold: bool
+
+
 class Hints(Struct, array_like=True, gc=False):
     """What assembly needs to know of one page."""
 
@@ -31,3 +42,5 @@ class Hints(Struct, array_like=True, gc=False):
     headings: dict[int, HeadingStyle] = {}  # By block.
     likeliest_heading: int | None = None  # On a page without headings, the block that came nearest.
     labels: list[int] = []  # The headings, such as "Chapter 7", that rank with the one after them.
+    unsure: list[int] = []  # The headings that only just scored as such.
+    contents: list[ContentsEntry] = []

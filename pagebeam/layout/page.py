@@ -12,16 +12,18 @@ from pagebeam.content.page import PageContent
 from pagebeam.layout.block_kinds import name_kinds
 from pagebeam.layout.body_style import find_body
 from pagebeam.layout.chapter_labels import name_chapter_labels
-from pagebeam.layout.classifier import Classifier, score_by_points
+from pagebeam.layout.classifier import Classifier, trained
+from pagebeam.layout.features import Features
 from pagebeam.layout.figures import find_figures
-from pagebeam.layout.headings import likeliest_heading, name_headings
 from pagebeam.layout.hints import HeadingStyle, Hints
-from pagebeam.layout.line_numbers import split_line_numbers
+from pagebeam.layout.line_numbers import numbers_footer, split_line_numbers
 from pagebeam.layout.lists import add_drawn_bullets, name_lists
 from pagebeam.layout.paragraphs import split_paragraphs
+from pagebeam.layout.printed_contents import contents_entries
 from pagebeam.layout.reading_order import build_flows, cut_order, drawn_order
 from pagebeam.layout.running_candidates import running_candidates
 from pagebeam.layout.running_text import split_margins
+from pagebeam.layout.scored_kinds import is_unsure, likeliest_heading, name_scored_kinds
 from pagebeam.layout.structure_tags import StructureTags
 from pagebeam.layout.text_rows import build_rows, is_right_to_left
 from pagebeam.layout.watermarks import split_watermarks
@@ -29,10 +31,10 @@ from pagebeam.records.page import Block, BlockKind, Span, Table
 from pagebeam.tables.detection import find_tables
 from pagebeam.tables.grid import Grid
 from pagebeam.tables.output import table_record, table_text
-from pagebeam.text.lines import build_lines
 from pagebeam.text.underscores import spell_underscores
 
 _HEADING, _TABLE = BlockKind.HEADING, BlockKind.TABLE
+_LONGEST_ACRONYM = 4  # A heading such as FAQ is in capitals whatever its style.
 
 
 class Layout(Struct):
@@ -45,24 +47,25 @@ class Layout(Struct):
     candidates: list[BlockCandidate]  # What the first of the blocks were made from, in the same order.
 
 
-def lay_out(content: PageContent, page_index: int, classify: Classifier = score_by_points) -> Layout:
+def lay_out(content: PageContent, page_index: int, classifier: Classifier | None = None) -> Layout:
     """Put each word in one span, each span in one block, and the blocks in reading order."""
     spell_underscores(content)
-    watermarks, lines = split_watermarks(build_lines(content.words), content)
+    line_numbers, lines = split_line_numbers(content.words, content.width)
+    watermarks, lines = split_watermarks(lines, content)
     mirrored: cython.bint = is_right_to_left(lines)
     grids, loose = find_tables(content, lines)
-    numbering, loose = split_line_numbers(loose, mirrored)
     rows, trusted = build_rows(loose, mirrored)
     add_drawn_bullets(rows, content)
     body: BodyStyle = find_body(rows, lines)
     tables = [_table_candidate(grid, mirrored) for grid in grids]
-    headers, rows, footers = split_margins(rows, tables, body, content, classify)
+    features, classifier = Features(rows, body, content), classifier or trained()
+    headers, rows, footers = split_margins(rows, tables, features, classifier)
     figures, rows = find_figures(content, rows, tables, body, mirrored)
     tags = None if tables else StructureTags(content)  # The cells of a table make the tree far slower to read.
     flows = _in_reading_order(build_flows(rows) + tables + figures, tags, trusted)
 
     blocks = name_kinds(split_paragraphs(flows, body), body, content.height)
-    if name_headings(blocks, body, content, classify) and tags:
+    if name_scored_kinds(blocks, features, classifier) and tags:
         tags.name_headings(blocks)
     name_chapter_labels(blocks, body)
     name_lists(blocks)
@@ -70,11 +73,15 @@ def lay_out(content: PageContent, page_index: int, classify: Classifier = score_
 
     edges = running_candidates(blocks, body, content.height)
     layout = Layout([], [], [], Hints(edges, len(blocks) > len(edges), {}, likeliest_heading(blocks, body)), blocks)
+    if True in [row.contents_entry for row in rows]:
+        layout.hints.contents = contents_entries(blocks)
     transform: PageTransform = PageTransform(content)
     block: BlockCandidate
-    for block in blocks + numbering:
+    for block in blocks + [numbers_footer(numbers, mirrored) for numbers in line_numbers]:
         if block.kind is _HEADING:
             layout.hints.headings[len(layout.blocks)] = _heading_style(block)
+            if is_unsure(block):
+                layout.hints.unsure.append(len(layout.blocks))
         if block.is_label:
             layout.hints.labels.append(len(layout.blocks))
         if mirrored:
@@ -105,7 +112,8 @@ def _table_candidate(grid: Grid, mirrored: cython.bint) -> BlockCandidate:
 
 def _heading_style(heading: BlockCandidate) -> HeadingStyle:
     row: TextRow = heading.rows[0]
-    return HeadingStyle(int(2 * row.size + 0.5) / 2, row.bold, heading.text.isupper(), not row.style.italic)
+    capitals = len(heading.text) > _LONGEST_ACRONYM and heading.text.isupper()
+    return HeadingStyle(int(2 * row.size + 0.5) / 2, row.bold, capitals, not row.style.italic)
 
 
 def _record(block: BlockCandidate, layout: Layout, transform: PageTransform, page_index: int) -> Block:

@@ -18,6 +18,7 @@ from cython.cimports.pagebeam.text.markers import (
     caption_label_length,
     ends_sentence,
     has_leader,
+    is_aside,
     is_caption,
     section_number,
 )
@@ -30,6 +31,7 @@ _PARAGRAPH = BlockKind.PARAGRAPH
 _EXTRA_LEADING = cython.declare(float, 0.25)  # More than this, over the usual step, is space between paragraphs.
 _TALL_LINE = cython.declare(float, 0.8)  # What inline mathematics may add to the step within a sentence.
 _TITLE_LEADING = cython.declare(float, 1.35)
+_TITLE_SPACE = cython.declare(float, 0.7)  # What a centred title may have between its lines, over that.
 _INDENT = cython.declare(float, 0.6)
 _SPARE = cython.declare(float, 1.5)  # A line ends early if it has this much room beyond what the next word needs.
 _LONG_WORD = cython.declare(float, 8.0)  # Longer ones can be broken, as can text without spaces.
@@ -124,10 +126,13 @@ def _continues(block: BlockCandidate, rows: list[TextRow], index: cython.int, bo
         return False
     if row.text[0].islower() and not ends_sentence(above.text) and row.mono == above.mono:
         return extra < (_TALL_LINE if wrapped else _EXTRA_LEADING) * em
-    if extra > _EXTRA_LEADING * em or above.contents_entry:
+    is_title = row.style is above.style and em > body.tolerance * body.size and _is_centred(above, row)
+    if extra > (_TITLE_SPACE if is_title else _EXTRA_LEADING) * em or above.contents_entry:
         return False
     in_sentence = wrapped and above.style is body.style and not (row.bold or row.mono or ends_sentence(above.text))
     if not in_sentence and _changes_style(above, row, wrapped):
+        return False
+    if row.text[0] == "(" and _is_centred(above, row) and is_aside(row.text):  # As "(In thousands)" is under a title.
         return False
     if (row.bold and block.rows[0].bold) or em > body.tolerance * body.size:  # A title's lines may end early.
         return not (section_number(row.text) and section_number(block.rows[0].text))

@@ -3,18 +3,19 @@
 
 import cython
 from cython.cimports.pagebeam.layout.blocks import BlockCandidate, BodyStyle, TextRow, is_tabular
-from cython.cimports.pagebeam.text.markers import has_leader
+from cython.cimports.pagebeam.text.boxes import y_overlap
+from cython.cimports.pagebeam.text.markers import has_amount, has_leader, is_aside
 
 from pagebeam.layout.hints import RunningCandidate
 from pagebeam.records.page import BlockKind
 
 _MARGIN = cython.declare(cython.double, 0.15)  # The share of the page, from its edge, within which text may repeat.
+_RIM = cython.declare(cython.double, 0.08)  # A block that starts so near the edge may reach further in.
 _NEARBY = cython.declare(cython.double, 0.2)  # Blocks further in are too far to matter.
-_CLEARANCE = cython.declare(cython.double, 0.35)  # In ems, between running text and the body.
-_ROW_GAP = cython.declare(cython.double, 1.5)  # With less, a line of cells may be a row of the table beside it.
+_ROW_GAP = cython.declare(cython.double, 1.5)  # In ems. With less, a line of cells may be a row of the table beside it.
 _MAX_BLOCKS = 6  # At each end of the page.
 _MAX_ROWS = 3  # In each block.
-_FIGURE = BlockKind.FIGURE
+_FIGURE, _HEADER, _FOOTER = BlockKind.FIGURE, BlockKind.HEADER, BlockKind.FOOTER
 _NEVER_RUNNING = (BlockKind.TABLE, BlockKind.CAPTION, BlockKind.FORMULA)
 
 
@@ -46,19 +47,29 @@ def _edges(
         depth, at = by_depth[rank]
         block = blocks[at]
         inner = depth + block.bottom - block.top
-        in_margin = inner < _MARGIN * height
+        in_margin = inner < _MARGIN * height or (rank == 0 and depth < _RIM * height)
         if len(block.rows) > _MAX_ROWS or block.kind in _NEVER_RUNNING or not (in_margin or (rank == 0 and not at_top)):
             break
         if has_leader(block.rows[0].text):
             break
-        clear = True
+        inward = at + 1 if at_top else at - 1
+        clear, tabular = True, _is_of_table(block, blocks[inward] if 0 <= inward < len(blocks) else None)
         if rank + 1 < len(by_depth):
             next_depth, next_index = by_depth[rank + 1]
             clear = _is_clear(block.rows[0], blocks[next_index], next_depth - inner)
-        edges.append(RunningCandidate(at, at_top, int(depth), in_margin, clear, block.doubtful))
+        edges.append(RunningCandidate(at, at_top, int(depth), in_margin, clear, block.doubtful, tabular))
     return edges
+
+
+def _is_of_table(block: BlockCandidate, neighbour: BlockCandidate | None) -> cython.bint:
+    """Whether a block that its own page took for body has an amount, is in brackets, or touches a table."""
+    if block.kind is _HEADER or block.kind is _FOOTER:
+        return False
+    if neighbour is not None and neighbour.grid and -y_overlap(neighbour, block) < block.rows[0].size:
+        return True
+    return (block.text[0] == "(" and is_aside(block.text)) or has_amount(block.text)
 
 
 def _is_clear(row: TextRow, following: BlockCandidate, gap: float) -> cython.bint:
     in_table = is_tabular(row) and (not following.rows or is_tabular(following.rows[0]))
-    return gap > (_ROW_GAP if in_table else _CLEARANCE) * row.size
+    return gap > (_ROW_GAP if in_table else 0) * row.size

@@ -6,13 +6,12 @@ from collections import deque
 from pagebeam.layout.hints import HeadingStyle, Hints, RunningCandidate
 from pagebeam.records.frames import Page
 from pagebeam.records.page import Block, BlockKind
-from pagebeam.text.markers import has_table_wording
 
 _HEADER, _FOOTER, _CODE = BlockKind.HEADER, BlockKind.FOOTER, BlockKind.CODE
 _COUNTED = (BlockKind.FOOTNOTE, BlockKind.LIST, _CODE)
 _DRIFT = 4  # Points by which running text may move from page to page.
 _TITLE_SIZE = 15  # Points. A heading this large repeats on a few slides, and is still their title.
-_NUMBER = re.compile(r"\d{1,9}")
+_NUMBER = re.compile(r"(\d{1,9})")
 _STOCK_LENGTH = 24  # A line as short as "Examples" may well open the body of a few pages of a manual.
 _FEW_PAGES = 3  # In so short a document, one repeat is all there may be.
 _RIM = 60  # Points from the page's edge, where even bold text is seldom a heading.
@@ -28,8 +27,8 @@ class _Occurrence:
         self.over_body = over_body  # Its page has other text. Without that, what repeats is the pages' content.
         self.marked = block.kind is _HEADER or block.kind is _FOOTER  # Its own page took it for running text.
         self.under_running = False  # White space parts it from running text that lies further out.
-        self.words = _NUMBER.sub("0", block.text)
-        self.numbers = list(map(int, _NUMBER.findall(block.text)))
+        pieces = _NUMBER.split(block.text)
+        self.words, self.numbers = "0".join(pieces[::2]), pieces[1::2]
 
 
 class RunningRepeats:
@@ -57,7 +56,7 @@ class RunningRepeats:
             outer = edge
             if edge.at_top not in pending or (this.marked and (not edge.doubtful or _has_peer(this, pages))):
                 continue
-            if not _repeats(this, block, hints.headings.get(edge.block), pages) or has_table_wording(block.text):
+            if not _repeats(this, block, hints.headings.get(edge.block), pages) or edge.tabular:
                 del pending[edge.at_top]
                 if this.marked:
                     block.kind = BlockKind.PARAGRAPH
@@ -72,8 +71,11 @@ class RunningRepeats:
 
 def _has_peer(this: _Occurrence, pages: list[list[_Occurrence]]) -> bool:
     """Whether the page is alone, or another has running text in the same place."""
-    marked = (other for others in pages for other in others if other.marked and other.page_index != this.page_index)
-    return len(pages) == 1 or any(_is_aligned(this, other) for other in marked)
+    for others in pages:
+        for other in others:
+            if other.marked and other.page_index != this.page_index and _is_aligned(this, other):
+                return True
+    return len(pages) == 1
 
 
 def _repeats(this: _Occurrence, block: Block, heading: HeadingStyle | None, pages: list[list[_Occurrence]]) -> bool:
@@ -86,8 +88,11 @@ def _repeats(this: _Occurrence, block: Block, heading: HeadingStyle | None, page
     counts = heading is None
     outermost = this.in_margin and not this.under_running
     loose = counts and needed > 1 and outermost and block.kind not in _COUNTED
+    loose = loose and "0" in (this.words[0], this.words[-1])
     for others in pages:
         for other in others:
+            if not (loose or other.words == this.words):
+                continue
             if other.page_index == this.page_index or other.at_top != this.at_top or not other.over_body:
                 continue
             is_repeat = other.words == this.words and _is_repeat(this, other, counts)
@@ -111,7 +116,7 @@ def _is_repeat(this: _Occurrence, other: _Occurrence, counts: bool) -> bool:
     """Whether like words have the same numbers and place, or numbers that advance with the page, at any height."""
     if other.numbers == this.numbers:
         return this.in_margin and _is_aligned(this, other)
-    steps = {after - before for before, after in zip(this.numbers, other.numbers, strict=True)}
+    steps = {int(after) - int(before) for before, after in zip(this.numbers, other.numbers, strict=True)}
     return counts and steps <= {0, other.page_index - this.page_index}
 
 
@@ -121,6 +126,6 @@ def _shares_page_number(this: _Occurrence, other: _Occurrence) -> bool:
         return False
     for end in (0, -1):
         outermost = this.words[end] == other.words[end] == "0"
-        if outermost and other.numbers[end] - this.numbers[end] == other.page_index - this.page_index:
+        if outermost and int(other.numbers[end]) - int(this.numbers[end]) == other.page_index - this.page_index:
             return True
     return False

@@ -120,6 +120,8 @@ def _is_title(strips: list[Strip], at: cython.int, rules: list[Rule], x0: float,
 
 def _opens_row(strips: list[Strip], at: cython.int) -> cython.bint:
     """Whether a strip is the first line of a cell that is centred on the record below it."""
+    if at + 1 == len(strips):
+        return False
     strip, below = strips[at], strips[at + 1]
     step = below.baseline - strip.baseline
     is_near = below.is_record and step < INTERLEAVED * strip.size

@@ -3,7 +3,7 @@ cpdef bint opens_division(str text)
 cdef bint is_caption(str text)
 cdef int caption_label_length(str text) except -1
 cpdef bint has_leader(str text)
-cdef bint is_stock_title(str text)
+cdef bint has_amount(str text)
 cdef bint is_item(str text)
 cdef bint has_code_symbols(str text)
 cpdef str section_number(str text)

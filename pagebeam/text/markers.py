@@ -8,8 +8,6 @@ import re
 
 import cython
 
-_WORD = re.compile(r"\w+")
-
 
 def word_set(text: str) -> frozenset[str]:
     """A set of the words of a text."""
@@ -47,17 +45,6 @@ DIVISION = re.compile(
     rf"|[第제]\s*(?:\d+|{_HAN_NUMBER})\s*[章节節部条장절]"
 )
 
-_STOCK_TITLES = word_set(
-    """abstract summary contents preface foreword introduction background overview methods methodology results
-    discussion conclusion conclusions acknowledgements acknowledgments references bibliography appendix appendices
-    glossary zusammenfassung inhalt inhaltsverzeichnis vorwort einleitung fazit literatur literaturverzeichnis anhang
-    résumé sommaire remerciements références bibliographie resumen índice introducción conclusiones referencias
-    bibliografía resumo sumário introdução conclusão referências sommario introduzione conclusioni bibliografia
-    samenvatting inleiding аннотация содержание введение заключение литература
-    摘要 目录 引言 结论 致谢 参考文献 目次 概要 はじめに おわりに 요약
-    목차 서론 결론 참고문헌 ملخص مقدمة المراجع"""
-)
-_LONGEST_TITLE = cython.declare(cython.int, 24)
 _CAPTION_WORDS = word_set(
     """figure fig table tab chart graph exhibit diagram plate photo scheme listing algorithm map image illustration
     abbildung abb tabelle tableau graphique figura tabla tabela tabella cuadro quadro gráfico grafico imagen imagem
@@ -70,10 +57,6 @@ _CAPTION_NUMBER = re.compile(
 )
 _ASIDE = re.compile(r"(?i:sources?|notes?|quelle|fuente|fonte|bron|sumber|источник|资料来源|出典|注)\s*[:：]|\(.*\)$")
 
-_TABLE_WORDS = word_set(
-    """thousands millions billions tausend millionen milliers miles millones total totals subtotal summe übertrag итого
-    carried brought 单位 単位 合计 合計"""
-)
 _AMOUNT = re.compile(r"[$€£¥] ?\d|,(?<=\d,)\d{3}")
 
 
@@ -111,15 +94,6 @@ def is_aside(text: str) -> bool:
         if char in "(:：":
             return _ASIDE.match(text) is not None
     return False
-
-
-def is_stock_title(text: str) -> bool:
-    """Whether the text is one word, such as "References", that heads a section of many documents."""
-    return (
-        len(text) < _LONGEST_TITLE
-        and text.lower().rpartition(" ")[2] in _STOCK_TITLES
-        and text.count(" ") <= bool(section_number(text))
-    )
 
 
 def is_item(text: str) -> bool:
@@ -167,8 +141,9 @@ def has_leader(text: str) -> bool:
     return dots > 1 and text[end - 1] in " .·…" and not text[max(0, end - 2)].isalnum()
 
 
-def has_table_wording(text: str) -> bool:
-    """Whether the text gives units, totals or amounts. These repeat from page to page, but belong to a table."""
-    if text[0] in "(（" and text[-1] in ")）" and len(text) > len("(1000)"):
-        return True
-    return not _TABLE_WORDS.isdisjoint(_WORD.findall(text.lower())) or _AMOUNT.search(text) is not None
+def has_amount(text: str) -> bool:
+    """Whether the text holds a sum of money, or a number in thousands."""
+    for char in text:
+        if char in ",$€£¥":
+            return _AMOUNT.search(text) is not None
+    return False

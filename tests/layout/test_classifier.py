@@ -1,9 +1,14 @@
+import random
+
+import msgspec
+import pytest
+
 from pagebeam.content.items import Style, Word
 from pagebeam.content.page import PageContent
-from pagebeam.layout.classifier import score_by_points
-from pagebeam.layout.heading_features import HeadingFeatures
+from pagebeam.layout.classifier import DEPTH, MODEL, Classifier, Forest, Model
 from pagebeam.layout.page import lay_out
 from pagebeam.records.page import BlockKind
+from training.examples import feature_names
 
 PROSE = "Plain words that run on for long enough to be taken for the body of the page"
 
@@ -21,25 +26,55 @@ def page():
     return PageContent(612, 792, words=words)
 
 
-def kinds(classify):
-    return [block.kind for block in lay_out(page(), 0, classify).blocks]
+def kinds(classifier=None):
+    return [block.kind for block in lay_out(page(), 0, classifier).blocks]
 
 
-def test_the_classifier_is_given_what_was_measured():
-    seen = []
-    assert kinds(lambda features: seen.append(features) or score_by_points(features)) == [
-        "heading",
-        "paragraph",
-        "footer",
-    ]
-    number, title = seen
-    assert (number.at_top, number.page_number, number.one_line) == (False, True, True)
-    assert (title.size, title.stock_title, title.bold, title.opens_passage) == (1.6, True, False, True)
+@pytest.fixture(scope="module")
+def model():
+    return msgspec.json.decode(MODEL.read_bytes(), type=Model)
 
 
-def test_another_classifier_decides_on_its_own_scale():
-    def all_body(features):
-        rival = BlockKind.HEADING if isinstance(features, HeadingFeatures) else BlockKind.FOOTER
-        return {rival: -9.0, BlockKind.PARAGRAPH: 0.0}
+def test_the_model_is_small_and_was_trained_on_todays_features(model):
+    assert MODEL.stat().st_size < 500_000
+    assert model.features == feature_names()
 
-    assert kinds(all_body) == ["paragraph"] * 3
+
+def test_the_model_names_a_plain_page():
+    assert kinds() == ["heading", "paragraph", "footer"]
+
+
+@pytest.mark.parametrize("kind", ["caption", "footnote", "figure"])
+def test_the_best_score_names_a_block(model, kind):
+    class Partial(Classifier):
+        def score(self, asked, features):
+            return 5.0 if asked == kind and features.block.text == "Methods" else -5.0
+
+    assert kinds(Partial(model)) == [kind, "paragraph", "paragraph"]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_score_is_the_sum_of_the_leaves_that_the_features_lead_to(model, seed):
+    dice, nodes, trees = random.Random(seed), 2**DEPTH - 1, 7
+    forest = Forest(
+        ["methods"],
+        [dice.randrange(len(model.features)) for _ in range(trees * nodes)],
+        [dice.choice([-0.5, 0.5, 2.5]) for _ in range(trees * nodes)],
+        [dice.randrange(-8, 8) / 4 for _ in range(trees * (nodes + 1))],
+    )
+    checked = []
+
+    class Checked(Classifier):
+        def score(self, kind, features):
+            score, values, expected = super().score(BlockKind.HEADING, features), features.as_list(), 0
+            for tree in range(trees):
+                node = 0
+                while node < nodes:
+                    at = tree * nodes + node
+                    node = 2 * node + (2 if values[forest.features[at]] > forest.thresholds[at] else 1)
+                expected += forest.leaves[tree * (nodes + 1) + node - nodes]
+            checked.append((score, values[0]) == (expected, features.block.text == "Methods"))
+            return -9.0
+
+    kinds(Checked(Model([], {BlockKind.HEADING: forest})))
+    assert set(checked) == {True}

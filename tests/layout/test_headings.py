@@ -1,5 +1,8 @@
 import pytest
 
+from pagebeam.layout.assembly import assemble
+from pagebeam.layout.hints import Hints
+from tests.formats.documents import block, document
 from tests.layout.sheets import BODY, BOLD, HEIGHT, ITALIC, MONO, prose
 
 
@@ -157,15 +160,11 @@ def test_a_stock_title_needs_no_looks(sheets):
     assert sheets.headings() == [(1, "References")]
 
 
-@pytest.mark.parametrize(("pages", "expected"), [(1, [(1, "Things to bring")]), (2, [])])
-def test_only_a_lone_page_takes_its_likeliest_line_for_a_heading(sheets, pages, expected):
-    sheets.line("Things to bring", 150, font=ITALIC)
-    sheets.line("A rope and a light", 180)
-    sheets.body(220)
-    for _ in range(1, pages):
-        sheets.turn_page()
-        sheets.body(name="More")
-    assert sheets.headings() == expected
+@pytest.mark.parametrize(("count", "expected"), [(1, "heading"), (2, "paragraph")])
+def test_only_a_lone_page_takes_its_likeliest_line_for_a_heading(count, expected):
+    pages = document("a.pdf", [[block("Things to bring")] for _ in range(count)]).all_frames[1:-1]
+    first, *_ = assemble([(page, Hints(likeliest_heading=0)) for page in pages], None)
+    assert first.blocks[0].kind == expected
 
 
 def test_a_numbered_title_that_runs_into_its_paragraph(sheets):
@@ -185,8 +184,9 @@ def test_a_small_bold_heading_at_the_foot_is_no_footnote(sheets):
 
 def test_a_line_centred_under_the_title_is_no_heading(sheets):
     sheets.line("Tides of the northern harbours", 120, x=300, size=18, align="centre")
-    section(sheets, "A WORKING PAPER", 150, x=300, align="centre")
-    assert sheets.headings() == [(1, "Tides of the northern harbours")]
+    sheets.line("A WORKING PAPER", 145, x=300, align="centre")
+    section(sheets, "Springs", 200, font=BOLD, size=12)
+    assert sheets.headings() == [(1, "Tides of the northern harbours"), (2, "Springs")]
 
 
 def test_the_labels_of_a_bare_plot_are_not_headings(sheets):
@@ -197,3 +197,55 @@ def test_the_labels_of_a_bare_plot_are_not_headings(sheets):
     sheets.line("Figure 3: The tide in winter", 280, 220)
     sheets.body(320)
     assert sheets.headings() == []
+
+
+def test_a_centred_title_of_several_lines_names_its_statement(sheets):
+    lines = ["HARBOUR BOARD AND SUBSIDIARIES", "CONSOLIDATED BALANCE SHEETS", "(In thousands)", "(Unaudited)"]
+    y = sheets.paragraph(prose("Before"), 120) + 20
+    for number, line in enumerate(lines):
+        sheets.line(line, y + 12 * number, 300, BOLD, align="centre")
+    for row in range(8):
+        for column, cell in enumerate([f"Berth {row}", str(row * 3), str(row * 7)]):
+            sheets.line(cell, y + 70 + 14 * row, 72 + 200 * column)
+    assert sheets.headings() == [(1, " ".join(lines[:2]))]
+
+
+def contents_page(sheets, entries):
+    sheets.line("Table of contents", 120, font=BOLD, size=20)
+    for number, (title, indent, page) in enumerate(entries):
+        y = 160 + 18 * number
+        sheets.line(title, y, 72 + indent)
+        sheets.line(f"{'. ' * 55}{page}", y, 528, align="right")
+    sheets.turn_page()
+
+
+def test_the_printed_contents_name_headings_and_levels_and_are_not_their_parent(sheets):
+    contents_page(sheets, [("Tides", 0, 2), ("Springs", 20, 2), ("a note on neaps,", 20, 3), ("Gauges", 0, 3)])
+    section(sheets, "Springs", section(sheets, "Tides", 120, font=BOLD, size=13), font=BOLD, size=13)
+    sheets.turn_page()
+    y = sheets.paragraph(prose("Before"), 120)
+    section(sheets, "Gauges", section(sheets, "a note on neaps,", y), font=BOLD, size=13)
+    titles = ["Table of contents", "Tides", "Springs", "a note on neaps,", "Gauges"]
+    assert sheets.headings() == list(zip([1, 1, 2, 2, 1], titles, strict=True))
+
+
+def test_a_subtitle_is_not_the_parent_of_the_sections(sheets):
+    y = section(sheets, "Tides of the North", 120, font=BOLD, size=22)
+    y = section(sheets, "Harbour Office", y, font=BOLD, size=16)
+    section(sheets, "Neaps", section(sheets, "Springs", y, font=BOLD, size=13), font=BOLD, size=13)
+    assert [level for level, _ in sheets.headings()] == [1, 2, 2, 2]
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        [("FAQ", 13), ("Floats", 13), ("Wells", 13)],
+        [("Radars", 14), ("Floats", 13.5), ("Wells", 14)],
+        [("Item 1. RADARS", 14), ("Item 2. Floats", 12), ("Item 3. Wells", 12)],
+    ],
+)
+def test_siblings_do_not_nest(sheets, titles):
+    y = 120
+    for title, size in titles:
+        y = section(sheets, title, y, font=BOLD, size=size)
+    assert sheets.headings() == [(1, title) for title, _ in titles]

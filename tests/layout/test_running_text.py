@@ -1,6 +1,7 @@
 import pytest
+from reportlab.lib.utils import simpleSplit
 
-from tests.layout.sheets import BOLD, ITALIC, MONO, prose
+from tests.layout.sheets import BODY, BOLD, ITALIC, MONO, prose
 
 
 def book(sheets, pages, decorate):
@@ -31,13 +32,31 @@ def test_numbers_that_do_not_advance_with_the_page_are_not_masked(sheets):
     assert book(sheets, 6, lambda number: sheets.line(f"Berth {number * 7} is closed.", 96)) == [[]] * 6
 
 
-@pytest.mark.parametrize(
-    "text", ["(in millions)", "In thousands of euros", "Total 1,204 3,310", "Table 4 (continued)", "Carried forward"]
-)
+@pytest.mark.parametrize("text", ["(in millions)", "Total 1,204 3,310", "Table 4 (continued)"])
 @pytest.mark.parametrize("y", [50, 760])
 @pytest.mark.parametrize("pages", [1, 5])
 def test_what_belongs_to_a_table_is_never_running(sheets, text, y, pages):
     assert book(sheets, pages, lambda _: sheets.line(text, y, size=8)) == [[]] * pages
+
+
+@pytest.mark.parametrize("pages", [1, 4])
+def test_lines_that_touch_a_table_are_never_running(sheets, pages):
+    for page in range(pages):
+        sheets.line("In thousands of euros", 50, size=8)
+        for row in range(42):
+            for column, cell in enumerate([f"Berth {page}{row}", str(row * 3), str(row * 7)]):
+                sheets.line(cell, 66 + 16 * row, 72 + 170 * column)
+        sheets.line("Carried forward", 738, size=8)
+        sheets.turn_page()
+    assert sheets.running() == [[]] * pages
+
+
+def test_repetition_outranks_wording_and_finds_a_second_line(sheets):
+    def decorate(_):
+        sheets.line("Total Quality Management", 70, font=BOLD, size=12)
+        sheets.line("Millions of small steps", 83)
+
+    assert book(sheets, 5, decorate) == [["Total Quality Management", "Millions of small steps"]] * 5
 
 
 def test_a_header_row_on_every_page_is_not_running(sheets):
@@ -113,7 +132,7 @@ def test_a_lone_page_with_two_tiers_of_footer_and_a_stamp_at_its_side(sheets):
 @pytest.mark.parametrize(
     ("text", "y", "looks"),
     [
-        ("Tides of the north", 60, {"font": BOLD}),
+        ("Tides of the north", 100, {"font": BOLD}),
         ("Tides of the north", 50, {"size": 18}),
         ("Chapter 3", 60, {}),
         ("and so the ferry came home.", 50, {}),
@@ -183,6 +202,20 @@ def test_line_numbers_leave_the_text(sheets, x, step):
     for number in numbers:
         sheets.line(str(number), 138 + 12 * number, x=x, size=8)
     assert sheets.blocks() == [("paragraph", text), ("footer", " ".join(map(str, numbers)))]
+
+
+@pytest.mark.parametrize("leading", [14, 22.3, 24])
+@pytest.mark.parametrize("gap", [6, 20])
+def test_a_pleadings_numbers_never_enter_a_sentence(sheets, gap, leading):
+    text = prose("Opening", 300)
+    for number in range(1, 29):
+        sheets.line(str(number), 48 + 24 * number, 110 - gap, size=12, align="right")
+    for index, line in enumerate(simpleSplit(text, BODY, 12, 420)):
+        sheets.line(line, 72 + leading * index, 110, size=12)
+    sheets.line("Offices of Harbour and Pier, North Quay", 770, 20, size=7)
+    blocks = sheets.blocks()
+    assert blocks[0] == ("paragraph", text)
+    assert ("footer", " ".join(map(str, range(1, 29)))) in blocks
 
 
 def test_the_numbers_of_a_list_are_no_line_numbers(sheets):
