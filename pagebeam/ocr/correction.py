@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pagebeam.ocr.components import darker, find_blobs
 from pagebeam.ocr.geometry import Pixels
 from pagebeam.ocr.tesseract.word_lists import IsWord
-from pagebeam.ocr.words import KNOWN_WORD, OcrLine, OcrWord, words_of
+from pagebeam.ocr.words import KNOWN_WORD, OcrLine, OcrWord, undone, words_of
 
 INK = 145  # A darker pixel is part of a letter.
 FAINT_INK = 190  # Blur leaves a dot lighter.
@@ -26,6 +26,7 @@ LETTER_GAP = 0.8  # No gap between letters is wider than this share of the space
 FALSE_SPACE = 0.6  # A gap under this share of the usual space may be only the room round a narrow letter.
 LONG_PART = 5  # Letters. Word lists hold most shorter syllables.
 SHORTEST_RESPELT = 3  # Letters.
+FREQUENT = 8  # Times on a page.
 CLEAR_NAME = 0.9
 SECOND_CHOICE = 0.15  # Clear print gives no other letter this confidence.
 POINT_SIDES = (0.08, 0.25)  # The least and greatest size of a decimal point, in line heights.
@@ -122,11 +123,23 @@ def _split(word: OcrWord, line_height: float, image: Pixels, usual: set[str], is
 def _respell(words: list[OcrWord], is_word: IsWord) -> None:
     """A name that is read clearly elsewhere on the page is a word too, and a hyphen's two parts are one."""
     names = Counter(w.text.strip(punctuation) for w in words if w.text.istitle() and w.confidence >= CLEAR_NAME)
+    counts = Counter(word.text for word in words if word.confidence >= KNOWN_WORD and word.text.isalpha())
     head = ""
     for word in words:
         if not word.text.endswith("-"):
             word.text = _respelt(word, head, names, is_word)
+            if not head and word.confidence < KNOWN_WORD:
+                word.text = _as_elsewhere(word.text, counts, is_word)
         head = word.text[:-1] if word.text.endswith("-") else ""
+
+
+def _as_elsewhere(text: str, counts: Counter[str], is_word: IsWord) -> str:
+    """The word that is read clearly elsewhere on the page, if this one is a typical mistake for it."""
+    for other in undone(text):
+        # Word lists were gathered from scans too, and hold `tlie`, whose h fell apart.
+        if counts[other] and (not is_word(text) or (len(other) < len(text) and counts[other] >= FREQUENT)):
+            return other
+    return text
 
 
 def _respelt(word: OcrWord, head: str, names: Counter[str], is_word: IsWord) -> str:

@@ -5,17 +5,16 @@ would spell it so, or if undoing one typical mistake makes it a known word.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from pagebeam.ocr.tesseract.word_lists import IsWord, lexicon
+from pagebeam.ocr.words import undone
 
 SAMPLE = 120  # The most words that are looked at.
 CHANCE = 1  # So many misread words prove nothing.
 UNSEEN = 2  # About this many words are wrong for each that shows it.
 LOWEST = 0.1
 POOR = 0.7  # A layer with less confidence is read again.
-# What OCR gives, and what was printed.
-MISTAKES = (("c", "e"), ("b", "h"), ("rn", "m"), ("li", "h"), ("ii", "u"), ("ii", "n"), ("cl", "d"), ("vv", "w"))
 _WORD = re.compile(r"[\W_]*(\S*?[A-Za-z]\S*?)[\W_]*")  # Without the punctuation round it.
 _CODE = re.compile(r"[/@=_:]|\d\d|\w\.\w")  # An address, a formula or a number.
 _MALFORMED = re.compile(r"[a-z]{2}[015][a-z]|[a-z][015][a-z]{2}|^[01][a-z]{3}|[a-z][~^|\\{}<>■•«»£$!;]+[a-z]")
@@ -32,10 +31,4 @@ def rate_layer(texts: Sequence[str], languages: str) -> float:
 
 
 def _is_misread(word: str, is_word: IsWord) -> bool:
-    return bool(_MALFORMED.search(word)) or (not is_word(word) and any(map(is_word, _undone(word))))
-
-
-def _undone(word: str) -> Iterator[str]:
-    for given, printed in MISTAKES:
-        for match in re.finditer(given, word):
-            yield word[: match.start()] + printed + word[match.end() :]
+    return bool(_MALFORMED.search(word)) or (not is_word(word) and any(map(is_word, undone(word))))

@@ -25,7 +25,8 @@ from pagebeam.ocr.geometry import (
 X_HEIGHT = 12  # Pixels. Tesseract is no more accurate on larger text, only slower.
 DETECTION_HEIGHT = 6.6  # The x-height in pixels at which `find_lines` sees lines best.
 X_SHARE = 0.7  # An x's height as a share of a digit's or capital's. A page of figures has no x to measure.
-WORD_SHARE = 0.6  # Its least share of a word's height. Lower blobs are pieces of broken or dotted letters.
+WORD_SHARE = 0.6  # An x's usual share of a word's height.
+FRAGMENT_SHARE = 0.5  # Blobs with less are pieces of broken, dotted or Chinese letters.
 MAX_ENLARGEMENT = 3.0
 SMOOTHING = 0.6  # Pixels of the result: Tesseract's models were trained on grey, not on jagged edges.
 SCAN_BLUR = 0.45  # Pixels. A grey scan has so much already.
@@ -65,7 +66,7 @@ def find_orientation(blobs: Boxes) -> Orientation | None:
     # Whole words that are lower than the usual x are small print, which must stay legible.
     low, tall = np.percentile(heights(glyphs), [35, 90])
     small_print, usual = np.percentile(np.repeat(heights(words), widths(words)), [10, 50])
-    x_height = float(min(max(low, WORD_SHARE * usual), X_SHARE * tall, small_print))
+    x_height = float(min(low if low >= FRAGMENT_SHARE * usual else WORD_SHARE * usual, X_SHARE * tall, small_print))
     x, top, bottom = (glyphs[:, 0] + glyphs[:, 2]) / 2, glyphs[:, 1], glyphs[:, 3]
 
     def sharpness(y: NDArray[np.int32], angle: float) -> float:

@@ -16,8 +16,9 @@ WIDEST = 24 * X_HEIGHT  # Of each: about 25 letters.
 LONG = 12 * X_HEIGHT  # The marks in a picture seldom form so long a phrase.
 LINE_HEIGHTS = (0.9 * X_HEIGHT, 4 * X_HEIGHT)  # A lower phrase is a dashed rule, and a taller one several lines.
 UPRIGHT = 0.65  # Text that is upside down gets less confidence than this.
+FLIPPED = 0.55  # The least confidence that a page needs when it is turned over.
 FLIP_GAIN = 0.1  # The gain in confidence for which a page is taken to be upside down.
-HOPELESS = 0.55  # With a lower mean confidence, the rest of the page would only be thrown away.
+HOPELESS = 0.35  # With a lower mean confidence, the rest of the page would only be thrown away.
 
 
 class Sample(NamedTuple):
@@ -49,7 +50,7 @@ def try_sample(sample: Sample, options: Options) -> Trial:
     """How well it reads, the better way up."""
     upright = _confidences(sample.strips, options)
     flipped = _confidences([strip[::-1, ::-1] for strip in sample.strips], options) if _mean(upright) < UPRIGHT else []
-    flip = _mean(flipped) > max(_mean(upright) + FLIP_GAIN, HOPELESS)
+    flip = _mean(flipped) > max(_mean(upright) + FLIP_GAIN, FLIPPED)
     best = flipped if flip else upright
     return Trial(_mean(best), flip, sample.typical and _mean(best) < HOPELESS and max(best) < GOOD_READING)
 

@@ -1,11 +1,13 @@
 """The lines and words that an OCR engine gives, in the pixels of the image that it read."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import inf
 
 GOOD_READING = 0.8  # Mean confidence. Clean print gives 0.9 or more, and text upside down under 0.6.
 KNOWN_WORD = 0.94  # A word with less is doubtful. Tesseract gives as much only to a clear word in its dictionary.
+# Typical mistakes: what OCR gives, and what was printed.
+MISTAKES = (("c", "e"), ("b", "h"), ("rn", "m"), ("li", "h"), ("lh", "h"), ("ii", "u"), ("cl", "d"), ("vv", "w"))
 
 
 @dataclass(slots=True)
@@ -36,17 +38,11 @@ def confidence_of(words: list[OcrWord]) -> float:
     return sum(word.confidence * len(word.text) for word in words) / max(sum(len(word.text) for word in words), 1)
 
 
-def better_words(first: list[OcrWord], second: list[OcrWord]) -> list[OcrWord]:
-    """Of two readings of one line, the better for each stretch between the spaces that both have."""
-    both = sorted([*((word, 0) for word in first), *((word, 1) for word in second)], key=lambda pair: pair[0].x0)
-    stretches: list[tuple[list[OcrWord], list[OcrWord]]] = []
-    reach = -inf
-    for word, reading in both:
-        if word.x0 >= reach:
-            stretches.append(([], []))
-        stretches[-1][reading].append(word)
-        reach = max(reach, word.x1)
-    return [word for stretch in stretches for word in max(stretch, key=confidence_of)]
+def undone(text: str) -> Iterator[str]:
+    """The text with one typical mistake undone, in each way that is possible."""
+    for given, printed in MISTAKES:
+        for match in re.finditer(given, text):
+            yield text[: match.start()] + printed + text[match.end() :]
 
 
 def filter_words(lines: list[OcrLine], wanted: Iterable[bool]) -> list[OcrLine]:

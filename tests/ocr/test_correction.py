@@ -59,6 +59,22 @@ def test_an_unknown_word_takes_a_second_choice_of_letter_that_makes_it_known(bef
     assert line.words[1].text == spelt
 
 
+@pytest.mark.parametrize(
+    ("text", "elsewhere", "spelt"),
+    [("barbour", ["harbour"], "harbour"), ("barbour", ["office"], "barbour"), ("offlice", ["office"], "offlice")],
+)
+def test_a_typical_mistake_is_undone_if_the_page_has_the_word(text, elsewhere, spelt):
+    assert corrected(text, 0, elsewhere) == [spelt]
+
+
+@pytest.mark.parametrize(("gap", "words"), [(4, ["future", "one"]), (12, ["fut", "ure", "one"])])
+def test_a_word_that_a_narrow_gap_parts_is_joined(gap, words):
+    places = [("fut", 0), ("ure", 30 + gap), ("one", 72 + gap), ("one", 114 + gap), ("one", 156 + gap)]
+    line = OcrLine([OcrWord(text, x, 8, x + 30, 20, 20, 0.96) for text, x in places], 24)
+    correct([line], np.full((30, 200), 255, np.uint8), WORDS.__contains__)
+    assert [word.text for word in line.words[:-2]] == words
+
+
 @pytest.mark.parametrize(("dot", "number"), [((25, 17), ".25"), ((25, 10), "25"), ((15, 17), "25")])
 def test_a_lost_decimal_point_is_put_back(dot, number):
     image = np.full((30, 200), 255, np.uint8)

@@ -15,7 +15,7 @@ from pagebeam.ocr.ppocr.detection import LineBox
 from pagebeam.ocr.ppocr.models import SMALL, TINY
 from pagebeam.ocr.ppocr.networks import Network, network
 from pagebeam.ocr.tesseract.word_lists import IsWord, lexicon
-from pagebeam.ocr.words import KNOWN_WORD, OcrLine, OcrWord
+from pagebeam.ocr.words import KNOWN_WORD, OcrLine, OcrWord, filter_words, words_of
 from pagebeam.records.options import Options
 
 # A word with less confidence is read again. These are where about one in twenty turns out to be wrong.
@@ -25,6 +25,7 @@ HAN_WIDTH, LETTER_WIDTH, SIGN_WIDTH, SPARE_WIDTH = 1.1, 0.62, 0.35, 0.35
 WORD_LENGTH = 8  # Characters. In a longer run, as Chinese has, one doubtful character counts for less.
 UNKNOWN_WORD = KNOWN_WORD - 0.01  # The most confidence for a word that the language lacks, as in Tesseract.
 BEYOND_TINY = 0.02  # If this share of a page's characters turn out to be unknown to it, as kana are, it is not trusted.
+ASIAN_TEXT = 0.1  # With a smaller share of Chinese or Japanese, a page is in Latin letters.
 OWN_BAND = (0.1, 0.9)  # Of a strip's height. A blob whose middle is outside belongs to the line above or below.
 LETTER = 0.25  # Of a strip's height. A lower blob is punctuation, and does not show the baseline.
 BASELINE = 0.75  # Of a strip's height, where no letter shows it.
@@ -93,7 +94,19 @@ def read_lines(image: Pixels, boxes: list[LineBox], options: Options) -> list[Oc
         strip.tokens = [_rated(token, is_word) for token in strip.tokens]
         text = "".join(token.text for token in strip.tokens)
         characters, unknown = characters + len(text), unknown + sum(letter not in known for letter in text)
-    return [strip.line() for strip in strips if strip.tokens]
+    lines = [strip.line() for strip in strips if strip.tokens]
+    if sum(_is_asian(word.text) * len(word.text) for word in words_of(lines)) < ASIAN_TEXT * characters:
+        return filter_words(lines, [not _is_stray(word) for word in words_of(lines)])
+    return lines
+
+
+def _is_asian(text: str) -> bool:
+    return all(is_cjk(ord(letter)) for letter in text)
+
+
+def _is_stray(word: OcrWord) -> bool:
+    """On a page in Latin letters, the recognisers make Chinese of blots, dashes and asterisks."""
+    return _is_asian(word.text) and word.confidence < SURE_OTHER
 
 
 def _with_doubts_settled(strip: Strip, first: list[Token], is_word: IsWord, options: Options) -> list[Token]:

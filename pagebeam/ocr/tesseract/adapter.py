@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from pagebeam.ocr.tesseract import scripts
 from pagebeam.ocr.tesseract.hocr import parse_lines
 from pagebeam.ocr.tesseract.installation import installed_languages, program, require
+from pagebeam.ocr.tesseract.word_lists import lexicon
 from pagebeam.ocr.words import GOOD_READING, OcrLine, confidence_of
 from pagebeam.records.diagnostics import ExtractionError, UsageError
 from pagebeam.records.options import Options
@@ -35,7 +36,7 @@ def read(image: "Pixels", segmentation: "Segmentation", options: Options) -> lis
     lines = parse_lines(loaded(options.ocr_lang).hocr(image, Layout.PAGE))
     # Tesseract takes a column of single digits for one sideways line, which would keep them from being read again.
     lines = [line for line in lines if not line.turn or confidence_of(line.words) >= GOOD_READING]
-    return with_second_pass(image, lines, segmentation, partial(read_line, options=options))
+    return with_second_pass(image, lines, segmentation, partial(read_line, options=options), lexicon(options.ocr_lang))
 
 
 def read_line(strip: "Pixels", options: Options) -> list[OcrLine]:

@@ -5,6 +5,8 @@ level. Its models misread print that is blurred, or made of dots.
 """
 
 from collections.abc import Callable, Iterator
+from math import inf
+from string import punctuation
 
 import cv2
 import numpy as np
@@ -12,7 +14,8 @@ import numpy as np
 from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, boxes_of, centred_in, heights, owners
 from pagebeam.ocr.orientation import X_HEIGHT
 from pagebeam.ocr.segmentation import PADDING, Segmentation, strip_of
-from pagebeam.ocr.words import OcrLine, OcrWord, better_words, confidence_of, filter_words, words_of
+from pagebeam.ocr.tesseract.word_lists import IsWord
+from pagebeam.ocr.words import OcrLine, OcrWord, confidence_of, filter_words, words_of
 
 ReadLine = Callable[[Pixels], list[OcrLine]]
 
@@ -20,16 +23,19 @@ SMALLEST_TEXT = 0.55 * X_HEIGHT
 COVERED = 0.93  # A phrase is read again if a smaller share of its blobs is in words.
 POOR = 0.8  # It is also read again if its words have less confidence than this.
 ACCEPTED = 0.55  # The confidence that the second reading needs, since the phrase may be a speck or a flourish.
+KNOWN_GAIN = 0.3  # What it is worth in confidence that a word is in the language.
 TALLEST_PHRASE = 3.2  # In heights of its blobs. A drop capital or slanted text links several lines.
 MOST_WIDTH = 1000 * X_HEIGHT  # The total width of the phrases that are read again: about half a page of text.
 
 
-def with_second_pass(image: Pixels, lines: list[OcrLine], segments: Segmentation, read_line: ReadLine) -> list[OcrLine]:
+def with_second_pass(
+    image: Pixels, lines: list[OcrLine], segments: Segmentation, read_line: ReadLine, is_word: IsWord
+) -> list[OcrLine]:
     """The lines, with each phrase that reads better alone put beside its nearest line."""
     found: list[OcrLine] = []
     replaced: set[int] = set()
     for box, first in _suspects(lines, segments.phrases[heights(segments.phrases) >= SMALLEST_TEXT], segments.glyphs):
-        again = _best_reading(image, box, first, read_line)
+        again = _best_reading(image, box, first, read_line, is_word)
         if again and (first or confidence_of(again.words) >= ACCEPTED):
             found.append(again)
             replaced.update(map(id, first))
@@ -59,7 +65,9 @@ def _suspects(lines: list[OcrLine], phrases: Boxes, glyphs: Boxes) -> list[tuple
     return suspects
 
 
-def _best_reading(image: Pixels, box: Boxes, words: list[OcrWord], read_line: ReadLine) -> OcrLine | None:
+def _best_reading(
+    image: Pixels, box: Boxes, words: list[OcrWord], read_line: ReadLine, is_word: IsWord
+) -> OcrLine | None:
     """The first `words`, with each replaced that reads better in some version of the phrase."""
     strip, (dx, dy) = strip_of(image, box)
     best = None
@@ -68,11 +76,34 @@ def _best_reading(image: Pixels, box: Boxes, words: list[OcrWord], read_line: Re
             for word in line.words:
                 word.x0, word.x1 = word.x0 + dx, word.x1 + dx
                 word.top, word.bottom, word.baseline = word.top + dy, word.bottom + dy, word.baseline + dy
-            words = better_words(words, line.words)
+            words = _better_words(words, line.words, is_word)
             best = OcrLine(words, line.height)
         if confidence_of(words) >= POOR:
             break
     return best
+
+
+def _better_words(first: list[OcrWord], second: list[OcrWord], is_word: IsWord) -> list[OcrWord]:
+    """Of two readings of one line, the better for each stretch between the spaces that both have."""
+
+    def merit(words: list[OcrWord]) -> float:
+        known = bool(words) and all(is_word(word.text.strip(punctuation)) for word in words)
+        return confidence_of(words) + KNOWN_GAIN * known
+
+    both = sorted([*((word, 0) for word in first), *((word, 1) for word in second)], key=lambda pair: pair[0].x0)
+    stretches: list[tuple[list[OcrWord], list[OcrWord]]] = []
+    reach = -inf
+    for word, reading in both:
+        if word.x0 >= reach:
+            stretches.append(([], []))
+        stretches[-1][reading].append(word)
+        reach = max(reach, word.x1)
+    words = []
+    for stretch in stretches:
+        # A narrow space lowers the confidence of the words beside it, and Tesseract is surer when it misses one.
+        same_letters = len({"".join(word.text for word in reading) for reading in stretch}) == 1
+        words += max(stretch, key=lambda reading: (same_letters * len(reading), merit(reading)))
+    return words
 
 
 def _versions(strip: Pixels) -> Iterator[Pixels]:
