@@ -4,9 +4,14 @@ import shutil
 from itertools import cycle, islice
 
 import pikepdf
+import pypdfium2
 from reportlab.pdfgen.canvas import Canvas
 
+from benchmarks.accuracy import scan
+
 PAGES_IN_A_NODE = 100
+SCANS_OF_A_KIND = 4
+NATIVE_PAGES_TO_A_SCAN = 9
 
 
 def copies(pdfs, count, folder):
@@ -32,6 +37,33 @@ def lengthened(pdf, pages, path):
         root.Kids, root.Count = nodes, pages
         made.save(path)
     return path
+
+
+def crawl(corpus, folder):
+    """One-page files as the web has them: nine native ones to each scan of a book, a receipt or a dense paper."""
+
+    def spread(items, count):
+        return [items[index * len(items) // count] for index in range(count)]
+
+    def pages_of(name):
+        documents = [pypdfium2.PdfDocument(pdf) for pdf in sorted((corpus / name / "pdfs").glob("*.pdf"))]
+        return [(document, index) for document in documents for index in range(min(len(document), 5))]
+
+    def letters(page):
+        return page[0][page[1]].get_textpage().count_chars()
+
+    def saved(page, name):
+        with pypdfium2.PdfDocument.new() as made:
+            made.import_pages(page[0], [page[1]])
+            made.save(folder / f"{name}.pdf")
+        return folder / f"{name}.pdf"
+
+    papers = sorted(pages_of("documents"), key=letters)[-SCANS_OF_A_KIND:]
+    files = [scan(saved(page, f"paper-{at}"), folder) for at, page in enumerate(papers)]
+    for name in ("scans", "receipts"):
+        files += spread(sorted((corpus / name / "pdfs").glob("*.pdf")), SCANS_OF_A_KIND)
+    native = spread([page for page in pages_of("office") if letters(page)], NATIVE_PAGES_TO_A_SCAN * len(files))
+    return files + [saved(page, f"native-{at}") for at, page in enumerate(native)]
 
 
 def ruled_table(side, path):

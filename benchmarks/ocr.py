@@ -4,6 +4,9 @@ python -m benchmarks.ocr
 python -m benchmarks.ocr cpu routing --every 4
 """
 
+import unicodedata
+from collections import Counter
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,22 +17,23 @@ import pytesseract
 import pagebeam
 from benchmarks.accuracy import PARTS, pdfs_of, scan, score
 from benchmarks.measure import SUBJECT, best, cost
-from benchmarks.subjects import cpu_seconds
+from benchmarks.subjects import PPOCR, cpu_seconds
 from pagebeam.extraction.extractor import Extractor
 from pagebeam.formats.markdown import page_markdown
 from pagebeam.records.options import Options
 from pagebeam.sources.source import source_at
 
 BASELINE_DPI = 300
+ENGINES = {"tesseract": {}, "ppocr": PPOCR}
 
 
-def ours(pdf, *, keep_headers=False, ocr="auto"):
-    _, *pages, _ = pagebeam.extract(pdf, ocr=ocr, workers=1)
+def ours(pdf, *, keep_headers=False, **options):
+    _, *pages, _ = pagebeam.extract(pdf, workers=1, **options)
     return "\n\n".join(page_markdown(page, keep_headers) for page in pages)
 
 
-def ours_with_headers(pdf):
-    return ours(pdf, keep_headers=True)
+def engines(**options):
+    return {name: partial(ours, **options, **engine) for name, engine in ENGINES.items()}
 
 
 def pytesseract_defaults(pdf):
@@ -54,12 +58,15 @@ def compare(folder, parts, out, readers):
 
 
 def scans(corpus, parts, out):
-    compare(corpus / "scans", parts, out, {"pagebeam": ours_with_headers})
+    compare(corpus / "scans", parts, out, engines(keep_headers=True))
+
+
+def receipts(corpus, parts, out):
+    compare(corpus / "receipts", parts, out, engines(keep_headers=True))
 
 
 def cpu(corpus, parts, out):
-    seconds = compare(corpus / "scans", parts, out, {"pagebeam": ours_with_headers, "defaults": pytesseract_defaults})
-    print(f"CPU, as a share of pytesseract's defaults: {seconds['pagebeam'] / seconds['defaults']:.2f}")
+    compare(corpus / "scans", parts, out, engines(keep_headers=True) | {"defaults": pytesseract_defaults})
 
 
 def layout(corpus, parts, out):
@@ -67,8 +74,31 @@ def layout(corpus, parts, out):
 
 
 def rendered(corpus, parts, out):
+    def scanned(read, pdf):
+        return read(scan(pdf, Path(images)))
+
     with TemporaryDirectory() as images:
-        compare(corpus / "layout", parts, out, {"rendered": lambda pdf: ours(scan(pdf, Path(images)))})
+        compare(corpus / "layout", parts, out, {name: partial(scanned, read) for name, read in engines().items()})
+
+
+def japanese(corpus, _parts, _out):
+    """Pages of the Japanese Debian Reference, as images, against their own text. Order and white space are ignored."""
+
+    def letters(pdf, **options):
+        _, page, _ = pagebeam.extract(pdf, workers=1, **options)
+        return Counter("".join(unicodedata.normalize("NFKC", "".join(span.text for span in page.spans)).split()))
+
+    book = corpus / "long/debian-reference.ja.pdf"
+    wrong = total = 0
+    with TemporaryDirectory() as folder, pypdfium2.PdfDocument(book) as document:
+        for index in range(30, len(document), 60):
+            with pypdfium2.PdfDocument.new() as made:
+                made.import_pages(document, [index])
+                made.save(pdf := Path(folder, "page.pdf"))
+            truth, read = letters(pdf, ocr="never"), letters(scan(pdf, Path(folder)), **PPOCR)
+            wrong += max((truth - read).total(), (read - truth).total())
+            total += truth.total()
+    print(f"ppocr: {wrong / total:.2%} of {total} characters are wrong")
 
 
 def routing(corpus, _parts, _out):
@@ -91,17 +121,17 @@ def routing(corpus, _parts, _out):
         print(f"{name}: {routed} of {total} pages routed; on {len(plain)} other files auto/never is {auto / never:.2f}")
 
 
-FIGURES = {figure.__name__: figure for figure in (scans, cpu, routing, layout, rendered)}
+FIGURES = {figure.__name__: figure for figure in (scans, receipts, cpu, routing, layout, rendered, japanese)}
 
 
 def thinned(corpus, every, folder):
     """A copy of the corpus, in links, with one file in `every`."""
     (folder / "tools").symlink_to(corpus.parent / "tools")
-    for name in ("scans/pdfs", "layout/pdfs", "speed"):
+    for name in ("scans/pdfs", "receipts/pdfs", "layout/pdfs", "speed"):
         (folder / "corpus" / name).mkdir(parents=True)
         for pdf in sorted((corpus / name).glob("*.pdf"))[::every]:
             (folder / "corpus" / name / pdf.name).symlink_to(pdf)
-    for name in ("scans/truth", "layout/truth"):
+    for name in ("scans/truth", "receipts/truth", "layout/truth", "long"):
         (folder / "corpus" / name).symlink_to(corpus / name)
     return folder / "corpus"
 

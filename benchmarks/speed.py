@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pagebeam
-from benchmarks.inputs import copies, lengthened, ruled_table
+from benchmarks.inputs import copies, crawl, lengthened, ruled_table
 from benchmarks.measure import PAGEBEAM, SUBJECT, best, cost, in_turn, seconds_to_first_line, warm_cpu
 from benchmarks.subjects import PEERS
 
@@ -30,6 +30,15 @@ def run(work, source, *formats, workers=0, total_memory=False):
     shutil.rmtree(work / "out", ignore_errors=True)
     flags = [f"--format={kind}" for kind in formats] + [f"--workers={workers}", "--ocr=never", "--quiet"]
     return cost(PAGEBEAM, "run", source, "-o", work / "out", *flags, total_memory=total_memory)
+
+
+def whole(work):
+    pdfs = crawl(CORPUS, work)
+    seconds = {name: warm_cpu(name, pdfs) for name in ("auto", "LiteParse with OCR", "ppocr")}
+    peer = seconds["LiteParse with OCR"]
+    yield f"LiteParse with its OCR, on {len(pdfs)} pages of which a tenth are scans", f"{peer:.1f} s of CPU", ""
+    yield "`extract()` on them, with Tesseract", f"{seconds['auto'] / peer:.2f} of its CPU", "0.55"
+    yield "The same with `ppocr`", f"{seconds['ppocr'] / peer:.2f} of its CPU", "0.33"
 
 
 def library(work):
@@ -118,7 +127,7 @@ def awkward(work):
     yield "The slowest page of the awkward set", f"{seconds:.2f} s, {ratio:.1f} times PDFium's bare text", ""
 
 
-GROUPS = {group.__name__: group for group in (library, job, small, long, cold, growth, awkward)}
+GROUPS = {group.__name__: group for group in (whole, library, job, small, long, cold, growth, awkward)}
 
 if __name__ == "__main__":
     print("| Work | Measured | Target |\n|---|---|---|")

@@ -6,13 +6,28 @@ In mode `cold` it only reads them, and the caller times the process.
 
 import os
 import sys
+from pathlib import Path
+
+PPOCR = {"ocr_engine": "ppocr", "ocr_models": Path(__file__).parents[1] / ".venv/models"}  # From `make models`.
 
 
-def liteparse(pdf):
+def liteparse(pdf, **ocr):
     from liteparse import LiteParse
 
-    settings = {"ocr_enabled": False, "image_mode": "off", "extract_links": False, "max_pages": 10**6, "quiet": True}
-    LiteParse(output_format="markdown", **settings).parse(pdf)
+    settings = {
+        "ocr_enabled": bool(ocr),
+        "image_mode": "off",
+        "extract_links": False,
+        "max_pages": 10**6,
+        "quiet": True,
+    }
+    LiteParse(output_format="markdown", **settings, **ocr).parse(pdf)
+
+
+def liteparse_ocr(pdf):
+    from pagebeam.ocr.tesseract.installation import data_folder
+
+    liteparse(pdf, tessdata_path=data_folder())  # It would otherwise download its own.
 
 
 def pdf_inspector(pdf):
@@ -29,12 +44,12 @@ def pdfium_floor(pdf):
             page.get_textpage().get_text_range()
 
 
-def pagebeam_as(kind, ocr):
+def pagebeam_as(kind, ocr, **options):
     def read(pdf):
         import pagebeam
         from pagebeam.formats.registry import encode
 
-        for _ in encode(pagebeam.extract(pdf, ocr=ocr), kind, pagebeam.Options()):
+        for _ in encode(pagebeam.extract(pdf, ocr=ocr, **options), kind, pagebeam.Options()):
             pass
 
     return read
@@ -46,6 +61,8 @@ SUBJECTS = PEERS | {
     "ndjson": pagebeam_as("ndjson", "never"),
     "markdown": pagebeam_as("markdown", "never"),
     "auto": pagebeam_as("ndjson", "auto"),
+    "ppocr": pagebeam_as("ndjson", "auto", **PPOCR),
+    "LiteParse with OCR": liteparse_ocr,
 }
 
 
