@@ -15,6 +15,7 @@ from pagebeam.extraction.quality import QualityMeter
 from pagebeam.extraction.spool import SpooledBytes
 from pagebeam.extraction.views import DocumentViews
 from pagebeam.formats.signals import LanguageSample, TextHash
+from pagebeam.formulas.blocks import drop_stale_latex, typeset_texts
 from pagebeam.layout.assembly import assemble
 from pagebeam.layout.hints import Hints
 from pagebeam.pdf.parts import DocumentParts
@@ -158,7 +159,7 @@ def _assembled(
 
 def _mapped(draft: PageDraft, function: Callable[[Page], Page]) -> PageDraft:
     index = draft.page.page_index
-    linked = _linked_texts(draft.page)
+    linked, typeset = _linked_texts(draft.page), typeset_texts(draft.page)
     page = function(draft.page)
     if not isinstance(page, Page) or page.page_index != index:
         raise UsageError("The function of map_pages must return a Page with the page_index that it was given")
@@ -166,6 +167,8 @@ def _mapped(draft: PageDraft, function: Callable[[Page], Page]) -> PageDraft:
     edited = {link for link, text in linked ^ _linked_texts(page)} & {link for link, _ in linked}
     for span in page.spans if edited else ():
         span.link = None if span.link in edited else span.link
+    if typeset:
+        drop_stale_latex(page, typeset)
     return replace(draft, page=page, hints=Hints())  # The hints quote the page's old text.
 
 

@@ -13,6 +13,7 @@ from pagebeam.extraction.drafts import PageDraft, failed_draft
 from pagebeam.extraction.faults import SOURCE_FAULTS, explain, fallback_note, next_engine
 from pagebeam.extraction.open_pdf import OpenPdf, close_current, open_pdf
 from pagebeam.extraction.spool import SpooledBytes
+from pagebeam.formulas.blocks import give_latex
 from pagebeam.layout.page import lay_out
 from pagebeam.ocr.routing import Route, route
 from pagebeam.pdf.page import PageHandle
@@ -107,6 +108,7 @@ def _draft(
             return None
         find_marks(content, handle.extras.links, handle.extras.strikeouts)
         layout = lay_out(content, index)
+        give_latex(layout.blocks, layout.spans)
     extras = handle.extras
     errors = content.errors + extras.errors
     width, height = (content.height, content.width) if content.turn % 2 else (content.width, content.height)

@@ -14,7 +14,7 @@ from pagebeam.formats.marks import Look, Mark
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 _STRUCK, _LINK = Look.STRUCK, Look.LINK
-_DELIMITERS = {Look.STRUCK: "~~", Look.BOLD: "**", Look.ITALIC: "*", Look.BOLD_ITALIC: "***"}
+_DELIMITERS = {Look.STRUCK: "~~", Look.FORMULA: "$", Look.BOLD: "**", Look.ITALIC: "*", Look.BOLD_ITALIC: "***"}
 _TAGS = {
     Look.STRUCK: "<del>{}</del>",
     Look.BOLD: "<b>{}</b>",
@@ -46,6 +46,8 @@ def inline(text: str, marks: list[Mark]) -> str:
                 before[:-1] + "\\!" if before.endswith("!") else before,  # Else the link would be an image.
                 _link(text[mark.start : mark.end], mark.address),
             )
+        elif mark.latex:
+            parts += (before, f"${mark.latex}$")
         else:
             inner, sign = _plain(text[mark.start : mark.end], paired, is_followed=True), _DELIMITERS[mark.look]
             is_clear = mark.look is not _STRUCK or ((not parts or mark.start > end) and _flanks(text, mark))
@@ -70,6 +72,8 @@ def html_inline(text: str, marks: list[Mark]) -> str:
         parts.append(_html_text(text[end : mark.start]))
         if mark.address:
             parts.append(f'<a href="{escape(_quoted(mark.address))}">{inner}</a>')
+        elif mark.latex:
+            parts.append(f"${_html_text(mark.latex)}$")
         else:
             parts.append(_TAGS[mark.look].format(inner))
         end = mark.end
@@ -91,7 +95,7 @@ def _writable(text: str, marks: list[Mark]) -> list[Mark]:
             continue
         if mark.look is _LINK:
             start, end = _without_punctuation(text, start, end)
-        elif mark.look is not _STRUCK:
+        elif mark.look is not _STRUCK and not mark.latex:
             if not _WORD.search(text, start, end) and (start > 0 or end < len(text) or not text.isalnum()):
                 continue  # A letter alone is a variable, and a sign alone a bullet or a stop.
             while start < end and not _can_flank(text[start], text[start - 1 : start]):
@@ -100,7 +104,7 @@ def _writable(text: str, marks: list[Mark]) -> list[Mark]:
                 end -= 1
             if start >= end or (kept and kept[-1].end == start) or _has_address(text[start:end]):
                 continue
-        kept.append(Mark(start, end, mark.look, mark.address))
+        kept.append(Mark(start, end, mark.look, mark.address, mark.latex))
     return kept
 
 

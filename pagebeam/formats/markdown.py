@@ -64,7 +64,17 @@ def _block(passage: Passage) -> str:
         return f"{'#' * (passage.level or 1)} {inline(text, without_emphasis(marks))}"
     if kind is _CODE:
         return _code(without_struck(text, marks))  # Nothing can be marked inside a fence.
-    return _paragraph(text, without_emphasis(marks) if kind is _FORMULA else marks)
+    return _formula(text, without_emphasis(marks)) if kind is _FORMULA else _paragraph(text, marks)
+
+
+def _formula(text: str, marks: list[Mark]) -> str:
+    """Its number is a paragraph of its own, since most readers take `$$` for a display only if it stands alone."""
+    formulas = [mark for mark in marks if mark.latex]
+    if len(formulas) != 1:
+        return _paragraph(text, marks)
+    start, end = formulas[0].start, formulas[0].end
+    before = _paragraph(text[:start], [mark for mark in marks if mark.end <= start])
+    return "\n\n".join(filter(None, (before, f"$${formulas[0].latex}$$", _paragraph(text[end:], moved(marks, -end)))))
 
 
 def _code(text: str) -> str:

@@ -1,5 +1,5 @@
 # cython: infer_types=True
-"""Where a block's or a cell's text is struck out, linked, bold or italic.
+"""Where a block's or a cell's text is struck out, a formula, linked, bold or italic.
 
 Spans say how text looks, but a user may have edited the block's text and not its spans. So spans only ever mark a
 stretch of that text. None of their own is copied.
@@ -9,6 +9,7 @@ import re
 from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import lru_cache
+from unicodedata import category
 
 import cython
 from msgspec import Struct
@@ -28,6 +29,7 @@ _REST_OF_WORD = re.compile(r"\S*")
 
 class Look(StrEnum):
     STRUCK = "struck"
+    FORMULA = "formula"
     LINK = "link"
     BOLD = "bold"
     ITALIC = "italic"
@@ -41,9 +43,10 @@ class Mark(Struct, gc=False):
     end: int
     look: Look
     address: str | None = None
+    latex: str = ""
 
 
-_STRUCK, _LINK = Look.STRUCK, Look.LINK
+_STRUCK, _LINK, _FORMULA = Look.STRUCK, Look.LINK, Look.FORMULA
 
 
 def marks_of(text: str, indices: list[int], page_spans: list[Span]) -> list[Mark]:
@@ -57,7 +60,7 @@ def marks_of(text: str, indices: list[int], page_spans: list[Span]) -> list[Mark
     cursor: cython.Py_ssize_t = 0
     slack: cython.Py_ssize_t = _SLACK
     for at, span in enumerate(spans):
-        look = looks[at]
+        look = _FORMULA if span.latex and looks[at] is not _STRUCK else looks[at]
         whole: str = span.text
         piece: str = whole.rstrip(HYPHENS) or whole  # The text may have lost a hyphen at the end of a line.
         start: cython.Py_ssize_t = text.find(
@@ -68,7 +71,10 @@ def marks_of(text: str, indices: list[int], page_spans: list[Span]) -> list[Mark
             slack = min(slack + len(piece), _EDIT)
             continue
         cursor, slack = start + len(whole if text.startswith(whole, start) else piece), _SLACK
-        if look:
+        if look is _FORMULA:
+            if cursor - start == len(whole):
+                _add_formula(marks, Mark(start, cursor, _FORMULA, None, span.latex or ""), text)
+        elif look:
             is_cut = span is spans[-1] and piece != whole  # The rest of its word has come from the next block.
             end = _REST_OF_WORD.match(text, cursor).end() if is_cut else cursor  # type: ignore[union-attr]
             _add(marks, Mark(start, end, look, span.link if look is _LINK else None), text)
@@ -83,8 +89,8 @@ def marks_of(text: str, indices: list[int], page_spans: list[Span]) -> list[Mark
 @cython.cfunc
 def _is_marked(indices: list[int], spans: list[Span]) -> cython.bint:
     index: cython.Py_ssize_t
-    for index in indices:  # noqa: SIM110 - A loop compiles to C.
-        if index < len(spans) and (spans[index].flags or spans[index].link):
+    for index in indices:
+        if index < len(spans) and (spans[index].flags or spans[index].link or spans[index].latex):
             return True
     return False
 
@@ -107,6 +113,16 @@ def _add(marks: list[Mark], mark: Mark, text: str) -> None:
     last = marks[-1] if marks else None
     if last and last.look is mark.look and last.address == mark.address and text[last.end : mark.start] in _JOINTS:
         last.end = mark.end
+    else:
+        marks.append(mark)
+
+
+def _add_formula(marks: list[Mark], mark: Mark, text: str) -> None:
+    """The halves of a formula that a line's end has cut after an operator are one."""
+    last = marks[-1] if marks else None
+    between = text[last.end : mark.start] if last and last.look is _FORMULA else None
+    if last and between in _JOINTS and (not between or category(text[last.end - 1]) == "Sm"):
+        last.end, last.latex = mark.end, f"{last.latex} {mark.latex}"
     else:
         marks.append(mark)
 
@@ -144,10 +160,23 @@ def without_struck(text: str, marks: list[Mark]) -> str:
     return live if any(map(str.isalnum, live)) else ""
 
 
+def with_latex(text: str, marks: list[Mark], fence: str) -> tuple[str, list[Mark]]:
+    """The text with each formula as LaTeX between these dollar signs, and its struck-out stretches."""
+    written, end = "", 0
+    struck: list[Mark] = []
+    for mark in marks:
+        written, end = written + text[end : mark.start], mark.end
+        if mark.look is _STRUCK:
+            struck.append(Mark(len(written), len(written) + end - mark.start, _STRUCK))
+        written += f"{fence}{mark.latex}{fence}" if mark.look is _FORMULA else text[mark.start : end]
+    return written + text[end:], struck
+
+
 def without_emphasis(marks: list[Mark]) -> list[Mark]:
-    return [mark for mark in marks if mark.look is _STRUCK or mark.look is _LINK]
+    return [mark for mark in marks if mark.look is _STRUCK or mark.look is _LINK or mark.look is _FORMULA]
 
 
 def moved(marks: list[Mark], by: int) -> list[Mark]:
     """The marks of the text once it has gained that many characters at its start, or lost them."""
-    return [Mark(max(mark.start + by, 0), mark.end + by, mark.look, mark.address) for mark in marks if mark.end > -by]
+    kept = [mark for mark in marks if mark.end > -by and (mark.start >= -by or not mark.latex)]
+    return [Mark(max(mark.start + by, 0), mark.end + by, mark.look, mark.address, mark.latex) for mark in kept]

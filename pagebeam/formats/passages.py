@@ -11,7 +11,7 @@ import cython
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pagebeam.formats.marks import Mark, marks_of, moved, without_struck
+from pagebeam.formats.marks import Mark, marks_of, moved, with_latex, without_struck
 from pagebeam.records.frames import Frame, Page
 from pagebeam.records.page import Block, BlockKind, Box, Span, SpanFlag, Table
 from pagebeam.text.continuation import PAGES_HELD
@@ -53,11 +53,12 @@ class PassageReader:
 
     The footnotes, figures and running text that stood between the parts of a paragraph or a table come after it.
     With `marked`, passages have their marks. Without, they have none, and struck-out text is left out.
+    Formulas are then LaTeX between dollar signs, or with `linear` their plain text.
     """
 
-    def __init__(self, keep_headers: bool = False, marked: bool = False) -> None:
+    def __init__(self, keep_headers: bool = False, marked: bool = False, linear: bool = False) -> None:
         self._kinds = _WITH_HEADERS if keep_headers else _BODY
-        self._marked = marked
+        self._marked, self._linear = marked, linear
         self._held: list[Passage] = []  # From the first that is to be continued.
         self._paragraph: Passage | None = None
         self._table: Passage | None = None
@@ -71,7 +72,7 @@ class PassageReader:
         """The passages that this frame completes. The footer completes all."""
         if not isinstance(frame, Page):
             return self.finish()
-        spans = frame.spans if _has_marks(frame.spans, self._marked) else []
+        spans = frame.spans if _has_marks(frame.spans, self._marked, not self._linear) else []
         for block in frame.blocks:
             if block.kind in self._kinds:
                 self._add(block, self._passage(block, frame, spans))
@@ -90,8 +91,9 @@ class PassageReader:
         table = None if block.table_index is None else page.tables[block.table_index]
         passage = Passage(block.kind, block.text, block.level, [Place(page.page_number, block.bbox)], table, [], spans)
         if spans and not self._marked:
-            passage.text, passage.spans = without_struck(block.text, marks_of(block.text, block.spans, spans)), []
-            passage.table = table and _live_table(table, spans)
+            fence = "" if self._linear else "$$" if block.latex else "$"
+            passage.text, passage.spans = _live_text(block.text, block.spans, spans, fence), []
+            passage.table = table and _live_table(table, spans, fence)
         elif spans and not table:
             passage.marks = marks_of(block.text, block.spans, spans)
         return passage
@@ -121,9 +123,9 @@ class PassageReader:
 
 
 @cython.cfunc
-def _has_marks(spans: list[Span], of_any_kind: cython.bint) -> cython.bint:
-    for span in spans:  # noqa: SIM110 - A loop compiles to C.
-        if (span.flags or span.link) if of_any_kind else _STRUCK in span.flags:
+def _has_marks(spans: list[Span], of_any_kind: cython.bint, or_formulas: cython.bint) -> cython.bint:
+    for span in spans:
+        if ((span.flags or span.link) if of_any_kind else _STRUCK in span.flags) or (or_formulas and span.latex):
             return True
     return False
 
@@ -137,9 +139,14 @@ def _extend(passage: Passage, rest: Passage) -> None:
     passage.marks += moved(rest.marks, start)
 
 
-def _live_table(table: Table, spans: list[Span]) -> Table:
+def _live_text(text: str, indices: list[int], spans: list[Span], fence: str) -> str:
+    marks = marks_of(text, indices, spans)
+    return without_struck(*with_latex(text, marks, fence)) if fence and marks else without_struck(text, marks)
+
+
+def _live_table(table: Table, spans: list[Span], fence: str) -> Table:
     rows = []
     for row in table.rows:
-        texts = [without_struck(cell.text, marks_of(cell.text, cell.spans, spans)) for cell in row.cells]
+        texts = [_live_text(cell.text, cell.spans, spans, fence) for cell in row.cells]
         rows.append(replace(row, cells=[replace(cell, text=text) for cell, text in zip(row.cells, texts, strict=True)]))
     return replace(table, rows=rows)

@@ -17,7 +17,7 @@ class TextWriter:
     """Takes one document's frames in order. Each page is written, a blank one too, so that form feeds count pages."""
 
     def __init__(self, keep_headers: bool) -> None:
-        self._reader = PassageReader(keep_headers)
+        self._reader = PassageReader(keep_headers, linear=True)
         self._pages: dict[int, tuple[list[str], list[str]]] = {}  # The unwritten ones' headers and other texts.
         self._gap = ""
 
@@ -38,7 +38,7 @@ class TextWriter:
 
 def page_text(page: Page, keep_headers: bool) -> str:
     """A page by itself, with a blank line between its blocks and no newline at the end."""
-    reader = PassageReader(keep_headers)
+    reader = PassageReader(keep_headers, linear=True)
     return "\n\n".join([passage.text for passage in reader.add(page) + reader.finish()])
 
 

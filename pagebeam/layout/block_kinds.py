@@ -8,11 +8,13 @@ import re
 from operator import attrgetter
 
 import cython
-from cython.cimports.pagebeam.content.items import Word
-from cython.cimports.pagebeam.layout.blocks import BlockCandidate, BodyStyle, TextRow, add_row
+from cython.cimports.pagebeam.content.items import Style, Word
+from cython.cimports.pagebeam.layout.blocks import BlockCandidate, BodyStyle, TextRow, add_row, block_of
 from cython.cimports.pagebeam.text.boxes import x_overlap, y_overlap
+from cython.cimports.pagebeam.text.joining import join_lines
 from cython.cimports.pagebeam.text.markers import has_code_symbols, is_caption
 
+from pagebeam.formulas.style import DisplayStyle, FormulaStyle
 from pagebeam.records.page import BlockKind
 from pagebeam.text.markers import NOTE
 
@@ -22,6 +24,7 @@ _FUNCTIONS = frozenset(
 )
 _OPERATOR = re.compile("[=<>\u2200-\u2211\u2213-\u2216\u221a-\u22ff]")  # Less those that serve as bullets.
 _FORMULA_WORDS = cython.declare(cython.int, 2)  # The most plain words in a formula.
+_NUMBERED_WORDS = cython.declare(cython.int, 4)  # A formula, and its number with brackets in another colour.
 _NOTE_SIZE = cython.declare(float, 0.95)  # Footnotes are smaller than this share of the body's size,
 _NOTE_ZONE = cython.declare(float, 0.4)  # and start below this share of the page's height.
 _TITLE_SIZE = cython.declare(float, 12.5)  # Points. Listings are smaller, unless all the text is as large.
@@ -33,7 +36,7 @@ _LOWEST_BLOCKS = 16  # So many are enough to show that a note has text under it.
 def name_kinds(blocks: list[BlockCandidate], body: BodyStyle, page_height: float) -> list[BlockCandidate]:
     """Give the paragraphs their kinds, headings and lists apart, and move footnotes to the end."""
     named: list[BlockCandidate] = []
-    for block in blocks:
+    for block in _with_displays_apart(blocks):
         if block.kind is _PARAGRAPH:
             for kind, test in _KINDS:
                 if test(block, body):
@@ -42,11 +45,48 @@ def name_kinds(blocks: list[BlockCandidate], body: BodyStyle, page_height: float
         if not (named and _join_formula(named[-1], block)):
             named.append(block)
     for block in named:
-        if block.kind is _FORMULA:
+        if block.kind is _FORMULA and not _has_display(block):
             block.text = _formula_text(block)
         elif block.kind is _CODE:
             block.text = _code_text(block)
     return _with_notes_last(named, body, page_height)
+
+
+def _with_displays_apart(blocks: list[BlockCandidate]) -> list[BlockCandidate]:
+    """The row of each displayed formula becomes a block."""
+    parted: list[BlockCandidate] = []
+    for block in blocks:
+        if block.kind is not _PARAGRAPH or not _has_display(block):
+            parted.append(block)
+            continue
+        parts: list[BlockCandidate] = []
+        for row in block.rows:
+            if parts and parts[-1].kind is _PARAGRAPH and not _is_display(row):
+                add_row(parts[-1], row)
+            else:
+                parts.append(block_of(row))
+                parts[-1].kind = _FORMULA if _is_display(row) else _PARAGRAPH
+        for part in parts:
+            part.text = join_lines([row.text for row in part.rows])
+        parted += parts
+    return parted
+
+
+def _has_display(block: BlockCandidate) -> cython.bint:
+    for row in block.rows:  # noqa: SIM110 - A loop compiles to C.
+        if _is_display(row):
+            return True
+    return False
+
+
+def _is_display(row: TextRow) -> cython.bint:
+    """Whether it is a displayed formula, alone or with its number."""
+    if len(row.words) > _NUMBERED_WORDS:
+        return False
+    for word in row.words:  # noqa: SIM110 - A loop compiles to C.
+        if type(word.style) is DisplayStyle:
+            return True
+    return False
 
 
 def _is_caption(block: BlockCandidate, body: BodyStyle) -> cython.bint:
@@ -102,6 +142,7 @@ def _typed(words: list[Word], margin: float) -> str:
 
 
 def _is_formula(block: BlockCandidate, body: BodyStyle) -> cython.bint:
+    """Whether it looks like a formula that has no LaTeX, as one in a scan does."""
     return _is_symbolic(block) and _OPERATOR.search(block.text) is not None
 
 
@@ -112,6 +153,8 @@ def _is_symbolic(block: BlockCandidate) -> cython.bint:
     for row in block.rows:
         for word in row.words:
             count += 1
+            if type(word.style) is not Style and isinstance(word.style, FormulaStyle):
+                return False
             if not word.script and _is_plain(word.text):
                 plain += 1
                 if plain > _FORMULA_WORDS:
@@ -128,6 +171,8 @@ def _is_plain(text: str) -> cython.bint:
 def _join_formula(before: BlockCandidate, block: BlockCandidate) -> cython.bint:
     """Add a block to the one before it, if they are tiers of one formula."""
     if not (before.kind is _FORMULA or block.kind is _FORMULA):
+        return False
+    if _has_display(before) or _has_display(block):
         return False
     other: BlockCandidate = block if before.kind is _FORMULA else before
     if other.kind is not _FORMULA and not (other.kind is _PARAGRAPH and _is_symbolic(other)):

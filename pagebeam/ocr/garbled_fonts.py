@@ -174,6 +174,8 @@ def find_garbled(words: list[Word]) -> tuple[list[Word], int]:
     counts: FontStatistics
     for word in words:
         if word.style is not style:
+            if type(word.style) is not Style:  # A formula's, whose characters are all known, and are no language.
+                continue
             style = word.style
             counts = fonts.get(word.style.font) or fonts.setdefault(word.style.font, FontStatistics())
         counts.add(word)

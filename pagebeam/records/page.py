@@ -59,7 +59,10 @@ class DetectionMethod(StrEnum):
 
 
 class Span(Record):
-    """A run of text on one line, in one style. `link` is the http, https or mailto address that it leads to."""
+    """A run of text on one line, in one style. `link` is the http, https or mailto address that it leads to.
+
+    A formula is one span, with its linear form as `text`, and its `latex`.
+    """
 
     text: str
     bbox: Box
@@ -72,12 +75,14 @@ class Span(Record):
     lang: str | None = None
     flags: tuple[SpanFlag, ...] = ()
     link: str | None = None
+    latex: str | None = None
 
 
 class Block(Record):
     """A unit of reading. `level` is a heading's rank, or a list item's depth.
 
     A paragraph that is `continued` goes on in the next block that is `continued_from_prev`, perhaps on a later page.
+    `latex` is that of a displayed formula, without its number.
     """
 
     kind: BlockKind
@@ -89,6 +94,7 @@ class Block(Record):
     table_index: int | None = None
     continued: bool = False
     continued_from_prev: bool = False
+    latex: str | None = None
 
 
 class Cell(Record):

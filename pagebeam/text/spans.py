@@ -10,6 +10,7 @@ from cython.cimports.pagebeam.content.items import Rect, Style, Word
 from cython.cimports.pagebeam.text.joining import line_text
 
 from pagebeam.content.page import PageContent
+from pagebeam.formulas.style import DOUBTFUL, FormulaStyle
 from pagebeam.records.page import Box, Span, SpanFlag
 
 _MAX_GAP = cython.declare(float, 3.0)  # In ems. A wider gap ends a span, so that its box holds little blank space.
@@ -90,6 +91,9 @@ def _span(words: list[Word], text: str | None, transform: PageTransform) -> Span
         x0, top, x1, bottom = min(x0, word.x0), min(top, word.top), max(x1, word.x1), max(bottom, word.bottom)
         is_sure = is_sure and word.confidence == 1
     confidence: float = 1.0 if is_sure else _mean_confidence(words)
+    latex: str | None = None
+    if type(style) is not Style and isinstance(style, FormulaStyle) and (latex := style.latex) is None:
+        is_sure, confidence = False, DOUBTFUL
     transform.lowest_confidence = min(transform.lowest_confidence, confidence)
     is_struck: cython.bint = len(transform.struck) > 0 and first in transform.struck
     return Span(
@@ -104,6 +108,7 @@ def _span(words: list[Word], text: str | None, transform: PageTransform) -> Span
         style.lang,
         _FLAGS[24 * is_struck + 8 * (first.script + 1) + 4 * style.smallcaps + 2 * style.italic + style.bold],
         transform.links.get(first) if transform.links else None,
+        latex,
     )
 
 

@@ -7,9 +7,11 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pagebeam.content.glyphs import Glyph, substituted
+from pagebeam.content.items import Rect
 from pagebeam.content.page import PageContent
 from pagebeam.content.turning import turn_upright
 from pagebeam.content.words import build_words
+from pagebeam.formulas.fonts import may_have_formulas
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.font_tables import PageFonts
 from pagebeam.pdf.pdfium.actual_text import Replacement
@@ -36,7 +38,13 @@ def read_content(loaded: pypdfium2.PdfPage, view: Viewport, fonts: PageFonts, la
     actual_texts.remove_marks()
     reader = _TextReader(page, view, content, candidates, actual_texts.replacements)
     glyphs = reader.glyphs(MAX_COPIES)
-    content.words = build_words(mend(glyphs, reader.doubtful, fonts, loaded) if reader.doubtful else glyphs)
+    glyphs = mend(glyphs, reader.doubtful, fonts, loaded) if reader.doubtful else glyphs
+    if reader.inks:
+        from pagebeam.formulas.page import words_with_formulas  # Most documents have no use for it.
+
+        content.words = words_with_formulas(glyphs, reader.inks, content)
+    else:
+        content.words = build_words(glyphs)
     turn_upright(content)
     return content
 
@@ -49,6 +57,7 @@ class _TextReader:
     candidates: HiddenTextCandidates
     replacements: dict[int, Replacement]
     doubtful: list[DoubtfulFont] = field(default_factory=list)
+    inks: dict[Glyph, Rect] = field(default_factory=dict)  # Only of a page that may have formulas.
 
     def glyphs(self, tries: int) -> list[Glyph]:
         """PDFium skips a glyph that repeats the one under it, so a page is read anew without its covered texts."""
@@ -58,6 +67,8 @@ class _TextReader:
         try:
             read = PageGlyphs(text_page, self.view.matrix, self.candidates, self.replacements)
             self.doubtful += read.doubtful_fonts()
+            if may_have_formulas(read.font_names(), read.codes_in):
+                self.inks |= read.inks()
         finally:
             raw.FPDFText_ClosePage(text_page)
         glyphs, spelled = read.glyphs, {glyph: actual.spell() for glyph, actual in read.replaced.items()}

@@ -22,7 +22,7 @@ from cython.cimports.pagebeam.pdf.pdfium.native import (
 from pypdfium2 import raw
 
 from pagebeam.content.characters import is_named
-from pagebeam.content.fonts import make_style
+from pagebeam.content.fonts import make_style, plain_name
 from pagebeam.pdf.pdfium.actual_text import Replacement
 from pagebeam.pdf.pdfium.covered_text import DrawnGlyph
 from pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates
@@ -203,6 +203,34 @@ class PageGlyphs:
             glyphs.append(glyph)
             if is_covered:
                 self.covered.append(DrawnGlyph(glyph, item, _ink_box(text, index, pens.view)))
+
+    def font_names(self) -> list[str]:
+        return [cython.cast(PageFont, font).name for font in self._pens.fonts.values()]
+
+    def codes_in(self, fonts: set[str]) -> set[int]:
+        """The characters that are drawn in the fonts of these names."""
+        names: set[str] = {plain_name(font) for font in fonts}
+        codes: set[int] = set()
+        style: Style | None = None
+        is_wanted: cython.bint = False
+        for glyph in self.glyphs:
+            if glyph.pen.style is not style:
+                style = glyph.pen.style
+                is_wanted = style.font in names
+            if is_wanted:
+                codes.add(glyph.code)
+        return codes
+
+    def inks(self) -> dict[Glyph, Rect]:
+        """The box round the ink of each glyph that is not known to be a Latin letter."""
+        indices: cython.p_int = cython.cast(cython.p_int, cython.cast(cython.p_char, self._indices))
+        inks: dict[Glyph, Rect] = {}
+        place: cython.Py_ssize_t
+        for place in range(len(self.glyphs)):
+            glyph: Glyph = self.glyphs[place]
+            if glyph.pen.confidence == 0 or not ord("a") <= glyph.code | 0x20 <= ord("z"):
+                inks[glyph] = _ink_box(self._text, indices[place], self._pens.view)
+        return inks
 
     def doubtful_fonts(self) -> list[DoubtfulFont]:
         """The fonts of which some glyphs have no character, or may have a wrong one."""

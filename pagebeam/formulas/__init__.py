@@ -1,0 +1,1 @@
+"""Formulas as LaTeX, from the fonts, sizes and places of their glyphs and the rules between them."""
