@@ -65,6 +65,10 @@ def checked_options(**options: object) -> Options:
         from pagebeam.ocr.engines import check_ocr
 
         check_ocr(checked)
+    if any(name.startswith("chunk_") for name in options):
+        from pagebeam.formats.chunk_sizes import sizes_for
+
+        sizes_for(checked)
     # The working folder may change before the work begins.
     places = ("cache", "password_file", "ocr_models")
     return replace(checked, **{name: absolute(path) for name in places if (path := getattr(checked, name))})

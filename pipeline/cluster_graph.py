@@ -3,6 +3,7 @@
 import apache_beam as beam
 from apache_beam.pvalue import AsList, AsSingleton
 
+from pagebeam.formats.chunk_sizes import sizes_for
 from pagebeam.lake.commits import overlap
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.transaction import Transaction
@@ -38,6 +39,7 @@ def _begin(_: bytes, output: str, options: LakeOptions, run_id: str, number: int
     if launched_with != __version__:
         raise UsageError(f"The workers have Pagebeam {__version__}, and this machine {launched_with}; use the same")
     check_ocr(options)
+    sizes_for(options)
     transaction = Transaction.begin(output, options, run_id)
     if transaction.number != number and transaction.head.run_id != run_id:  # The graph's options may be out of date.
         raise overlap(transaction.store)

@@ -8,6 +8,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
+from pagebeam.formats.chunk_sizes import sizes_for
 from pagebeam.lake import commits, ledger
 from pagebeam.lake.entries import Entry
 from pagebeam.lake.planning import ListingResult, Task, compare, read_entries, settle
@@ -56,6 +57,7 @@ def run_job(job: Job, watch: Watcher = nullcontext, piped: Sequence[Source] = ()
     """
     with commits.locked(job.output, job) as transaction:
         check_ocr(transaction.options)
+        sizes_for(transaction.options)
         rounds, tally = plan(job, transaction, piped), Tally()
         while True:
             with commits.explained(transaction):

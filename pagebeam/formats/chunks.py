@@ -1,25 +1,23 @@
-"""Retrieval chunks: a document's body as pieces of plain text under a limit, each within one section."""
+"""Retrieval chunks: a document's body as plain text under a limit, in whole sections where they are small."""
 
 import re
 from collections import Counter
 from hashlib import blake2b
-from zlib import crc32
 
 from msgspec import Struct
 
-from pagebeam.formats.passages import Passage, PassageReader
-from pagebeam.records.frames import Footer, Frame, Header
-from pagebeam.records.page import BlockKind, Box, Row, Table
+from pagebeam.formats.chunk_junk import SHORT, is_junk, tidied
+from pagebeam.formats.chunk_sizes import Characters
+from pagebeam.formats.chunk_splitting import MAX_PATH_CHARS, Part, Piece, Splitter
+from pagebeam.formats.passages import PassageReader
+from pagebeam.records.frames import Footer, Frame, Header, Page
+from pagebeam.records.page import BlockKind, Box
 
 BLOCK_GAP = "\n\n"
 ID_BYTES = 16
-# Once a section has overflowed, some blocks end a chunk by their text alone: one in about this many limits'
-# worth. Packing starts afresh there, so an edit does not shift every later chunk of a long section.
-ANCHOR_SPACING = 4
-# A title misread as a long heading would otherwise be copied into every chunk below it.
-MAX_PATH_CHARS = 300
-# Where to cut a long block, best first. Each matches up to the last such place.
-_CUTS = [re.compile(f".*{place}", re.DOTALL) for place in (r"\n", r"(?:[.!?][\"'’”)]?\s|[。！？])", r"\s")]
+_SMALL = 1 / 4  # Of the limit. A smaller section joins its neighbour under the same heading.
+_TINY = 1 / 10  # A smaller piece joins whatever follows it.
+_FILE_NAME = re.compile(r"\.[A-Za-z]{3,4}$|^\S*$")  # What programs put where the title belongs.
 
 
 class PageBox(Struct, gc=False):
@@ -41,125 +39,97 @@ class Chunk(Struct, gc=False):
     pages: list[int]
     boxes: list[PageBox]
     language: str | None = None
+    kinds: list[BlockKind] = []
+    title: str | None = None
+    confidence: float | None = None
 
 
 class Chunker:
-    """Takes one document's frames in order, and gives each chunk as soon as it is complete."""
+    """Takes one document's frames in order, and gives each chunk once it is known that nothing will join it."""
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._reader = PassageReader()
+    def __init__(self, sizes: Characters) -> None:
+        self._sizes = sizes
+        self._reader, self._splitter = PassageReader(), Splitter(sizes)
         self._document_id = self._uri = ""
+        self._title: str | None = None
         self._occurrences: Counter[bytes] = Counter()
+        self._confidences: dict[tuple[int, Box], float] = {}  # Of blocks that the reader has yet to give.
         self._ordinal = 0
-        self._complete: list[Chunk] = []
-
-        self._headings: list[tuple[int, str]] = []
-        self._overflowed = False
-        self._table_header = ""
-
-        self._texts: list[str] = []
-        self._boxes: list[PageBox] = []
-        self._room = limit
-        self._has_body = False
+        self._held: Piece | None = None
 
     def add(self, frame: Frame) -> list[Chunk]:
         """The chunks that this frame completes."""
         if isinstance(frame, Header):
-            self._document_id, self._uri = frame.document_id, frame.source.uri
+            self._document_id, self._uri, self._title = frame.document_id, frame.source.uri, frame.metadata.title
+        elif isinstance(frame, Page):
+            self._title = self._title if frame.page_index else _title(self._title, frame)
+            unsure = [block for block in frame.blocks if block.confidence < 1]
+            self._confidences |= {(frame.page_number, block.bbox): block.confidence for block in unsure}
         for passage in self._reader.add(frame):
-            self._add_passage(passage)
+            confidences = [self._confidences.pop((place.page_number, place.bbox), 1.0) for place in passage.places]
+            self._splitter.add(tidied(passage), min(confidences))
         if isinstance(frame, Footer):
-            self._finish_chunk()
-        complete, self._complete = self._complete, []
-        return complete
+            self._splitter.finish()
+        complete = []
+        for piece in self._splitter.pieces:
+            if not (self._held and self._joins(self._held, piece)):
+                complete.append(self._held)
+                self._held = piece
+        self._splitter.pieces.clear()
+        if isinstance(frame, Footer):
+            complete.append(self._held)
+        return [self._chunk(piece) for piece in complete if piece and not is_junk(piece.parts)]
 
-    def _add_passage(self, passage: Passage) -> None:
-        if passage.kind is BlockKind.HEADING:
-            self._open_section(passage.level or 1, passage.text)
-            self._add_text(passage)
-            self._has_body = False
-        elif passage.table:
-            self._add_table(passage.table, PageBox(passage.places[0].page_number, passage.places[0].bbox))
+    def _joins(self, held: Piece, piece: Piece) -> bool:
+        """Add the piece to the one before it, if either is small and both fit."""
+        limit, parts = self._sizes.limit, [part for part in piece.parts if not part.is_overlap]
+        before, after = self._size(held.parts), self._size(parts)
+        shared = [title for depth, title in enumerate(held.path, 1) if held.path[:depth] == piece.path[:depth]]
+        # The rest of a section is named by its path alone, which joining another section would shorten.
+        are_kin = len(shared) >= len(held.path) - 1 and (shared == held.path or not held.continues)
+        is_tiny = before < _TINY * limit or _length(held.parts) < SHORT
+        if not (is_tiny or (are_kin and min(before, after) < _SMALL * limit)):
+            return False
+        if before + self._sizes.block_gap + after > limit:
+            if piece.continues and after < _TINY * limit:
+                self._pass_on(held, piece, parts)
+            return False
+        if is_tiny and 2 * before < after:  # It takes the path of most of the text.
+            held.path, held.continues = piece.path, False
         else:
-            self._add_text(passage)
-            if self._overflowed and self._is_anchor(passage.text):
-                self._finish_chunk()
+            held.path = shared
+        held.parts += parts
+        return True
 
-    def _is_anchor(self, text: str) -> bool:
-        return crc32(text.encode()) % (ANCHOR_SPACING * self._limit) < len(text)
+    def _pass_on(self, held: Piece, piece: Piece, parts: list[Part]) -> None:
+        """Give the scrap that ends a section the block before it."""
+        last = held.parts[-1]
+        can_spare = (
+            self._size(held.parts[:-1]) > _SMALL * self._sizes.limit and held.parts[-2].kind is not BlockKind.HEADING
+        )
+        if can_spare and self._size([last, *parts]) <= self._sizes.limit:
+            piece.parts = [held.parts.pop(), *parts]
 
-    def _open_section(self, level: int, title: str) -> None:
-        """A heading starts a chunk, unless it stands directly under its parent."""
-        outer = [heading for heading in self._headings if heading[0] < level]
-        if self._has_body or len(outer) < len(self._headings):
-            self._finish_chunk()
-        self._headings = [*outer, (level, title[:MAX_PATH_CHARS])]
-        self._overflowed = False
+    def _size(self, parts: list[Part]) -> int:
+        return sum([part.size for part in parts]) + self._sizes.block_gap * (len(parts) - 1)
 
-    def _add_text(self, passage: Passage) -> None:
-        text = passage.text
-        self._make_room(len(text))
-        start = 0
-        while len(text) - start > self._room:
-            end = _cut(text, start, start + self._room)
-            self._append(text[start:end].rstrip(), _boxes(passage, start, end))
-            self._overflow()
-            start = end
-        self._append(text[start:], _boxes(passage, start, len(text)))
-
-    def _add_table(self, table: Table, place: PageBox) -> None:
-        """Add whole rows, under the header wherever it fits beside one."""
-        rows = [row for row in table.rows if row.cells]
-        width = max([cell.col + cell.colspan for row in rows for cell in row.cells], default=0)
-        lines = [_row_line(row, width) for row in rows]
-        header_rows = min(table.header_rows, len(rows))
-        if header_rows or not table.continued_from_prev:
-            self._table_header = "".join([f"{line}\n" for line in lines[:header_rows]])
-        header = self._table_header
-        self._make_room(sum(map(len, lines)) + len(lines) - 1 + (0 if header_rows else len(header)))
-
-        start = 0
-        while start < len(rows):
-            repeats = start >= header_rows and len(header) + len(lines[start]) <= self._limit
-            opening = header if repeats else ""
-            end = start + _lines_that_fit(lines, start, self._room - len(opening))
-            if self._texts and end < min(len(rows), max(start, header_rows) + 1):
-                self._overflow()  # No room here for a row below the header.
-                continue
-            end = max(end, start + 1)
-            bbox = place.bbox if end - start == len(rows) else _rows_box(rows[start:end])
-            self._append(opening + "\n".join(lines[start:end]), [PageBox(place.page_number, bbox)])
-            start = end
-
-    def _make_room(self, length: int) -> None:
-        """Start a chunk for a block that does not fit, unless it will be cut and this chunk is half empty."""
-        would_be_whole = length <= self._limit and self._has_body
-        if length > self._room and (would_be_whole or self._room < self._limit // 2):
-            self._overflow()
-
-    def _append(self, text: str, boxes: list[PageBox]) -> None:
-        if text.strip():
-            self._texts.append(text)
-            self._boxes += boxes
-            self._room -= len(text) + len(BLOCK_GAP)
-            self._has_body = True
-
-    def _overflow(self) -> None:
-        self._finish_chunk()
-        self._overflowed = True
-
-    def _finish_chunk(self) -> None:
-        if not self._texts:
-            return
-        text = BLOCK_GAP.join(self._texts)
-        path = [title for _, title in self._headings]
-        pages = sorted({box.page_number for box in self._boxes})
-        chunk_id = self._next_id(text)
-        chunk = Chunk(self._document_id, self._uri, chunk_id, self._ordinal, text, path, pages, self._boxes)
-        self._complete.append(chunk)
+    def _chunk(self, piece: Piece) -> Chunk:
+        text = BLOCK_GAP.join([part.text for part in piece.parts])
+        places = [place for part in piece.parts for place in part.places]
         self._ordinal += 1
-        self._texts, self._boxes, self._room, self._has_body = [], [], self._limit, False
+        return Chunk(
+            document_id=self._document_id,
+            uri=self._uri,
+            chunk_id=self._next_id(text),
+            ordinal=self._ordinal - 1,
+            text=text,
+            heading_path=piece.path,
+            pages=sorted({place.page_number for place in places}),
+            boxes=[PageBox(place.page_number, place.bbox) for place in places],
+            kinds=list(dict.fromkeys([part.kind for part in piece.parts])),
+            title=self._title,
+            confidence=min([part.confidence for part in piece.parts]),
+        )
 
     def _next_id(self, text: str) -> str:
         """A hash of the document, the text, and how often the document has had this text before."""
@@ -168,33 +138,12 @@ class Chunker:
         return blake2b(b"%b%d" % (digest, self._occurrences[digest]), digest_size=ID_BYTES).hexdigest()
 
 
-def _boxes(passage: Passage, start: int, end: int) -> list[PageBox]:
-    return [PageBox(place.page_number, place.bbox) for place in passage.places_of(start, end)]
+def _length(parts: list[Part]) -> int:
+    return sum([len(part.text) for part in parts])
 
 
-def _cut(text: str, start: int, stop: int) -> int:
-    """The best place to cut in the second half of this stretch."""
-    for pattern in _CUTS:
-        if match := pattern.match(text, (start + stop) // 2, stop):
-            return match.end()
-    return stop
-
-
-def _lines_that_fit(lines: list[str], start: int, room: int) -> int:
-    end = start
-    while end < len(lines) and len(lines[end]) <= room:
-        room -= len(lines[end]) + 1
-        end += 1
-    return end - start
-
-
-def _row_line(row: Row, width: int) -> str:
-    texts = [""] * width
-    for cell in row.cells:
-        texts[cell.col] = cell.text.replace("\n", " ").replace("|", "\\|")
-    return f"| {' | '.join(texts)} |"
-
-
-def _rows_box(rows: list[Row]) -> Box:
-    x0s, y0s, x1s, y1s = zip(*[cell.bbox for row in rows for cell in row.cells], strict=True)
-    return min(x0s), min(y0s), max(x1s), max(y1s)
+def _title(stated: str | None, first: Page) -> str | None:
+    """The metadata's title, unless that looks like a file's name and the first page has a top heading."""
+    headings = (block.text for block in first.blocks if block.kind is BlockKind.HEADING and block.level == 1)
+    title = stated if stated and not _FILE_NAME.search(stated) else next(headings, stated)
+    return title[:MAX_PATH_CHARS] if title else None

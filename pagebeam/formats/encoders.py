@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from pagebeam.formats.cells import CellLister, CellRow
+from pagebeam.formats.chunk_sizes import sizes_for
 from pagebeam.formats.chunks import Chunk, Chunker
 from pagebeam.formats.markdown import MarkdownWriter, page_markdown
 from pagebeam.formats.rows import DocumentRow, PageRow, document_row, page_row
@@ -77,7 +78,7 @@ def cell_rows(context: DocumentContext) -> Callable[[Frame], list[CellRow]]:
 
 def chunk_rows(context: DocumentContext) -> Callable[[Frame], list[Chunk]]:
     """The first chunks wait until the document's language is known."""
-    chunker, sample, waiting = Chunker(context.options.chunk_chars), LanguageSample(), list[Chunk]()
+    chunker, sample, waiting = Chunker(sizes_for(context.options)), LanguageSample(), list[Chunk]()
     language = cache(sample.language)
 
     def encode(frame: Frame) -> list[Chunk]:

@@ -26,6 +26,9 @@ class Settings(Struct, frozen=True):
     chunk_chars: int | None
     formats: tuple[Format, ...]
     ocr_engine: OcrEngineName = OcrEngineName.TESSERACT
+    chunk_tokens: int = 0
+    chunk_tokenizer: str | None = None
+    chunk_overlap: int = 0
 
 
 class Outcome(Struct, frozen=True, kw_only=True):

@@ -40,6 +40,7 @@ DAMAGE = {Code.DOCUMENT_CORRUPT, Code.PAGE_CORRUPT, Code.XREF_REPAIRED}
 
 
 def settings_of(options: LakeOptions) -> Settings:
+    has_chunks = "chunks" in options.formats
     return Settings(
         pages=options.pages,
         ocr=options.ocr,
@@ -47,7 +48,10 @@ def settings_of(options: LakeOptions) -> Settings:
         ocr_engine=options.ocr_engine,
         keep_headers=options.keep_headers,
         attachment_data=options.attachment_data,
-        chunk_chars=options.chunk_chars if "chunks" in options.formats else None,
+        chunk_chars=options.chunk_chars if has_chunks else None,
+        chunk_tokens=options.chunk_tokens if has_chunks else 0,
+        chunk_tokenizer=options.chunk_tokenizer if has_chunks and options.chunk_tokens else None,
+        chunk_overlap=options.chunk_overlap if has_chunks else 0,
         formats=tuple(options.formats),
     )
 

@@ -30,6 +30,7 @@ class HeadingLevels:
         self._of_style: dict[HeadingStyle, int] = {}
         self._of_number: dict[str, int] = {}
         self._open: list[tuple[HeadingStyle, int]] = []  # The headings above the current place, outermost first.
+        self._named_styles: set[HeadingStyle] = set()  # Of headings that the outline or the contents name.
         self._pages_done = 0
         self._outline_top = 0  # The level of the outline's top entries, once one is met.
 
@@ -68,6 +69,8 @@ class HeadingLevels:
             self._of_number[number] = level
         if style:
             self._of_style.setdefault(style, level)
+            if depth is not None:
+                self._named_styles.add(style)
             while self._open and self._open[-1][1] >= level:
                 self._open.pop()
             self._open.append((style, level))
@@ -139,11 +142,13 @@ class HeadingLevels:
         return self._of_number[parent] + 1 if parent in self._of_number else None
 
     def _from_style(self, style: HeadingStyle) -> int:
-        """It ranks with an open heading that looks the same, and never under one in smaller type."""
+        """It ranks with an open heading that looks the same, and under a larger one that the outline names."""
         level = self._of_style.get(style) or self._of_new_style(style)
         for other, open_level in self._open:
             if _look_alike(style, other):
                 return min(level, open_level)
+            if other.size > _SAME_SIZE * style.size and other in self._named_styles:
+                level = max(level, open_level + 1)
             if style.size > _SAME_SIZE * other.size and open_level < level and style not in self._of_style:
                 return open_level
         return level

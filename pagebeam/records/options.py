@@ -45,6 +45,13 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
     ] = False
     attachment_data: Annotated[bool, Meta(description="Include the bytes of embedded files.", extra=_ON_OR_OFF)] = False
     chunk_chars: Annotated[int, Meta(ge=100, description="The most characters in a retrieval chunk.")] = 2000
+    chunk_tokens: Annotated[int, Meta(ge=0, description="The most tokens in a chunk; 0 counts characters instead.")] = 0
+    chunk_tokenizer: Annotated[
+        str | None, Meta(description="Whose tokens: a model's name on Hugging Face, or a tokenizer.json.")
+    ] = None
+    chunk_overlap: Annotated[
+        int, Meta(ge=0, description="The most characters, or tokens, that a chunk repeats from the one before.")
+    ] = 0
     workers: Annotated[int, Meta(ge=0, description="Processes that read pages; 0 is one for each usable core.")] = 0
     window_pages: Annotated[int, Meta(ge=0, description="Pages in one task; 0 lets Pagebeam choose.")] = 0
     cache: Annotated[str | None, Meta(description="A folder or URI that keeps extracted pages for later runs.")] = None
@@ -83,6 +90,8 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omi
             plain["pages"] = str(plain["pages"])
         if plain.get("pages") == "all":
             plain["pages"] = None
+        if isinstance(tokenizer := plain.get("chunk_tokenizer"), str) and os.path.exists(tokenizer):
+            plain["chunk_tokenizer"] = os.path.abspath(tokenizer)  # An output remembers it, for runs from any folder.
         try:
             return msgspec.convert(plain, cls, strict=False)
         except msgspec.ValidationError as error:

@@ -27,7 +27,7 @@ def column(lake, expression):
 def test_an_output_remembers_every_option_that_shapes_its_rows(lake):
     shaping = {"chunk_chars": 400, "attachment_data": True, "keep_headers": True, "ocr": "never", "pages": "1"}
     lake.fill(a=with_attachment("1"))
-    lake.run(formats=["parquet", "chunks"], ocr_lang="deu", **shaping)
+    lake.run(formats=["parquet", "chunks"], ocr_lang="deu", chunk_overlap=50, **shaping)
     lake.fill(b=with_attachment("2"))
     assert lake.run().tried == 1
     assert len({entry.options for entry in lake.entries().values()}) == 1
@@ -36,6 +36,7 @@ def test_an_output_remembers_every_option_that_shapes_its_rows(lake):
     assert pagebeam("run", lake.sources, "-o", lake.output, "--no-attachment-data").returncode == 0
     assert column(lake, "attachments[1].data") == {"a": None, "b": None}
     assert (lake.run().tried, lake.entries()["a"].options.chunk_chars) == (0, 400)
+    assert lake.entries()["b"].options.chunk_overlap == 50
 
 
 def test_an_output_remembers_the_limits_that_its_documents_needed(lake):

@@ -249,3 +249,13 @@ def test_siblings_do_not_nest(sheets, titles):
     for title, size in titles:
         y = section(sheets, title, y, font=BOLD, size=size)
     assert sheets.headings() == [(1, title) for title, _ in titles]
+
+
+def test_a_heading_that_the_outline_leaves_out_ranks_with_its_like(sheets):
+    titles = [("Preface", 13), ("Tides", 18), ("Springs", 13), ("Neaps", 13)]
+    y = 120
+    for title, size in titles:
+        y = section(sheets, title, y, font=BOLD, size=size)
+    for title, depth in (("Preface", 0), ("Tides", 0), ("Neaps", 1)):
+        sheets.bookmark(title, depth)
+    assert [level for level, _ in sheets.headings()] == [1, 1, 2, 2]

@@ -58,7 +58,7 @@ def test_a_chunk_cites_only_the_pages_of_its_own_text(sheets):
     frames = two_pages(sheets, FULL, "pier will begin in May. Boats land at the old coal steps until the work is done.")
     cited = [(chunk["text"], chunk["pages"]) for chunk in chunks(frames, chunk_chars=250)]
     assert [pages for text, pages in cited if "the pier will" in text] == [[1, 2]]
-    assert [pages for text, pages in cited if text.startswith("Boats")] == [[2]]
+    assert [pages for text, pages in cited if prose("After")[-30:] in text] == [[2]]
 
 
 @pytest.mark.parametrize(
