@@ -13,6 +13,7 @@ CLEARANCE = 0.16  # An underline is nearer to the baseline than this, and a frac
 FIT = 0.7  # A bar is no more than this wider than what it spans. A table's rules are.
 CENTRED = 0.3
 OVERLINE_REACH = 0.35
+TIER_GAP = 0.5  # Within a numerator, as from an operator to its limit.
 WIDEST_GAP = 1.5
 
 MAX_THICKNESS = 1.6  # In points.
@@ -121,7 +122,7 @@ def _tier(nodes: list[Node], spanned: list[int], bar: Shape, y: float, side: int
     for at in sorted(range(start, end), key=distance):
         node = nodes[at]
         is_line = node.size == em and node.kind in (Kind.OPERAND, Kind.WORD)  # Else it may be a script or a sign.
-        if distance(at) - reach > (CLEARANCE if is_line and has_line else FIT / 2) * em:
+        if distance(at) - reach > (CLEARANCE if is_line and has_line else TIER_GAP) * em:
             break
         has_line |= is_line
         tier.append(at)
