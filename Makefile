@@ -1,14 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := .venv/uv/bin/uv
+INSTALL := $(UV) pip install --quiet --python $(BIN)/python --compile-bytecode
 COMPILED := $(shell grep -rlx 'import cython' --include='*.py' pagebeam) $(shell find pagebeam -name '*.pxd')
 
-.PHONY: setup models run test test-flink lint format bench classifier pins
+.PHONY: setup tools models run test test-flink lint format bench classifier pins
 
 setup: .venv/compiled
 	@# Where Python is told to write no bytecode, each worker would compile these anew.
 	@$(BIN)/python -m compileall -q pagebeam pipeline runners transforms
 	@scripts/install-programs tesseract
+
+tools: .venv/tools
 
 models: .venv/models/fetched
 
@@ -17,25 +20,25 @@ run: setup
 	$(BIN)/pagebeam run out/samples -o out/lake --format ndjson --format parquet --format markdown
 	@tail -n +1 out/lake/markdown/*.md
 
-test: setup models
+test: setup tools models
 	@scripts/install-programs tests
 	$(BIN)/pytest -n 2
 
-test-flink: setup
+test-flink: setup tools
 	@scripts/install-programs flink && scripts/install-flink
 	scripts/on-loopback $(BIN)/pytest -m flink -k '$(ONLY)' tests/runners/test_flink.py
 
-lint: .venv/installed
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	@scripts/typing-tree build/typing
 	cd build/typing && $(abspath $(BIN))/mypy --config-file $(abspath pyproject.toml) -p pagebeam
 
-format: .venv/installed
+format: tools
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format --quiet .
 
-bench: setup models
+bench: setup tools models
 	PAGEBEAM_CORPUS=$${PAGEBEAM_CORPUS:-../shared/corpus} $(BIN)/python -m benchmarks.speed $(GROUPS)
 
 classifier: setup
@@ -52,11 +55,16 @@ $(UV):
 	$(BIN)/pip install --quiet --disable-pip-version-check --target .venv/uv uv
 
 .venv/installed: requirements.txt pyproject.toml | $(UV)
-	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.txt
-	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --no-deps --no-build-isolation --editable .
+	$(INSTALL) --constraints requirements.txt --requirements pyproject.toml --group setup
+	$(INSTALL) --no-deps --no-build-isolation --editable .
 	@touch $@ .venv/compiled
 
-.venv/models/fetched: pagebeam/ocr/ppocr/models.py | .venv/compiled
+# Every extra, and all that the tests and benchmarks use.
+.venv/tools: .venv/installed
+	$(INSTALL) --requirements requirements.txt
+	@touch $@
+
+.venv/models/fetched: pagebeam/ocr/ppocr/models.py | .venv/compiled .venv/tools
 	$(BIN)/python scripts/fetch_test_models.py $(UV) .venv/models
 	@touch $@
 
