@@ -102,6 +102,8 @@ def _atom(symbol: Symbol, glyph: Glyph, style: Style, ink: Rect | None) -> Node:
     node.latex, node.evidence, node.alphabet = symbol.latex, symbol.evidence, symbol.alphabet
     if symbol.kind is Kind.WORD:
         return node
+    if ink is not None and symbol.text in ("φ", "ϕ"):  # Fonts disagree on their codes. Only the stroked one is tall.
+        node.latex = symbols.GREEK["ϕ" if y - ink.top > (ASCENT + X_HEIGHT) / 2 * size else "φ"]
     role = role_of(style.font)
     node.in_maths_font = role is not Role.TEXT
     node.is_doubtful = not symbol.latex or glyph.pen.confidence < MIN_CONFIDENCE

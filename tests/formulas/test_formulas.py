@@ -123,6 +123,13 @@ def test_symbols_in_prose_are_no_formulas():
     assert latex_of(document) == []
 
 
+def test_a_phi_is_known_by_its_shape():
+    document = typeset(
+        [roman("Let "), italic("x"), sign(" = φ + ϕ")]
+    )  # Symbol has the stroked one at the curly one's code.
+    assert latex_of(document) == [r"x = \phi + \varphi"]
+
+
 def test_a_pdfs_characters_never_become_commands_or_markup():
     chance = random.Random(1)
     pieces = ["\\input", "\\", "{", "}", "$", "%", "#", "&", "_", "^", "~", "`", "<b>", "[x](y)", "*", "|", "a", "2"]
