@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Generator
 from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -24,11 +25,14 @@ def read(source: "PdfInput", **options: object) -> "Document":
     A file that cannot be opened raises DocumentError, and one with pages that were not read warns.
     """
     from pagebeam.extraction.stream import whole_document
+    from pagebeam.extraction.views import GIVEN_BYTES
     from pagebeam.sources.given_bytes import source_of
 
     checked = checked_options(**options)
     with ExitStack() as held:
-        document = whole_document(source_of(source, held), checked)
+        document = whole_document(pinned := source_of(source, held), checked)
+        if pinned.copy:
+            document.__dict__[GIVEN_BYTES] = source if isinstance(source, bytes) else Path(pinned.copy).read_bytes()
     if document.status is Status.FAILED:
         raise DocumentError(document.source.uri, document.errors)
     if lost := serious(document.errors) or [error for error in document.errors if error.code is Code.OCR_SKIPPED]:

@@ -13,7 +13,7 @@ from pagebeam.extraction.batches import RANGE_PAGES, PageBatch, PageRange, PdfEn
 from pagebeam.extraction.drafts import FrontMatter, PageDraft, header_of
 from pagebeam.extraction.quality import QualityMeter
 from pagebeam.extraction.spool import SpooledBytes
-from pagebeam.extraction.views import DocumentViews
+from pagebeam.extraction.views import GIVEN_BYTES, DocumentViews
 from pagebeam.formats.signals import LanguageSample, TextHash
 from pagebeam.formulas.blocks import drop_stale_latex, typeset_texts
 from pagebeam.layout.assembly import assemble
@@ -91,7 +91,9 @@ class Document(DocumentViews, Struct, frozen=True, dict=True):
         # The old batches stay, without their pages, for their errors and counts.
         emptied = [replace(batch, pages=[], drafts=SpooledBytes(0)) for batch in self.batches]
         source = replace(self.source, edits=digest.hexdigest())
-        return replace(self, source=source, opening_errors=self.errors, batches=emptied + batches, assembled=True)
+        mapped = replace(self, source=source, opening_errors=self.errors, batches=emptied + batches, assembled=True)
+        mapped.__dict__[GIVEN_BYTES] = self.__dict__.get(GIVEN_BYTES)
+        return mapped
 
     def __repr__(self) -> str:
         return f"Document({self.source.uri!r}, status={self.status.value!r}, page_count={self.page_count})"

@@ -10,18 +10,22 @@ from pagebeam.records.document import Metadata
 from pagebeam.records.frames import Footer, Frame, Header, Page
 from pagebeam.records.options import Options
 from pagebeam.records.page import BlockKind
+from pagebeam.sources.source import Source
 
 if TYPE_CHECKING:
+    from pagebeam.figures.images import Figure
     from pagebeam.formats.chunks import Chunk
     from pagebeam.formats.whole_tables import WholeTable
 
 PREVIEW_BLOCKS = 12
+GIVEN_BYTES = "given_bytes"  # In the __dict__ of a document whose PDF has no address, so that figures can be drawn.
 
 
 class DocumentViews:
     """The reader's side of a `Document`. The formats are imported late, as the children that make one need none."""
 
     __slots__ = ()
+    source: Source
     options: Options
 
     def frames(self, options: Options | None = None) -> Iterator[Frame]:
@@ -59,6 +63,13 @@ class DocumentViews:
         from pagebeam.formats.whole_tables import whole_tables
 
         return whole_tables([cell for cells in self._encoded("parquet/cells") for cell in cells])
+
+    @cached_property
+    def figures(self) -> list["Figure"]:
+        """Without the logos. None is drawn until its `image` is called."""
+        from pagebeam.figures.images import figures_of
+
+        return figures_of(self._frames, self.source, self.__dict__.get(GIVEN_BYTES), self.options)
 
     def chunks(self) -> list["Chunk"]:
         """The rows of the `chunks` table."""

@@ -42,7 +42,7 @@ class BatchWriter(ExitStack):
     def write(self, source: Source, frames: Iterable[Frame]) -> Written:
         page_types: Counter[PageType] = Counter()
         quality, files = Quality.NONE, set()
-        context = DocumentContext(source.uri, self._options, source.columns)
+        context = DocumentContext(source.uri, self._options, source.columns, source)
         with ExitStack() as own_files:
             outlets = [
                 (dataset.encoder(context), *self._file(dataset, source, own_files)) for dataset in self._datasets

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from pagebeam.figures import images
 from pagebeam.formats.cells import CellLister, CellRow
 from pagebeam.formats.chunk_sizes import sizes_for
 from pagebeam.formats.chunks import Chunk, Chunker
@@ -17,6 +18,7 @@ from pagebeam.formats.text import TextWriter, page_text
 from pagebeam.records.document import Status
 from pagebeam.records.frames import Footer, Frame, Header, Page
 from pagebeam.records.options import Options
+from pagebeam.sources.source import Source
 
 _JSON = msgspec.json.Encoder()
 
@@ -27,6 +29,7 @@ class DocumentContext(NamedTuple):
     uri: str
     options: Options
     columns: dict[str, str]
+    source: Source | None = None  # Only where an output is written.
 
 
 def ndjson(context: DocumentContext) -> Callable[[Frame], bytes]:
@@ -74,6 +77,11 @@ def page_rows(context: DocumentContext) -> Callable[[Frame], list[PageRow]]:
 def cell_rows(context: DocumentContext) -> Callable[[Frame], list[CellRow]]:
     cells = CellLister()
     return lambda frame: cells.add(frame, context.uri) if isinstance(frame, Page) else cells.finish()
+
+
+def figure_rows(context: DocumentContext) -> Callable[[Frame], list[images.FigureRow]]:
+    assert context.source is not None
+    return images.figure_rows(context.source, context.options)
 
 
 def chunk_rows(context: DocumentContext) -> Callable[[Frame], list[Chunk]]:

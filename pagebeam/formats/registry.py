@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from msgspec import Struct, json
 
+from pagebeam.figures.images import FigureRow
 from pagebeam.formats import encoders
 from pagebeam.formats.cells import CellRow
 from pagebeam.formats.chunks import Chunk
@@ -40,10 +41,12 @@ FORMATS: dict[str, Sequence[Dataset]] = {
     "markdown": [Dataset("markdown", "md", encoders.markdown, per_document=True)],
     "text": [Dataset("text", "txt", encoders.text, per_document=True)],
     "chunks": [Dataset("chunks", "parquet", encoders.chunk_rows, Chunk)],
+    "figures": [Dataset("figures", "parquet", encoders.figure_rows, FigureRow)],
 }
 DATASETS = {dataset.folder: dataset for datasets in FORMATS.values() for dataset in datasets}
 # What `extract` can write: the formats that have one dataset, and the tables, which an output has in `cells` instead.
 STREAMED = {name: datasets[0] for name, datasets in FORMATS.items() if len(datasets) == 1}
+del STREAMED["figures"]  # Frames alone do not lead back to the PDF, which the images are drawn from.
 STREAMED["csv"] = Dataset("", "csv", csv_tables)
 
 if TYPE_CHECKING:
