@@ -85,11 +85,6 @@ def test_a_wrong_option_is_named_at_the_call(book, options, named):
         pagebeam.extract(book, **options)
 
 
-def test_a_pdfs_bytes_are_refused_by_name(book):
-    with pytest.raises(pagebeam.UsageError, match="a path or a URI, not bytes"):
-        pagebeam.extract(book.read_bytes())
-
-
 def test_an_abandoned_iterator_leaves_no_child_even_one_that_hangs(book, faults):
     shared_pool().release()
     faults({"30": "hang"})

@@ -1,6 +1,5 @@
 """Hostile files in one job, limits, and leaks."""
 
-import os
 import random
 import subprocess
 import sys
@@ -22,9 +21,13 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="reads the kernel's a
 def run(folder, out, *flags):
     """The job's results by source path, and the most memory that any of its processes had, in MB."""
     pagebeam = Path(sys.executable).with_name("pagebeam")
-    with subprocess.Popen([pagebeam, "run", folder, "-o", out, "--workers", "1", "--quiet", *flags]) as job:
-        _, status, usage = os.wait4(job.pid, 0)
-    assert os.waitstatus_to_exitcode(status) == 3
+    # Through a small process, as Linux starts a program's peak at the size of the process that ran it.
+    measure = """
+import resource, subprocess, sys
+print(subprocess.run(sys.argv[1:]).returncode, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10)"""
+    job = [pagebeam, "run", folder, "-o", out, "--workers", "1", "--quiet", *flags]
+    exit_code, largest_mb = map(int, subprocess.check_output([sys.executable, "-c", measure, *job]).split())
+    assert exit_code == 3
     results = {}
     for text in (text for path in out.glob("ndjson/*.ndjson") for text in path.read_bytes().splitlines()):
         frame = msgspec.json.decode(text, type=Frame)
@@ -34,7 +37,7 @@ def run(folder, out, *flags):
             results[Path(header.source.uri).relative_to(folder)] = Result(header, pages, frame)
         else:
             pages.append(frame)
-    return results, usage.ru_maxrss >> 10
+    return results, largest_mb
 
 
 @linux

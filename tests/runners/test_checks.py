@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from pagebeam.lake.commits import Overlap
 from pagebeam.pipeline.cluster import launch
 from pagebeam.pipeline.config import Job
 from pagebeam.records.diagnostics import JobError, UsageError
@@ -149,4 +150,4 @@ def test_missing_output_bucket_and_jar_are_found_before_any_upload(master, web, 
 )
 def test_cause_of_a_failure(trace, message):
     cause = cause_in(trace)
-    assert (type(cause), str(cause)) == (JobError, message)
+    assert (type(cause), str(cause)) == (Overlap if "Overlap" in trace else JobError, message)
