@@ -1,6 +1,6 @@
 """What a horizontal rule makes of the nodes by it: a fraction, a root or an overline."""
 
-from itertools import pairwise
+from itertools import accumulate
 
 from pagebeam.content.items import Shape
 from pagebeam.formulas.groups import formula_of
@@ -14,9 +14,11 @@ FIT = 0.7  # A bar is no more than this wider than what it spans. A table's rule
 CENTRED = 0.3
 OVERLINE_REACH = 0.35
 TIER_GAP = 0.5  # Within a numerator, as from an operator to its limit.
-WIDEST_GAP = 1.5
+WIDEST_GAP = 0.55  # Within a numerator. The headings under a table's short rule are further apart.
 
 MAX_THICKNESS = 1.6  # In points.
+MAX_WORDS = 10  # In a fraction.
+_BINDING = (Kind.RELATION, Kind.OPERATOR, Kind.OPENING, Kind.CLOSING, Kind.FUNCTION, Kind.LARGE_OPERATOR)
 MAX_BARS = 400  # A page with more is a chart or a form. The shortest are tried.
 
 
@@ -84,15 +86,18 @@ def _fraction_or_overline(nodes: list[Node], near: list[int], bar: Shape, y: flo
         return None
     above = _tier(nodes, spanned, bar, y, -1)
     lower, upper = nodes[below.start : below.stop], nodes[above.start : above.stop]
-    if above and (above.stop == below.start or below.stop == above.start) and _is_fraction(upper, lower, bar, y):
+    start, end = min(above.start, below.start), max(above.stop, below.stop)
+    is_adjacent = bool(above) and end - start == len(above) + len(below)
+    if is_adjacent and _is_fraction(upper, lower, bar, y) and not _is_text(nodes, start, end, y):
         numerator, denominator = formula_of(upper), formula_of(lower)
         latex = rf"\frac{{{numerator.latex}}}{{{denominator.latex}}}"
         larger = max(numerator, denominator, key=lambda part: part.size)
         node = combined([numerator, denominator], larger, latex, f"{bracketed(numerator)}/{bracketed(denominator)}")
         node.axis, node.evidence, node.is_stretched, node.is_compound = y, Evidence.STRONG, True, True
-        return min(above.start, below.start), max(above.stop, below.stop), node
+        return start, end, node
     (x0, x1), em = extent(lower), max([node.size for node in lower])
     fits = max(abs(x0 - bar.x0), abs(x1 - bar.x1)) < OVERHANG * em and not _has_gap(lower, em / 2)
+    fits = fits and not any(map(_is_long_word, lower))  # That is the rule over a line of text.
     if fits and min([node.top for node in lower]) - y < OVERLINE_REACH * em and any(node.evidence for node in lower):
         base = formula_of(lower)
         text = base.text + "\u0305" if len(base.text) == 1 else f"overline({base.text})"
@@ -139,5 +144,21 @@ def _is_fraction(upper: list[Node], lower: list[Node], bar: Shape, y: float) -> 
     return is_centred and max([x1 - x0 for x0, x1 in spans]) > bar.x1 - bar.x0 - FIT * em
 
 
+def _is_text(nodes: list[Node], start: int, end: int, y: float) -> bool:
+    """Whether a rule only parts two lines of words, as in a table. A fraction of words stands by an operator."""
+    words = [node for node in nodes[start:end] if _is_long_word(node)]
+    if not words:
+        return False
+    beside = nodes[max(0, start - 1) : start] + nodes[end : end + 1]
+    is_operand = any(node.kind in _BINDING and abs(node.axis - y) < CENTRED * node.size for node in beside)
+    return len(words) > MAX_WORDS or not is_operand
+
+
+def _is_long_word(node: Node) -> bool:
+    return node.kind is Kind.WORD and bool(node.alphabet) and len(node.text) > 3
+
+
 def _has_gap(nodes: list[Node], width: float) -> bool:
-    return any(right.x0 - left.x1 > width for left, right in pairwise(sorted(nodes, key=lambda node: node.x0)))
+    nodes = sorted(nodes, key=lambda node: node.x0)
+    reaches = accumulate([node.x1 for node in nodes], max)
+    return any(node.x0 - reach > width for reach, node in zip(reaches, nodes[1:], strict=False))

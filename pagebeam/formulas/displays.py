@@ -85,12 +85,28 @@ def _words_in_formula(terms: list[Term], setting: Setting) -> int | None:
         is_equation = Kind.RELATION in kinds and (evidence or (setting.has_maths_fonts and not prose))
         if not (has_signs and (is_equation or is_indexed)):
             return None
-    gaps = [gap for left, right in pairwise(terms) if (gap := gap_between(left, right)) > WIDEST]
-    relations = sum(base.kind is Kind.RELATION for base, _ in terms)
-    commas = sum(base.text == "," for base, _ in terms)
-    if gaps and (max(gaps) > WIDEST_GAP or len(gaps) > 2 * relations + commas):
-        return None
-    return len(prose)
+    return None if _is_row_of_cells(terms) else len(prose)
+
+
+def _is_row_of_cells(terms: list[Term]) -> bool:
+    """In a formula, wide gaps are few, and each part between them has a letter."""
+    parts = [[terms[0][0]]]
+    for left, right in pairwise(terms):
+        if (gap := gap_between(left, right)) > WIDEST_GAP:
+            return True
+        if gap > WIDEST:
+            parts.append([])
+        parts[-1].append(right[0])
+    if len(parts) == 1:
+        return False
+    relations = sum(node.kind is Kind.RELATION for part in parts for node in part[1:])
+    commas = sum(part[-1].text == "," for part in parts)
+    has_number = any(any(node.text.isdigit() for node in part) and not any(map(_is_letter, part)) for part in parts)
+    return has_number or len(parts) - 1 > 2 * relations + commas
+
+
+def _is_letter(node: Node) -> bool:
+    return bool(node.evidence) or node.kind in (Kind.WORD, Kind.FUNCTION)
 
 
 def find_displays(lines: list[TextLine], rules: list[Shape]) -> list[list[TextLine]]:

@@ -86,6 +86,12 @@ def test_cells_have_formulas_and_keep_their_columns(tex):
     assert "| North | $\\vert x\\vert^{2}$ | 12 |\n| South | $\\alpha_{1}$ | 15 |" in tex.markdown
 
 
+def test_ruled_text_and_rows_of_numbers_are_no_formulas(tex):
+    assert "Take the readings $r_{k}$ of all" in tex.markdown
+    assert "Spring" in tex.text
+    assert not [latex for latex in latex_of(tex) if "Spring" in latex or "approx" in latex]
+
+
 def test_an_equation_editors_formulas():
     assert latex_of(pagebeam.read(SAMPLES / "libreoffice.pdf", ocr="never")) == [
         r"x = \frac{-b \pm \sqrt{b^{2} - 4ac}}{2a}",
