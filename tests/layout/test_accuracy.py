@@ -7,7 +7,7 @@ from benchmarks.accuracy import pdfs_of, score, write_markdown
 FLOORS = {
     "layout": {"overall": 0.923, "order": 0.94, "tables": 0.963, "headings": 0.88},
     "tables": {"f1": 0.985},
-    "documents": {"overall": 0.891, "order": 0.917, "headings": 0.865},
+    "documents": {"overall": 0.905, "order": 0.935, "headings": 0.875},
 }
 
 
