@@ -77,6 +77,8 @@ def _best_reading(
                 word.x0, word.x1 = word.x0 + dx, word.x1 + dx
                 word.top, word.bottom, word.baseline = word.top + dy, word.bottom + dy, word.baseline + dy
             words = _better_words(words, line.words, is_word)
+            for word in words:  # A phrase that was torn between lines had their baselines.
+                word.baseline = min(line.words, key=lambda other: abs(other.x0 - word.x0)).baseline
             best = OcrLine(words, line.height)
         if confidence_of(words) >= POOR:
             break
