@@ -1,6 +1,8 @@
 """What a horizontal rule makes of the nodes by it: a fraction, a root or an overline."""
 
+from bisect import bisect_left
 from itertools import accumulate
+from operator import attrgetter
 
 from pagebeam.content.items import Shape
 from pagebeam.formulas.groups import formula_of
@@ -16,7 +18,7 @@ OVERLINE_REACH = 0.35
 TIER_GAP = 0.5  # Within a numerator, as from an operator to its limit.
 WIDEST_GAP = 0.55  # Within a numerator. The headings under a table's short rule are further apart.
 
-MAX_THICKNESS = 1.6  # In points.
+MAX_THICKNESS, MAX_INSET = 1.6, 6.0  # In points.
 MAX_WORDS = 10  # In a fraction.
 _BINDING = (Kind.RELATION, Kind.OPERATOR, Kind.OPENING, Kind.CLOSING, Kind.FUNCTION, Kind.LARGE_OPERATOR)
 MAX_BARS = 400  # A page with more is a chart or a form. The shortest are tried.
@@ -25,7 +27,7 @@ MAX_BARS = 400  # A page with more is a chart or a form. The shortest are tried.
 def with_bars(nodes: list[Node], rules: list[Shape]) -> list[Node]:
     """The nodes, in drawing order, with those that a bar binds made one. Shorter bars lie inside longer ones."""
     bars = [rule for rule in rules if rule.bottom - rule.top < min(MAX_THICKNESS, rule.x1 - rule.x0)]
-    for bar in sorted(bars, key=lambda bar: bar.x1 - bar.x0)[:MAX_BARS]:
+    for bar in sorted(_flush_with_nodes(bars, nodes), key=lambda bar: bar.x1 - bar.x0)[:MAX_BARS]:
         y = (bar.top + bar.bottom) / 2
         near = [
             at
@@ -38,6 +40,22 @@ def with_bars(nodes: list[Node], rules: list[Shape]) -> list[Node]:
             node.x0, node.x1, node.top = min(node.x0, bar.x0), max(node.x1, bar.x1), min(node.top, bar.top)
             nodes[start:end] = [node]
     return nodes
+
+
+def _flush_with_nodes(bars: list[Shape], nodes: list[Node]) -> list[Shape]:
+    """The bars that begin where a node by them does. That spares a search for most rules of tables and charts."""
+    if not bars:
+        return bars
+    by_left = sorted(nodes, key=attrgetter("x0"))
+    lefts = [node.x0 for node in by_left]
+    return [
+        bar
+        for bar in bars
+        if any(
+            abs(node.x0 - bar.x0) < FIT * node.size and node.top - 2 * node.size < bar.top < node.bottom + 2 * node.size
+            for node in by_left[bisect_left(lefts, bar.x0 - MAX_INSET) : bisect_left(lefts, bar.x0 + MAX_INSET)]
+        )
+    ]
 
 
 def _is_spanned(node: Node, bar: Shape) -> bool:
