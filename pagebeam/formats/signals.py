@@ -16,6 +16,8 @@ _NOT_BODY = (BlockKind.HEADER, BlockKind.FOOTER, BlockKind.WATERMARK)
 _NOT_WORDS = (*_NOT_BODY, BlockKind.CODE, BlockKind.FORMULA)
 _ISO_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "sr-ME": "sr"}  # Where the detector's own differ.
 _REFUSED = re.compile(r"[\x00-\x1f\x7f-\x9f\ufdd0-\ufdef\ufffe-\U0010ffff]")  # By the detector, or of no use to it.
+_FOLD_ASCII = bytes.maketrans(b"\t\n\v\f\r", b"     ").lower()  # To lower case, and all white space to spaces.
+_SPACES = re.compile(b"  +")
 
 
 class LanguageSample:
@@ -54,9 +56,10 @@ class TextHash:
         self._has_text = False
 
     def add(self, page: Page) -> None:
-        text = " ".join([block.text for block in page.blocks if block.kind not in _NOT_BODY])
-        if words := unicodedata.normalize("NFKC", text).casefold().encode().split():
-            self._digest.update(b" ".join(words) + b" ")
+        texts = [block.text for block in page.blocks if block.kind not in _NOT_BODY]
+        folded = [text if text.isascii() else unicodedata.normalize("NFKC", text).casefold() for text in texts]
+        if words := b" ".join(map(str.encode, folded)).translate(_FOLD_ASCII).strip():
+            self._digest.update(_SPACES.sub(b" ", words) + b" ")
             self._has_text = True
 
     def result(self) -> str | None:
