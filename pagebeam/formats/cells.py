@@ -134,7 +134,7 @@ class CellLister:
                     self._caption,
                     self._heading,
                     cell.bbox,
-                    min([page.spans[index].confidence for index in cell.spans], default=1.0),
+                    _confidence(cell, page),
                     scale=scales.get(cell.col) or self._scale,
                     table_confidence=table.confidence,
                 )
@@ -168,8 +168,8 @@ class CellLister:
     def _read_value(self, cell: CellRow, text: str, part: _Part) -> None:
         if number := read_number(text):
             cell.value, cell.unit = number.value, _unit(number, cell.column_header)
-            if number.mark:
-                self._marks.see_cell(cell.table_id, cell.col, number.mark)
+            if mark := number.mark:
+                self._marks.see_cell(cell.table_id, cell.col, mark)
             elif cell.value is None:
                 part.waiting.append((cell, number))
 
@@ -190,12 +190,22 @@ class CellLister:
         return rows
 
 
+def _confidence(cell: Cell, page: Page) -> float:
+    lowest = 1.0
+    for index in cell.spans:
+        if page.spans[index].confidence < lowest:
+            lowest = page.spans[index].confidence
+    return lowest
+
+
 def _unit(number: Number, header: list[str]) -> str | None:
     return number.unit or (unit_of_label(header[-1]) if header else None)
 
 
 def _live_text(cell: Cell, page: Page) -> str:
     """A cell's text without what is struck out, or a footnote's mark such as "(2)" that only its small type shows."""
+    if len(cell.spans) == 1 and SpanFlag.STRUCK not in page.spans[cell.spans[0]].flags:
+        return cell.text
     text, spans = cell.text, [page.spans[index] for index in cell.spans]
     if any(SpanFlag.STRUCK in span.flags for span in spans):
         text = without_struck(text, marks_of(text, cell.spans, page.spans))

@@ -8,6 +8,7 @@ from pagebeam.tables.numbers import COMMA, POINT, Number, read_number
 MAJORITY = 4  # A mark is settled if it has this many times the evidence of the other.
 FEW_WORDS = 3  # Fewer common words show no language.
 ENOUGH = 50  # With this much evidence of either kind, no more text is searched for it.
+MAX_UNREAD = 256  # Pages whose text may wait to be searched, so that memory does not grow with the document.
 
 # In running text, "3.1" may be a section and "12.05" a date, so only a number with a unit or two marks is evidence.
 _IN_TEXT = re.compile(
@@ -30,13 +31,14 @@ class DecimalMarks:
         self._in_tables: dict[str, Counter[str]] = defaultdict(Counter)
         self._in_document: Counter[str] = Counter()
         self._words: Counter[str] = Counter()
+        self._proofs_in_cells = 0  # The part of `_in_document` that is not from running text.
+        self._unread: list[tuple[str, int]] = []  # Each text, and that count when it came.
 
     def see_text(self, text: str) -> None:
-        if self._in_document.total() < ENOUGH:
-            numbers = map(read_number, _IN_TEXT.findall(text))
-            self._in_document.update(number.mark for number in numbers if number and number.mark)
-        if self._words.total() < ENOUGH:
-            self._words.update({mark: len(words.findall(text)) for mark, words in _COMMON_WORDS.items()})
+        """Most documents leave no number in doubt, so a page's text is searched only at the next question."""
+        self._unread.append((text, self._proofs_in_cells))
+        if len(self._unread) > MAX_UNREAD:
+            self._read_texts()
 
     def see_cell(self, table_id: str, col: int, mark: str) -> None:
         """Notes a number that proves a mark."""
@@ -44,20 +46,32 @@ class DecimalMarks:
         if col:  # The first column often numbers its rows 1.1, 1.2 and so on, in any language.
             self._in_tables[table_id][mark] += 1
             self._in_document[mark] += 1
+            self._proofs_in_cells += 1
 
     def by_numbers(self, table_id: str, col: int) -> str | None:
         """The mark that the nearest numbers prove."""
         if mark := _settled(self._in_columns.get((table_id, col))):
             return mark
+        self._read_texts()
         mark = _settled(self._in_tables.get(table_id) or self._in_document)
         # Points in another column of a German table are likelier those of dates.
         return None if mark == POINT and _settled(self._words, FEW_WORDS) == COMMA else mark
 
     def by_language(self, number: Number) -> str | None:
         """The language's mark, if it makes a whole number and no numbers speak against it. Decimals need proof."""
+        self._read_texts()
         mark = _settled(self._words, FEW_WORDS)
         is_whole = mark is not None and abs(number.values[mark]) == max(map(abs, number.values.values()))
         return mark if is_whole and self._in_document.keys() <= {mark} else None
+
+    def _read_texts(self) -> None:
+        for text, proofs_in_cells in self._unread:
+            if self._in_document.total() - self._proofs_in_cells + proofs_in_cells < ENOUGH:
+                numbers = map(read_number, _IN_TEXT.findall(text))
+                self._in_document.update(number.mark for number in numbers if number and number.mark)
+            if self._words.total() < ENOUGH:
+                self._words.update({mark: len(words.findall(text)) for mark, words in _COMMON_WORDS.items()})
+        self._unread.clear()
 
 
 def _settled(evidence: Counter[str] | None, least: int = 1) -> str | None:

@@ -22,6 +22,7 @@ _PLAIN = str.maketrans(
 )
 _TO_FLOAT = {POINT: str.maketrans("", "", ", "), COMMA: str.maketrans(",", ".", ". ")}
 _NOTE = re.compile(r"(?<=[^\s*∗†‡])\s?[*∗†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]{1,8}$")
+_DIGITS = re.compile("0|[1-9][0-9]{0,13}")
 _BARE = re.compile(r"[0-9][0-9.,]{0,13}(?<![.,])")
 _POWER = re.compile(r"-?10[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _SIGNS = rf"(?:[-+()% ]|{CURRENCY}){{0,6}}"
@@ -54,8 +55,11 @@ class Number(NamedTuple):
         return possible.pop() if len(possible) == 1 else None
 
 
+@lru_cache(1024)  # Tables repeat their numbers.
 def read_number(text: str) -> Number | None:
     """The number that is a cell's whole text, apart from its signs and a footnote's mark."""
+    if _DIGITS.fullmatch(text):
+        return Number({POINT: (value := float(text)), COMMA: value}, None)
     if _BARE.fullmatch(text):  # As most are, which is quick to tell.
         values = _values(text, _FORMS, 1, "")
         return Number(values, None) if values else None
@@ -82,8 +86,11 @@ def read_number(text: str) -> Number | None:
 
 
 def _values(digits: str, marks: Iterable[str], sign: int, exponent: str) -> dict[str, float]:
-    fitting = [mark for mark in marks if _FORMS[mark].fullmatch(digits)]
-    return {mark: sign * float(digits.translate(_TO_FLOAT[mark]) + exponent) + 0.0 for mark in fitting}  # Never -0.
+    return {
+        mark: sign * float(digits.translate(_TO_FLOAT[mark]) + exponent) + 0.0  # Never -0.
+        for mark in marks
+        if _FORMS[mark].fullmatch(digits)
+    }
 
 
 def _count_digits(digits: str) -> int:
