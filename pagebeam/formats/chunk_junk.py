@@ -37,9 +37,16 @@ def is_junk(parts: list[Part]) -> bool:
         headings = [part.text for part in parts if part.kind is BlockKind.HEADING]
         return len(headings) < 3 or sum(map(len, headings)) < SHORT
     text = "".join([part.text for part in body])
-    if not any(map(str.isalnum, text)) or 2 * len(_UNREADABLE.findall(text)) > len(text) - text.count(" "):
+    if not any(map(str.isalnum, text)) or _is_unreadable(text):
         return True
     return _is_pattern(text) or ("…" in text and _is_contents(body))
+
+
+def _is_unreadable(text: str) -> bool:
+    """Whether most glyphs are. None of them is in Latin-1, which is far quicker to test than to search for them."""
+    glyphs = len(text) - text.count(" ")
+    beyond_latin = len(text) - len(text.encode("latin-1", "ignore"))
+    return 2 * beyond_latin > glyphs and 2 * len(_UNREADABLE.findall(text)) > glyphs
 
 
 def _is_pattern(text: str) -> bool:

@@ -178,7 +178,11 @@ def _is_bold(span: Span) -> bool:
 
 def _size(block: Block, page: Page) -> float:
     """That of the longest of its first spans. A note's mark is smaller, and a drop cap larger."""
-    return max([page.spans[index] for index in block.spans[:4]], key=lambda span: len(span.text)).size
+    longest = page.spans[block.spans[0]]
+    for index in block.spans[1:4]:
+        if len(page.spans[index].text) > len(longest.text):
+            longest = page.spans[index]
+    return longest.size
 
 
 def _link(head: Block, tail: Block, hyphens: Hyphens) -> None:
