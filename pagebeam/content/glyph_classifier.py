@@ -84,11 +84,17 @@ def _scaling(length: int, scaled: int) -> Floats:
 
 
 def _pooled(planes: Floats, grid: int) -> Floats:
+    weights = _pooling(grid, planes.dtype)
+    return np.asarray(weights @ planes @ weights.T).reshape(len(planes), -1)
+
+
+@cache
+def _pooling(grid: int, precision: np.dtype[np.float32]) -> Floats:
+    """The matrix that averages a row of the square into so many cells."""
     cell = (SIDE - MARGIN) / grid
     centres = MARGIN / 2 + (np.arange(grid)[:, None] + 0.5) * cell
     weights = np.exp(-2.5 * ((np.arange(SIDE) + 0.5 - centres) / cell) ** 2)
-    weights = (weights / weights.sum(axis=1, keepdims=True)).astype(planes.dtype)
-    return np.asarray(weights @ planes @ weights.T).reshape(len(planes), -1)
+    return np.asarray(weights / weights.sum(axis=1, keepdims=True), precision)
 
 
 def _binned(values: Floats, low: float, high: float, bins: int) -> Floats:

@@ -76,7 +76,8 @@ def _tell_twins_apart(font: DoubtfulFont, tables: PageFonts, painter: GlyphPaint
     for code, extent in dict.fromkeys(font.uses):
         if not extent or len(keys := _keys(Use(code, extent), font, tables, painter)) < 2:
             continue
-        codes = {image: key for key in keys if isinstance(key, int) and (image := painter.image(key)) and image.width}
+        images = {key: _image(key, font, tables, painter) for key in keys if isinstance(key, int)}
+        codes = {image: key for key, image in images.items() if image and image.width}
         if len(codes) > 1:
             for place in [place for place, use in enumerate(font.uses) if use == (code, extent)][:MAX_TWINS]:
                 best = likest(page, font.glyphs[place], extent[0] * font.matrix[0], list(codes))
@@ -116,10 +117,7 @@ def _read(font: DoubtfulFont, tables: PageFonts, painter: GlyphPainter) -> dict[
             keys[glyph], glyph.code = key, key if isinstance(key, int) else None
     unnamed = _read_names([glyph for glyph in keys if not glyph.claim], font, tables)
     if font.is_drawn and (unnamed or font.is_suspect) and len(keys) <= MAX_GLYPHS:
-        images = {
-            glyph: tables.once(font.name, (keys[glyph], font.matrix), partial(painter.image, keys[glyph]))
-            for glyph in (keys if font.is_suspect else unnamed)
-        }
+        images = {glyph: _image(keys[glyph], font, tables, painter) for glyph in (keys if font.is_suspect else unnamed)}
         if _look_at({glyph: image for glyph, image in images.items() if image}):
             read_shapes(list(glyphs.values()), partial(_words, font, glyphs))
     readings = {use: _boxed(glyph.reading) for use, glyph in glyphs.items() if glyph.reading}
@@ -170,6 +168,10 @@ def _keys(use: Use, font: DoubtfulFont, tables: PageFonts, painter: GlyphPainter
         return [code for code in mapped if (extent := painter.extent(code)).top == extent.bottom]
 
     return tables.once(font.name, (use, font.matrix), find)
+
+
+def _image(key: int | str, font: DoubtfulFont, tables: PageFonts, painter: GlyphPainter) -> GlyphImage | None:
+    return tables.once(font.name, (key, font.matrix), partial(painter.image, key))
 
 
 def _misfit(seen: tuple[float, ...], font: DoubtfulFont, drawn: Extent) -> float:
