@@ -1,7 +1,5 @@
 """Paths and images to rules, fills and curves, for any engine."""
 
-from bisect import bisect_left
-from operator import attrgetter
 from typing import Any
 
 import cython
@@ -190,14 +188,7 @@ def square_tops(rules: list[Shape]) -> list[Shape]:
     tops: list[Shape] = [rule for rule in rules if MIN_SQUARE <= rule.x1 - rule.x0 <= MAX_SQUARE] if sides else []
     if len(tops) * len(sides) > MAX_COMPARISONS:
         return []
-    sides.sort(key=attrgetter("top"))
-    levels: list[float] = [side.top for side in sides]
-    found: list[Shape] = []
-    for top in tops:
-        near = sides[bisect_left(levels, top.top - MAX_SQUARE - 2) : bisect_left(levels, top.bottom + 2)]
-        if len(touching(Rect(top.x0 - 1, top.top - 1, top.x1 + 1, top.bottom + 1), near)) > 1:
-            found.append(top)
-    return found
+    return [top for top in tops if len(touching(Rect(top.x0 - 1, top.top - 1, top.x1 + 1, top.bottom + 1), sides)) > 1]
 
 
 def touching(box: Rect, others: list[Any]) -> list[Any]:
