@@ -41,7 +41,7 @@ format: tools
 bench: setup tools models
 	PAGEBEAM_CORPUS=$${PAGEBEAM_CORPUS:-../shared/corpus} $(BIN)/python -m benchmarks.speed $(GROUPS)
 
-classifier: setup
+classifier: setup tools
 	@scripts/install-programs training
 	$(UV) pip install --quiet --python $(BIN)/python --group training -c requirements.txt
 	PAGEBEAM_CORPUS=$${PAGEBEAM_CORPUS:-../shared/corpus} $(BIN)/python -m training

@@ -24,8 +24,8 @@ def read(source: "PdfInput", **options: object) -> "Document":
     `options` are the fields of Options, such as `pages="47-52"` or `ocr="never"`; a wrong one raises UsageError.
     A file that cannot be opened raises DocumentError, and one with pages that were not read warns.
     """
+    from pagebeam.extraction.accessors import GIVEN_BYTES
     from pagebeam.extraction.stream import whole_document
-    from pagebeam.extraction.views import GIVEN_BYTES
     from pagebeam.sources.given_bytes import source_of
 
     checked = checked_options(**options)

@@ -20,17 +20,17 @@ MOST_INPUTS = 1000  # Each is written into the graph, of which Dataflow takes 10
 def launch(job: Job, say: Callable[[str], None]) -> Run | None:
     """Check the job, run it and wait. Gives None if it has not run: in a dry run, and in a template's launcher."""
     _check(job)
-    engine = import_module(f"pagebeam.runners.{job.engine}")
-    pipeline = engine.new_pipeline(job.beam_options, job.output)
+    runner = import_module(f"pagebeam.runners.{job.chosen_runner}")
+    pipeline = runner.new_pipeline(job.beam_options, job.output)
     transaction = Transaction.begin(job.output, job)
     whole_job(pipeline, job, transaction)
     if job.dry_run:
-        say(f"The graph is valid for {job.engine.title()}, in {engine.translate(pipeline).ByteSize():,} bytes")
+        say(f"The graph is valid for {job.chosen_runner.title()}, in {runner.translate(pipeline).ByteSize():,} bytes")
         return None
     with commits.explained(transaction):
         _try_writing(transaction)
         try:
-            ran = engine.submit(pipeline, say)
+            ran = runner.submit(pipeline, say)
         except KeyboardInterrupt:
             say("Stopped watching. A job that has started runs on to its commit, unless you cancel it on its page")
             raise
@@ -47,7 +47,7 @@ def _check(job: Job) -> None:
     for role, address in [*(("input", each) for each in job.inputs), *places.items()]:
         if address and scheme_of(address) in LOCAL_SCHEMES:
             raise UsageError(
-                f"The {role} {address} is on this machine, which {job.engine.title()}'s workers cannot see. "
+                f"The {role} {address} is on this machine, which {job.chosen_runner.title()}'s workers cannot see. "
                 "Use a bucket such as s3://... or gs://..., or --runner direct"
             )
 

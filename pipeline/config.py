@@ -65,7 +65,7 @@ class Job(LakeOptions, frozen=True, kw_only=True):
         return cls.load(config, inputs=[], manifest=None, output="", forget=[], **flags)
 
     @property
-    def engine(self) -> Runner:
+    def chosen_runner(self) -> Runner:
         """The runner, which may also be given by Beam's name for it."""
         try:
             return Runner(self.runner.lower().removesuffix("runner"))

@@ -19,7 +19,7 @@ from pagebeam.lake.transaction import Transaction
 from pagebeam.lake.writing import StagedWork
 from pagebeam.pool.resources import worker_count
 from pagebeam.transforms.coders import GroupRecords, register
-from pagebeam.transforms.placement import Spread
+from pagebeam.transforms.locality import Spread
 from pagebeam.transforms.plan import bucket_of
 from pagebeam.transforms.threads import InThreads
 

@@ -27,7 +27,7 @@ from pagebeam.sources.given_bytes import spooled_source
 from pagebeam.sources.source import Source
 from pagebeam.transforms.coders import GroupRecords, register
 from pagebeam.transforms.fetch import CopyStreamedMembers, FetchWebSources
-from pagebeam.transforms.placement import Spread, default_spool, guard_secrets, runs_here
+from pagebeam.transforms.locality import Spread, default_spool, guard_secrets, runs_here
 from pagebeam.transforms.threads import InThreads
 
 register(Source, PageRange, Document)

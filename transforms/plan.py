@@ -25,7 +25,7 @@ from pagebeam.lake.transaction import Transaction
 from pagebeam.lake.version_checks import check_versions
 from pagebeam.sources.source import Source
 from pagebeam.transforms.coders import GroupRecords, register
-from pagebeam.transforms.placement import Spread
+from pagebeam.transforms.locality import Spread
 from pagebeam.transforms.threads import InThreads
 
 T = TypeVar("T")

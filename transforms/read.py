@@ -17,7 +17,7 @@ from pagebeam.sources.listing import ContainerListing, Findings, Listing
 from pagebeam.sources.source import Source
 from pagebeam.transforms.coders import GroupRecords
 from pagebeam.transforms.extract import ExtractPdfs
-from pagebeam.transforms.placement import guard_secrets
+from pagebeam.transforms.locality import guard_secrets
 
 BATCH_SOURCES = 10_000  # In one element, so that each of planning's buckets gets many at a time.
 

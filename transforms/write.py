@@ -16,7 +16,7 @@ from pagebeam.records.options import Options
 from pagebeam.sources.addresses import checked_address
 from pagebeam.transforms.coders import StructCoder
 from pagebeam.transforms.commit import CommitWork, Recover, StageDocuments
-from pagebeam.transforms.placement import guard_secrets
+from pagebeam.transforms.locality import guard_secrets
 from pagebeam.transforms.plan import PlanTasks
 from pagebeam.transforms.read import BATCH_SOURCES
 

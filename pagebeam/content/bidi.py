@@ -10,7 +10,7 @@ from bisect import bisect
 import cython
 from cython.cimports.pagebeam.content.glyphs import Glyph
 from cython.cimports.pagebeam.content.items import Word
-from cython.cimports.pagebeam.content.scripts import is_mark, is_rtl
+from cython.cimports.pagebeam.content.writing_systems import is_mark, is_rtl
 
 from pagebeam.content.overprints import sort_line
 

@@ -9,7 +9,7 @@ from operator import attrgetter
 from statistics import median
 
 from pagebeam.content.glyphs import Glyph
-from pagebeam.content.scripts import is_rtl, is_unspaced
+from pagebeam.content.writing_systems import is_rtl, is_unspaced
 
 INVISIBLE = 3  # A rendering mode.
 MIN_RUNS = 3

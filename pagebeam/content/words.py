@@ -4,14 +4,14 @@ import cython
 from cython.cimports.cpython.unicode import PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
 from cython.cimports.pagebeam.content.items import Style, Word
-from cython.cimports.pagebeam.content.scripts import is_cjk, is_rtl
+from cython.cimports.pagebeam.content.writing_systems import is_cjk, is_rtl
 
 from pagebeam.content.characters import clean_text, order_vowels
 from pagebeam.content.fonts import guessed
+from pagebeam.content.glyph_normalization import absorb_tracking, find_typewriters, unshape
 from pagebeam.content.ocr_layer import INVISIBLE, fit_layer
 from pagebeam.content.overprints import may_overlap, merge_overprints
-from pagebeam.content.shaping import absorb_tracking, find_typewriters, unshape
-from pagebeam.content.turning import DESCENT
+from pagebeam.content.rotation import DESCENT
 
 # In ems.
 ASCENT = cython.declare(cython.double, 1 - DESCENT)

@@ -9,11 +9,11 @@ from typing import Self
 from msgspec import Raw, Struct, msgpack
 from msgspec.structs import replace
 
+from pagebeam.extraction.accessors import GIVEN_BYTES, DocumentAccessors
 from pagebeam.extraction.batches import RANGE_PAGES, PageBatch, PageRange, PdfEngine
 from pagebeam.extraction.drafts import FrontMatter, PageDraft, header_of
 from pagebeam.extraction.quality import QualityMeter
 from pagebeam.extraction.spool import SpooledBytes
-from pagebeam.extraction.views import GIVEN_BYTES, DocumentViews
 from pagebeam.formats.signals import LanguageSample, TextHash
 from pagebeam.formulas.blocks import drop_stale_latex, typeset_texts
 from pagebeam.layout.assembly import assemble
@@ -27,7 +27,7 @@ from pagebeam.records.selection import select_pages
 from pagebeam.sources.source import Source
 
 
-class Document(DocumentViews, Struct, frozen=True, dict=True):
+class Document(DocumentAccessors, Struct, frozen=True, dict=True):
     """An extracted document. Its pages stay encoded, in memory or in the spool, until `frames` reaches them."""
 
     source: Source

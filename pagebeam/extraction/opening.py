@@ -5,10 +5,10 @@ import time
 from msgspec.structs import replace
 
 from pagebeam.extraction.batches import PdfEngine
+from pagebeam.extraction.current_pdf import OpenPdf, close_current, open_pdf
 from pagebeam.extraction.document import Document
 from pagebeam.extraction.drafts import FrontMatter, header_of
 from pagebeam.extraction.faults import ENGINE_FAULTS, explain, fallback_note, next_engine
-from pagebeam.extraction.open_pdf import OpenPdf, close_current, open_pdf
 from pagebeam.extraction.spool import SpooledBytes
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.options import Options

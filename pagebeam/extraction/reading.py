@@ -9,15 +9,15 @@ from msgspec.structs import replace
 from pagebeam.content.page import PageContent
 from pagebeam.extraction.batches import EarlierFaults, PageBatch, PageRange, PdfEngine
 from pagebeam.extraction.cache import PageCache
+from pagebeam.extraction.current_pdf import OpenPdf, close_current, open_pdf
 from pagebeam.extraction.drafts import PageDraft, failed_draft
 from pagebeam.extraction.faults import SOURCE_FAULTS, explain, fallback_note, next_engine
-from pagebeam.extraction.open_pdf import OpenPdf, close_current, open_pdf
 from pagebeam.extraction.spool import SpooledBytes
 from pagebeam.formulas.blocks import give_latex
 from pagebeam.layout.page import lay_out
 from pagebeam.ocr.routing import Route, route
 from pagebeam.pdf.page import PageHandle
-from pagebeam.pool.watch import limited
+from pagebeam.pool.limits import limited
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity, serious
 from pagebeam.records.frames import Page
 from pagebeam.records.options import Options

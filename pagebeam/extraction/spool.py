@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 import msgspec
 
-from pagebeam.pool.watch import paused
+from pagebeam.pool.limits import paused
 from pagebeam.records.diagnostics import JobError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_local, local_path, masked

@@ -10,7 +10,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pagebeam.extraction.batches import PdfEngine
-from pagebeam.extraction.open_pdf import close_current, open_pdf
+from pagebeam.extraction.current_pdf import close_current, open_pdf
 from pagebeam.records.options import Options
 from pagebeam.records.page import Box
 from pagebeam.sources.source import Source

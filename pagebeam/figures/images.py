@@ -88,8 +88,8 @@ def _drawn(source: Source, options: Options, page_number: int, size: Size, boxes
     """In a child of its own, also when the caller is one, so that a page that kills it costs only these images."""
     from pagebeam.extraction.faults import explain
     from pagebeam.figures.drawing import draw_figures
+    from pagebeam.pool.limits import paused
     from pagebeam.pool.pool import shared_pool
-    from pagebeam.pool.watch import paused
 
     try:
         with paused():

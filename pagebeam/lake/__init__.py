@@ -6,7 +6,7 @@ Shards never change: a commit adds some and removes others. docs/ledger.md descr
 A run goes through these modules in order:
 
     transaction     reads the latest commit, and the options that the output remembers
-    planning        joins the listing with the ledger's `entries`, and by the `rules` gives a task for each document
+    planning        joins the listing with the ledger's `entries`, and by the `refresh_rules` gives the tasks
     version_checks  asks remote hosts whether known documents have changed
     writing         takes the `decisions` on each extracted document, and has `shards` stage the files as patches
     commits         makes those patches the next commit, and moves them into place

@@ -9,7 +9,7 @@ from pagebeam.extraction.document import Document
 from pagebeam.formats.rewrite import manifest_columns
 from pagebeam.lake.entries import Change, ChangeKind, Entry, Outcome
 from pagebeam.lake.planning import Task
-from pagebeam.lake.rules import has_columns, same_request
+from pagebeam.lake.refresh_rules import has_columns, same_request
 from pagebeam.lake.runs import FaultCount, Tally, count_warnings
 from pagebeam.lake.shards import Addition, Edit
 from pagebeam.lake.transaction import Transaction

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from pagebeam.formats.files import OWN_SUFFIXES
 from pagebeam.lake import ledger
 from pagebeam.lake.entries import ID_CHARS, Entry
-from pagebeam.lake.rules import Rules
+from pagebeam.lake.refresh_rules import Rules
 from pagebeam.lake.runs import Reason, Tally, total
 from pagebeam.lake.store import OutputStore
 from pagebeam.sources.addresses import is_local

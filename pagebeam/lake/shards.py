@@ -20,7 +20,7 @@ from pagebeam.lake.entries import ID_CHARS, PER_DOCUMENT_FOLDERS, Entry, Outcome
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.store import OutputStore
 from pagebeam.lake.transaction import Transaction
-from pagebeam.pool.watch import limited
+from pagebeam.pool.limits import limited
 from pagebeam.records.frames import Frame
 from pagebeam.sources.source import Source
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from pagebeam.lake.entries import Entry
 from pagebeam.lake.ledger import Ledger, is_unfinished
-from pagebeam.lake.rules import awaits_access, will_retry
+from pagebeam.lake.refresh_rules import awaits_access, will_retry
 from pagebeam.lake.runs import Run, count_warnings
 from pagebeam.records.diagnostics import Code, Diagnostic, serious
 from pagebeam.records.document import Status

@@ -13,7 +13,7 @@ from pagebeam.formats.registry import DATASETS, FORMATS
 from pagebeam.lake import ledger
 from pagebeam.lake.ledger import Commit
 from pagebeam.lake.options import LakeOptions
-from pagebeam.lake.rules import Rules
+from pagebeam.lake.refresh_rules import Rules
 from pagebeam.lake.runs import Run, Tally
 from pagebeam.lake.store import PRIVATE, STAGING, OutputStore, open_store, unique
 from pagebeam.sources.addresses import absolute, checked_address, masked, root_of

@@ -11,7 +11,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from pagebeam.lake.planning import Task
-from pagebeam.lake.rules import Rules, awaits_access
+from pagebeam.lake.refresh_rules import Rules, awaits_access
 from pagebeam.lake.runs import Reason, Tally
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.records.document import Status

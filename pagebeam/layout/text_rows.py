@@ -7,7 +7,7 @@ from unicodedata import category
 
 import cython
 from cython.cimports.pagebeam.content.items import Line, Word
-from cython.cimports.pagebeam.content.scripts import is_rtl
+from cython.cimports.pagebeam.content.writing_systems import is_rtl
 from cython.cimports.pagebeam.layout.blocks import TextRow, row_of
 from cython.cimports.pagebeam.text.boxes import grow, x_overlap, y_overlap
 from cython.cimports.pagebeam.text.joining import line_text

@@ -7,8 +7,8 @@ import numpy as np
 
 from pagebeam.content.items import Shape, Style, Word
 from pagebeam.content.page import PageContent
-from pagebeam.content.scripts import is_unspaced
-from pagebeam.content.turning import DESCENT
+from pagebeam.content.rotation import DESCENT
+from pagebeam.content.writing_systems import is_unspaced
 from pagebeam.ocr.font_metrics import measure_lines
 from pagebeam.ocr.geometry import Boxes, Matrix, boxes_of, centred_in, mapped
 from pagebeam.ocr.raster import to_displayed

@@ -9,7 +9,7 @@ from PIL import Image, JpegImagePlugin
 
 from pagebeam.content.items import Shape
 from pagebeam.content.page import PageContent
-from pagebeam.content.turning import turn_boxes
+from pagebeam.content.rotation import turn_boxes
 from pagebeam.ocr.features import SWING, find_lines
 from pagebeam.ocr.render import POINTS_PER_INCH, hidden, images_of, render, texts_of
 

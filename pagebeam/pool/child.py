@@ -17,8 +17,8 @@ from enum import Enum, auto
 from typing import TypeVar, cast
 
 from pagebeam.pool import scratch
+from pagebeam.pool.limits import STARTING, STATUS_BYTES, WorkerStatus
 from pagebeam.pool.resources import memory_shortage
-from pagebeam.pool.watch import STARTING, STATUS_BYTES, WorkerStatus
 from pagebeam.records.diagnostics import JobError
 
 T = TypeVar("T")

@@ -10,7 +10,7 @@ import signal
 import sys
 from typing import BinaryIO
 
-from pagebeam.pool import watch
+from pagebeam.pool import limits
 
 # A page makes tens of thousands of objects and hardly a cycle, so the collector can run seldom.
 OBJECTS_PER_COLLECTION = 200_000
@@ -32,7 +32,7 @@ def main(lifeline: int, status: int) -> None:
     libc.signal(signal.SIGIO, libc._exit)
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    watch.attach(mmap.mmap(status, watch.STATUS_BYTES))
+    limits.attach(mmap.mmap(status, limits.STATUS_BYTES))
     sys.meta_path.insert(0, _WithoutPandas())
     gc.set_threshold(OBJECTS_PER_COLLECTION)
     with open(os.dup(0), "rb") as calls, open(os.dup(1), "wb") as replies, open(os.devnull, "r+b") as void:

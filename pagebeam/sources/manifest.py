@@ -27,7 +27,7 @@ from pagebeam.sources.addresses import (
     safe_path,
     split_member,
 )
-from pagebeam.sources.cells import as_text
+from pagebeam.sources.column_values import as_text
 from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import Member, Source, source_at
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pagebeam.pool.watch import paused
+from pagebeam.pool.limits import paused
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_web

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from pagebeam.pool.watch import paused
+from pagebeam.pool.limits import paused
 from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_local

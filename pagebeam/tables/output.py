@@ -4,7 +4,7 @@
 import re
 
 import cython
-from cython.cimports.pagebeam.content.scripts import is_rtl
+from cython.cimports.pagebeam.content.writing_systems import is_rtl
 from cython.cimports.pagebeam.tables.grid import Grid, GridCell
 from cython.cimports.pagebeam.tables.phrases import Phrase, is_currency
 from cython.cimports.pagebeam.text.joining import join_lines, line_text

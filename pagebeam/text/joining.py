@@ -5,7 +5,7 @@ import re
 
 import cython
 from cython.cimports.pagebeam.content.items import Word
-from cython.cimports.pagebeam.content.scripts import is_rtl, is_unspaced
+from cython.cimports.pagebeam.content.writing_systems import is_rtl, is_unspaced
 
 from pagebeam.content.bidi import logical_text
 

@@ -12,7 +12,7 @@ from cython.cimports.pagebeam.content.items import Line, Style, Word
 from cython.cimports.pagebeam.text.boxes import x_overlap, y_overlap
 from cython.cimports.pagebeam.text.gutters import line_end
 
-from pagebeam.content.turning import turn_boxes, turn_words
+from pagebeam.content.rotation import turn_boxes, turn_words
 from pagebeam.text.detached_scripts import attach_scripts
 from pagebeam.text.drop_caps import place_drop_cap, split_drop_caps
 

@@ -11,7 +11,7 @@ from cython.cimports.pagebeam.content.items import Rect, Shape, Word
 from cython.cimports.pagebeam.text.boxes import x_overlap
 
 from pagebeam.content.page import PageContent
-from pagebeam.content.turning import turn_boxes
+from pagebeam.content.rotation import turn_boxes
 from pagebeam.records.document import Link
 from pagebeam.records.page import Box, ConfidenceSource
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from pagebeam.lake.entries import Entry
-from pagebeam.lake.rules import will_retry
+from pagebeam.lake.refresh_rules import will_retry
 from pagebeam.lake.summary import OutputSummary
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity
 from pagebeam.records.document import Quality, Status

@@ -5,8 +5,8 @@ from base64 import b64encode
 from typing import NamedTuple
 
 from pagebeam.extraction.batches import PdfEngine
+from pagebeam.extraction.current_pdf import open_pdf
 from pagebeam.extraction.faults import explain
-from pagebeam.extraction.open_pdf import open_pdf
 from pagebeam.pool.pool import shared_pool
 from pagebeam.records.diagnostics import Code
 from pagebeam.records.frames import Page

@@ -1,7 +1,7 @@
 """The classifier's scores for a page's blocks. Frames do not hold them, so a child lays the page out again."""
 
 from pagebeam.extraction.batches import PdfEngine
-from pagebeam.extraction.open_pdf import open_pdf
+from pagebeam.extraction.current_pdf import open_pdf
 from pagebeam.layout.classifier import Scores
 from pagebeam.layout.page import lay_out
 from pagebeam.pool.pool import shared_pool

@@ -61,9 +61,9 @@ def command(inputs: tuple[str, ...], config: str | None, quiet: bool, **flags: A
         raise UsageError("Name an input, or give --manifest")
     if not job.output:
         raise UsageError("Name the output with -o")
-    piped = [named_source(each) for each in job.inputs if is_pipe(each) and job.engine is Runner.DIRECT]
+    piped = [named_source(each) for each in job.inputs if is_pipe(each) and job.chosen_runner is Runner.DIRECT]
     job = replace(job, inputs=[each for each in job.inputs if not (piped and is_pipe(each))])
-    run = _run_here(job, piped, quiet) if job.engine is Runner.DIRECT else _run_on_cluster(job, quiet)
+    run = _run_here(job, piped, quiet) if job.chosen_runner is Runner.DIRECT else _run_on_cluster(job, quiet)
     if run:
         say(*messages.problems(run.tally) if quiet else messages.summarise(run, masked(job.output)))
         sys.exit(messages.exit_code(run.tally, job.max_failed))

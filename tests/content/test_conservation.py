@@ -13,7 +13,7 @@ from pagebeam.content.characters import clean_text
 from pagebeam.content.fonts import make_style
 from pagebeam.content.glyphs import Glyph, Pen
 from pagebeam.content.page import PageContent
-from pagebeam.content.turning import turn_upright
+from pagebeam.content.rotation import turn_upright
 from pagebeam.content.words import build_words
 from pagebeam.extraction import reading
 from pagebeam.layout.page import lay_out

@@ -128,8 +128,8 @@ def test_json_leaves_out_a_span_s_defaults(sheet):
     assert list(msgspec.to_builtins(span)) == ["text", "bbox", "font", "size"]
 
 
-@pytest.mark.parametrize(("narrow", "kind"), [(0.5, "code"), (0.3, "paragraph")])
-def test_a_nameless_font_is_a_typewriter_s_if_its_letters_are_equally_wide(sheet, narrow, kind):
+@pytest.mark.parametrize(("narrow", "is_code"), [(0.5, True), (0.3, False)])
+def test_a_nameless_font_is_a_typewriter_s_if_its_letters_are_equally_wide(sheet, narrow, is_code):
     letters = "abcdefghijklmnopqrstuvwxyz"
     widths = [narrow if letter in "filt" else 0.5 for letter in letters]
     font = Dictionary(Type=Name.Font, Subtype=Name.Type3, FontBBox=[0, 0, 1, 1], FontMatrix=[1, 0, 0, 1, 0, 0])
@@ -142,4 +142,5 @@ def test_a_nameless_font_is_a_typewriter_s_if_its_letters_are_equally_wide(sheet
     sheet.add("Font", "T", font)
     sheet.text("To fill the tank, give this command at the keyboard and wait until the lamp goes out:", y=530)
     sheet.draw("BT /T 10 Tf 100 500 Td [(fill) -500 (tank) -500 (from) -500 (pumps)] TJ ET")
-    assert [(block.kind, block.text) for block in sheet.read().blocks][1:] == [(kind, "fill tank from pumps")]
+    _, command = sheet.read().blocks
+    assert (command.kind == "code", command.text) == (is_code, "fill tank from pumps")

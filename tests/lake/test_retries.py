@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pagebeam.lake.rules import MOST_RETRIES
+from pagebeam.lake.refresh_rules import MOST_RETRIES
 from pagebeam.sources.storage import filesystem
 from tests.extraction.conftest import faults  # noqa: F401
 from tests.lake.lakes import pdf

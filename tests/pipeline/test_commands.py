@@ -238,4 +238,4 @@ def test_each_example_job_file_loads(config):
     job = Job.load(str(config))
     assert job.inputs or job.manifest
     assert job.output
-    assert job.engine == next((runner for runner in Runner if runner in config.stem), Runner.DIRECT)
+    assert job.chosen_runner == next((runner for runner in Runner if runner in config.stem), Runner.DIRECT)

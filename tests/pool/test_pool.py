@@ -13,7 +13,7 @@ from pagebeam.pool.pool import Pool
 from pagebeam.records.diagnostics import JobError
 from tests.processes import eventually, running, workers
 
-LIMITED = "from pagebeam.pool.watch import *; import time\nwith limited(0.3, 0, 7):\n "
+LIMITED = "from pagebeam.pool.limits import *; import time\nwith limited(0.3, 0, 7):\n "
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebeam.content.scripts import is_cjk
+from pagebeam.content.writing_systems import is_cjk
 from pagebeam.ocr.components import find_blobs
 from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, heights, mapped
 from pagebeam.ocr.ppocr.decoding import Token, read_strip

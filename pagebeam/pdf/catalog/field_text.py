@@ -13,7 +13,7 @@ from pagebeam.content.fonts import make_style
 from pagebeam.content.glyphs import Glyph, Pen
 from pagebeam.content.items import Word
 from pagebeam.content.page import PageContent
-from pagebeam.content.turning import turn_words
+from pagebeam.content.rotation import turn_words
 from pagebeam.content.words import build_words
 from pagebeam.pdf.catalog.forms import MULTILINE, TICK, Field
 from pagebeam.pdf.catalog.viewport import Viewport

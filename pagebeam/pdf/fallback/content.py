@@ -7,7 +7,7 @@ from pdfminer.pdftypes import PDFObjRef, dict_value, resolve1
 from pdfplumber.pdf import PDF
 
 from pagebeam.content.page import PageContent
-from pagebeam.content.turning import turn_upright
+from pagebeam.content.rotation import turn_upright
 from pagebeam.content.words import build_words
 from pagebeam.pdf.catalog.layers import is_layer_on
 from pagebeam.pdf.catalog.viewport import Viewport

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import cython
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
-from cython.cimports.pagebeam.content.scripts import is_mark, is_rtl
+from cython.cimports.pagebeam.content.writing_systems import is_mark, is_rtl
 from cython.cimports.pagebeam.pdf.pdfium import native
 from cython.cimports.pagebeam.pdf.pdfium.native import Handle
 

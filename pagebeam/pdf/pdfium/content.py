@@ -9,7 +9,7 @@ from pypdfium2 import raw
 from pagebeam.content.glyphs import Glyph, substituted
 from pagebeam.content.items import Rect
 from pagebeam.content.page import PageContent
-from pagebeam.content.turning import turn_upright
+from pagebeam.content.rotation import turn_upright
 from pagebeam.content.words import build_words
 from pagebeam.formulas.fonts import may_have_formulas
 from pagebeam.pdf.catalog.viewport import Viewport

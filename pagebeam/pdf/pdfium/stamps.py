@@ -7,7 +7,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pagebeam.content.page import PageContent
-from pagebeam.content.turning import turn_words
+from pagebeam.content.rotation import turn_words
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.syntax import DamageError
 from pagebeam.pdf.font_tables import PageFonts

@@ -7,7 +7,7 @@ import pyarrow
 import pyarrow.parquet
 
 from pagebeam.sources.addresses import masked
-from pagebeam.sources.cells import as_text
+from pagebeam.sources.column_values import as_text
 from pagebeam.sources.containers.container_file import ContainerFile
 from pagebeam.sources.containers.index import Contents
 from pagebeam.sources.containers.streams import Chunks, Damage, as_damage, measure

@@ -12,12 +12,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from pagebeam.extraction import document, open_pdf
+from pagebeam.extraction import current_pdf, document
 
 FAULTS = json.loads(os.environ["STANDIN_FAULTS"])
 LOG = Path(os.environ["STANDIN_LOG"])
 real_assemble = document.assemble
-real_open = open_pdf.open_document
+real_open = current_pdf.open_document
 
 
 def misbehave(key, fallback):
@@ -65,5 +65,5 @@ def faulty_assemble(pages, outline):
         yield page
 
 
-open_pdf.open_document = Faulty
+current_pdf.open_document = Faulty
 document.assemble = faulty_assemble

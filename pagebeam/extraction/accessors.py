@@ -21,7 +21,7 @@ PREVIEW_BLOCKS = 12
 GIVEN_BYTES = "given_bytes"  # In the __dict__ of a document whose PDF has no address, so that figures can be drawn.
 
 
-class DocumentViews:
+class DocumentAccessors:
     """The reader's side of a `Document`. The formats are imported late, as the children that make one need none."""
 
     __slots__ = ()

@@ -6,10 +6,10 @@ import cython
 from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
 from cython.cimports.pagebeam.content.items import Style
-from cython.cimports.pagebeam.content.scripts import is_cjk, is_letter, is_mark, is_rtl
+from cython.cimports.pagebeam.content.writing_systems import is_cjk, is_letter, is_mark, is_rtl
 
 from pagebeam.content.bidi import order_visually
-from pagebeam.content.turning import DESCENT
+from pagebeam.content.rotation import DESCENT
 
 # In ems.
 SAME_BASELINE = cython.declare(cython.double, 0.1)

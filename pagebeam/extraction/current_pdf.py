@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager, ExitStack
 
 from pagebeam.extraction.batches import PdfEngine
 from pagebeam.pdf.document import PdfDocument, open_document
-from pagebeam.pool.watch import limited
+from pagebeam.pool.limits import limited
 from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.options import Options
 from pagebeam.sources.reader import open_reader

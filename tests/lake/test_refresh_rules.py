@@ -10,7 +10,7 @@ import pikepdf
 import pytest
 
 from pagebeam.extraction.extractor import Extractor
-from pagebeam.lake.rules import MOST_RETRIES
+from pagebeam.lake.refresh_rules import MOST_RETRIES
 from pagebeam.lake.runs import Reason
 from pagebeam.lake.transaction import Transaction
 from pagebeam.pipeline.local import plan
