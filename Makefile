@@ -56,8 +56,8 @@ $(UV):
 
 .venv/installed: requirements.txt pyproject.toml | $(UV)
 	$(INSTALL) --constraints requirements.txt --requirements pyproject.toml --group setup
-	$(INSTALL) --no-deps --no-build-isolation --editable .
-	@touch $@ .venv/compiled
+	PAGEBEAM_COMPILE_LATER=1 $(INSTALL) --no-deps --no-build-isolation --editable .
+	@touch $@
 
 # Every extra, and all that the tests and benchmarks use.
 .venv/tools: .venv/installed

@@ -26,7 +26,8 @@ def extension(path: Path) -> Extension:
 
 
 if __name__ == "__main__":  # Cython's worker processes may import this file.
-    sources = sorted(Path("pagebeam").rglob("*.py"))
+    # The Makefile compiles in place, where it can keep the objects, so it has the editable install compile nothing.
+    sources = [] if os.environ.get("PAGEBEAM_COMPILE_LATER") else sorted(Path("pagebeam").rglob("*.py"))
     compiled = [extension(path) for path in sources if "import cython" in path.read_text(encoding="utf-8").splitlines()]
     setup(
         package_dir=FOLDERS,

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
@@ -17,9 +17,16 @@ NAMES = ["a", "A", "b", "sub/a", "c d"]
 ABSENT = None
 names = st.sampled_from(NAMES)
 faults = st.none() | st.tuples(st.integers(0, 40), st.sampled_from(Fault))
+
+
+def shows_text(formats):
+    """An output of figures alone would not show which version of a source it holds."""
+    return set(formats) != {"figures"}
+
+
 options = st.fixed_dictionaries(
     {
-        "formats": st.lists(st.sampled_from(ALL_FORMATS), max_size=2),
+        "formats": st.lists(st.sampled_from(ALL_FORMATS), max_size=2).filter(shows_text),
         "prune": st.booleans(),
         "commit_documents": st.sampled_from([2, 100, 100]),
         "force": st.sampled_from([False, False, False, True]),
@@ -87,7 +94,10 @@ class Ingestion(RuleBasedStateMachine):
 
 
 def test_any_history_ends_with_each_source_once():
-    run_state_machine_as_test(Ingestion, settings=settings(max_examples=10, stateful_step_count=15))
+    """A failing history is not shrunk, which would take minutes of whole runs."""
+    run_state_machine_as_test(
+        Ingestion, settings=settings(max_examples=10, stateful_step_count=15, phases=[Phase.generate])
+    )
 
 
 @pytest.mark.parametrize("fault", Fault)
