@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pagebeam.pool.pool import shared_pool
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.probe import probe
@@ -303,4 +304,6 @@ def test_proxies(web, monkeypatch, scheme, no_proxy, proxied):
         proxy.put("a.pdf", b"proxied")
         monkeypatch.setenv("http_proxy", f"{scheme}127.0.0.1:{proxy.server_port}")
         monkeypatch.setenv("no_proxy", no_proxy.format(port=web.server_port))
-        assert read_bytes(web.put("a.pdf", b"direct"), Options(retries=0)) == (b"proxied" if proxied else b"direct")
+        # In a new child, as a process remembers each host's proxy, and an earlier server may have had this port.
+        fetched = shared_pool().call(read_bytes, web.put("a.pdf", b"direct"), Options(retries=0))
+        assert fetched == (b"proxied" if proxied else b"direct")

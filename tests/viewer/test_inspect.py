@@ -13,6 +13,7 @@ from pagebeam import extract
 from pagebeam.pool.pool import shared_pool
 from pagebeam.viewer import inspection
 from tests.books import make_book
+from tests.processes import eventually
 from tests.viewer.pdfs import MARKUP_NAME, SCRIPT, markup_pdf, pagebeam
 
 
@@ -108,8 +109,12 @@ def test_a_box_lies_on_its_ink_on_a_cropped_and_rotated_page(visit, tmp_path, ro
     tab = visit(inspected(tmp_path / "turned.pdf", tmp_path))
     box, picture = (tab.locator(name).bounding_box() for name in (".box", ".picture"))
     tab.keyboard.press("b")
-    shot = Image.open(io.BytesIO(tab.locator(".picture").screenshot()))
-    ink = shot.convert("L").point(lambda grey: grey < 128).getbbox()
+
+    def painted():
+        shot = Image.open(io.BytesIO(tab.locator(".picture").screenshot()))
+        return shot.convert("L").point(lambda grey: grey < 128).getbbox()
+
+    ink = eventually(painted)  # The picture is decoded lazily.
     left, top = box["x"] - picture["x"], box["y"] - picture["y"]
     assert ink == pytest.approx((left, top, left + box["width"], top + box["height"]), abs=15)
 
