@@ -4,7 +4,7 @@ UV := .venv/uv/bin/uv
 INSTALL := $(UV) pip install --quiet --python $(BIN)/python --compile-bytecode
 COMPILED := $(shell grep -rlx 'import cython' --include='*.py' pagebeam) $(shell find pagebeam -name '*.pxd')
 
-.PHONY: setup tools models run test test-flink lint format bench classifier pins
+.PHONY: setup tools models run test test-flink test-wheels lint format bench classifier pins
 
 setup: .venv/compiled
 	@# Where Python is told to write no bytecode, each worker would compile these anew.
@@ -27,6 +27,9 @@ test: setup tools models
 test-flink: setup tools
 	@scripts/install-programs flink && scripts/install-flink
 	scripts/on-loopback $(BIN)/pytest -m flink -k '$(ONLY)' tests/runners/test_flink.py
+
+test-wheels: setup tools models
+	$(BIN)/pytest -m wheels -k '$(ONLY)' tests/test_wheels.py
 
 lint: tools
 	$(BIN)/ruff check .
