@@ -10,18 +10,21 @@ from msgspec import Struct
 from pagebeam.formats.encoders import DocumentContext
 from pagebeam.formats.files import OutputFile, storable_path
 from pagebeam.formats.registry import FORMATS, Dataset, Format
-from pagebeam.records.document import Quality
+from pagebeam.records.document import ExtractionQuality, Quality
 from pagebeam.records.frames import Footer, Frame, Page
 from pagebeam.records.options import Options
 from pagebeam.records.page import PageType
+from pagebeam.records.table_summary import TableSummary
 from pagebeam.sources.source import Source
 
 
 class Written(Struct):
     """What became of a document. `files` are those that hold some of it, by relative path."""
 
-    quality: Quality
+    quality: ExtractionQuality
+    language: str | None
     page_types: dict[PageType, int]
+    tables: TableSummary
     files: list[str]
 
 
@@ -41,7 +44,7 @@ class BatchWriter(ExitStack):
 
     def write(self, source: Source, frames: Iterable[Frame]) -> Written:
         page_types: Counter[PageType] = Counter()
-        quality, files = Quality.NONE, set()
+        quality, language, tables, files = ExtractionQuality(Quality.NONE), None, TableSummary(), set()
         context = DocumentContext(source.uri, self._options, source.columns, source)
         with ExitStack() as own_files:
             outlets = [
@@ -50,13 +53,15 @@ class BatchWriter(ExitStack):
             for frame in frames:
                 if isinstance(frame, Page):
                     page_types[frame.page_type] += 1
+                    for table in frame.tables:
+                        tables.add(table)
                 elif isinstance(frame, Footer):
-                    quality = frame.extraction_quality.overall_quality
+                    quality, language = frame.extraction_quality, frame.language
                 for encode, name, write in outlets:
                     if content := encode(frame):
                         write(content)
                         files.add(name)
-        return Written(quality, dict(page_types), sorted(files))
+        return Written(quality, language, dict(page_types), tables, sorted(files))
 
     def _file(self, dataset: Dataset, source: Source, own_files: ExitStack) -> tuple[str, Callable[[Any], None]]:
         """The name of the dataset's file for this source, and the function that writes to it."""

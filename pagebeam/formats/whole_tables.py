@@ -17,6 +17,11 @@ from pagebeam.records.frames import Footer, Frame
 _FORMULA = re.compile(r"\s*(?:[=@].|[-+].*[^\W\d])", re.DOTALL)  # What a spreadsheet would run. `-1,200.5` is not.
 
 
+def spreadsheet_text(text: str) -> str:
+    """The text, after a `'` if a spreadsheet would take it for a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
 class WholeTable:
     """One table, over however many pages. `cells` are its rows of the `cells` table."""
 
@@ -61,9 +66,7 @@ class WholeTable:
     def to_csv(self, path: str | os.PathLike[str] | None = None) -> str:
         """The table as CSV, also saved to `path` if one is given. Text that looks like a formula gets a leading `'`."""
         lines = [*filter(None, [self.columns]), *self.rows]
-        csv.writer(file := io.StringIO(), lineterminator="\n").writerows(
-            [f"'{text}" if _FORMULA.match(text) else text for text in line] for line in lines
-        )
+        csv.writer(file := io.StringIO(), lineterminator="\n").writerows(map(spreadsheet_text, line) for line in lines)
         if path is not None:
             Path(path).write_text(file.getvalue(), encoding="utf-8")
         return file.getvalue()

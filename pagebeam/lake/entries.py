@@ -10,6 +10,7 @@ from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.document import Quality, Status
 from pagebeam.records.options import OcrEngineName, OcrMode
 from pagebeam.records.page import PageType
+from pagebeam.records.table_summary import TableSummary
 
 PER_DOCUMENT_FOLDERS = tuple(f"{folder}/" for folder, dataset in DATASETS.items() if dataset.per_document)
 ID_CHARS = 16  # Of a document's id, to tell names apart. A million URLs may all end in the same one.
@@ -61,6 +62,10 @@ class Entry(Outcome, frozen=True, kw_only=True):
     run_id: str
     time: datetime
     manifest: dict[str, str] = {}  # Its manifest's other columns.
+    confidence: float | None = None
+    readability: float | None = None
+    language: str | None = None
+    tables: TableSummary | None = None  # None if 0.1.0 wrote it, which recorded none of these four.
     stale: bool = False
     attempt: Outcome | None = None
 

@@ -148,7 +148,7 @@ def test_written_names_each_documents_files_and_none_is_empty(tmp_path):
         document("broken.pdf", [], status=Status.FAILED),
     ]
     full, blank, broken = write_batch(documents, FORMATS, str(tmp_path), "s", OPTIONS)
-    assert (full.quality, full.page_types) == (Quality.HIGH, {PageType.TEXT: 2})
+    assert (full.quality.overall_quality, full.page_types) == (Quality.HIGH, {PageType.TEXT: 2})
     assert set(broken.files) == {"ndjson/s.ndjson", "parquet/documents/s.parquet"}
     assert set(blank.files) - set(broken.files) == {
         "parquet/pages/s.parquet",
