@@ -18,10 +18,19 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 PYTHONS = re.findall(r"Python :: (3\.\d+)", " ".join(PROJECT["classifiers"]))
 FORMATS = [f"--format={name}" for name in ("ndjson", "parquet", "markdown", "text", "chunks")]
 CHECKOUT = Path(sys.executable).with_name("pagebeam")
+IMPORT_ALL = """
+import importlib, pkgutil, pagebeam
+for module in pkgutil.walk_packages(pagebeam.__path__, "pagebeam."):
+    try:
+        importlib.import_module(module.name)
+    except ModuleNotFoundError as error:
+        assert error.name.partition(".")[0] in ("botocore", "gcsfs", "google", "onnxruntime", "s3fs"), error
+"""
 
 
 def install(folder, *choices):
     subprocess.run([ROOT / "scripts/install-wheel", folder / "env", *choices], check=True)
+    subprocess.run([folder / "env/bin/python", "-c", IMPORT_ALL], cwd=folder, check=True)  # Also what few jobs need.
     return folder / "env/bin/pagebeam"
 
 
