@@ -21,10 +21,8 @@ CHECKOUT = Path(sys.executable).with_name("pagebeam")
 IMPORT_ALL = """
 import importlib, pkgutil, pagebeam
 for module in pkgutil.walk_packages(pagebeam.__path__, "pagebeam."):
-    try:
+    if "dataflow" not in module.name and "ppocr" not in module.name:  # These need extras.
         importlib.import_module(module.name)
-    except ModuleNotFoundError as error:
-        assert error.name.partition(".")[0] in ("botocore", "gcsfs", "google", "onnxruntime", "s3fs"), error
 """
 
 

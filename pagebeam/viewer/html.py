@@ -32,8 +32,8 @@ def save_page(name: str, destination: str, options: Options, /, **values: object
     )
     templates.filters |= {"number": "{:,}".format, "percent": _percent, "duration": _duration, "counted": counted}
     folder = files(__package__)
-    style = "".join((folder / f"{sheet}.css").read_text("utf-8") for sheet in ("base", name))
-    script = (folder / f"{name}.js").read_text("utf-8")
+    style = "".join((folder / f"{part}.css").read_text("utf-8") for part in ("base", name))
+    script = "".join((folder / f"{part}.js").read_text("utf-8") for part in ("base", name))
     script_hash = b64encode(sha256(script.encode()).digest()).decode()
     pieces = templates.get_template(f"{name}.html").generate(
         style=Markup(style), script=Markup(script), script_hash=script_hash, **values

@@ -6,19 +6,25 @@ from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from pagebeam.extraction.extractor import Extractor
 from pagebeam.extraction.quality import READABLE
 from pagebeam.extraction.stream import stream
+from pagebeam.formats.markdown import page_markdown
 from pagebeam.layout.classifier import Scores
 from pagebeam.pool.resources import worker_count
 from pagebeam.records.diagnostics import Diagnostic, UsageError
 from pagebeam.records.frames import Footer, Header, Page
 from pagebeam.records.options import Options
-from pagebeam.records.page import Block, BlockKind, Box, ConfidenceSource, Span
+from pagebeam.records.page import Block, BlockKind, Box, Cell, ConfidenceSource, Span
 from pagebeam.records.selection import select_pages
+from pagebeam.records.table_summary import is_doubtful
 from pagebeam.sources.source import Source
+from pagebeam.sources.storage import filesystem
+from pagebeam.viewer.clipboard import table_html, table_text
+from pagebeam.viewer.formulas import with_formulas
 from pagebeam.viewer.html import check_destination, save_page
 from pagebeam.viewer.pictures import Picture, picture_of
 from pagebeam.viewer.scores import scores_of
@@ -34,6 +40,7 @@ class Sheet(NamedTuple):
     page: Page
     picture: Picture
     scores: dict[Box, Scores]
+    markdown: str
 
     def place(self, box: Box) -> str:
         """The box as a CSS inset, in shares of the picture."""
@@ -48,6 +55,9 @@ class Sheet(NamedTuple):
     def largest_first(self) -> list[tuple[int, Block]]:
         """The numbered blocks in drawing order, so that one inside another can be pointed at."""
         return sorted(enumerate(self.page.blocks, 1), key=lambda numbered: -_area(numbered[1].bbox))
+
+    def html(self, part: Block | Cell) -> Markup:
+        return with_formulas(part.text, part.spans, self.page.spans, isinstance(part, Block) and bool(part.latex))
 
     def ocr_confidence(self, block: Block | None = None) -> float | None:
         """The mean over the characters that OCR read in a block, or on the whole page."""
@@ -68,10 +78,14 @@ class Inspection(NamedTuple):
     pages: int
     further: str | None
     errors: list[Diagnostic]
+    is_saved: bool = True
 
 
 def inspect(source: Source, destination: str, options: Options) -> Inspection:
-    """Extract the chosen pages, or else the first DEFAULT_PAGES, and save them as one HTML file."""
+    """Extract the chosen pages, or else the first DEFAULT_PAGES, and save them as one HTML file.
+
+    Without a page to show, as when the PDF's name is mistyped, a file that is already there stays as it is.
+    """
     check_destination(destination)
     with closing(stream(source, options)) as frames:
         header = next(frames)
@@ -86,10 +100,14 @@ def inspect(source: Source, destination: str, options: Options) -> Inspection:
     else:
         errors = Extractor(options).open(pinned).errors + [error for page in pages for error in page.errors]
     inspection = Inspection(len(pages), further, errors)
+    fs, path = filesystem(destination, options)
+    if not pages and fs.exists(path):
+        return inspection._replace(is_saved=False)
 
     def shown(page: Page) -> Sheet:
         picture = picture_of(page, pinned, options)
-        return Sheet(page, picture, scores_of(page, pinned, options) if picture.uri else {})
+        scores = scores_of(page, pinned, options) if picture.uri else {}
+        return Sheet(page, picture, scores, page_markdown(page, options.keep_headers))
 
     with ThreadPoolExecutor(worker_count(options.workers)) as threads:
         sheets = list(threads.map(shown, pages))
@@ -104,6 +122,9 @@ def inspect(source: Source, destination: str, options: Options) -> Inspection:
         inspection=inspection,
         sheets=sheets,
         any_unsure=any(sheet.unsure() for sheet in sheets),
+        is_doubtful=is_doubtful,
+        table_html=table_html,
+        table_text=table_text,
         kinds=[kind for kind in BlockKind if kind in found],
     )
     return inspection

@@ -1,19 +1,20 @@
 """A corpus summed up from its ledger's entries, in a size that does not grow with it."""
 
-from bisect import insort
-from typing import Any
+from collections import defaultdict
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from pagebeam.lake.entries import Entry
-from pagebeam.lake.refresh_rules import will_retry
 from pagebeam.lake.summary import OutputSummary
-from pagebeam.records.diagnostics import Code, Diagnostic, Severity
+from pagebeam.records.diagnostics import Code, Severity
 from pagebeam.records.document import Quality, Status
 from pagebeam.records.page import PageType
+from pagebeam.records.table_summary import TableSummary
+from pagebeam.viewer.causes import Cause
+from pagebeam.viewer.ranking import Ranking
 
-RANKED = 10  # Documents among the worst, and among the slowest.
-EXAMPLES = 3  # Documents under each cause.
+RANKED = 10  # Documents in each list.
+NAMED_LANGUAGES = 8  # The rest share a row.
 _WORST_FIRST = [Quality.LOW, Quality.NONE, Quality.MEDIUM, Quality.HIGH]  # Wrong text does more harm than none.
 
 
@@ -26,41 +27,6 @@ class Count(Struct):
         self.pages += pages
 
 
-class Ranking:
-    """Keeps the few entries of lowest rank. Addresses break ties, so the ledger's order does not matter."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._ranked: list[tuple[tuple[Any, ...], Entry]] = []
-
-    def offer(self, entry: Entry, *rank: float) -> None:
-        key = (*rank, entry.uri, entry.document_id)
-        if len(self._ranked) < self._size or key < self._ranked[-1][0]:
-            insort(self._ranked, (key, entry), key=lambda pair: pair[0])
-            del self._ranked[self._size :]
-
-    @property
-    def entries(self) -> list[Entry]:
-        return [entry for _, entry in self._ranked]
-
-
-class Cause(Struct):
-    """The documents whose latest reading gave a diagnostic of one code and severity."""
-
-    code: Code
-    severity: Severity
-    documents: int = 0
-    retrying: int = 0
-    ranking: Ranking = field(default_factory=lambda: Ranking(EXAMPLES))
-
-    def examples(self) -> list[tuple[Entry, Diagnostic]]:
-        found = ((entry, error) for entry in self.ranking.entries for error in entry.latest.errors)
-        return [(entry, error) for entry, error in found if error.code is self.code]
-
-    def hints(self) -> list[str]:
-        return list(dict.fromkeys(error.hint for _, error in self.examples() if error.hint))
-
-
 class Overview:
     """What `pagebeam status` counts, and beside it the breakdowns, causes and rankings of a report."""
 
@@ -70,8 +36,13 @@ class Overview:
         self.statuses = {status: Count() for status in Status}
         self.qualities = {quality: Count() for quality in Quality}
         self.page_types = {page_type: Count() for page_type in PageType}
-        self.worst = Ranking(RANKED)
-        self.slowest = Ranking(RANKED)
+        self.tables = TableSummary()
+        self.with_doubtful_tables = 0
+        self.unrecorded = Count()  # Read by 0.1.0, which kept neither their language nor their tables in the ledger.
+        self.worst = Ranking[Entry](RANKED)
+        self.slowest = Ranking[Entry](RANKED)
+        self.most_doubtful = Ranking[Entry](RANKED)
+        self._languages: defaultdict[str | None, Count] = defaultdict(Count)
         self._causes: dict[tuple[Code, Severity], Cause] = {}
 
     def add(self, entry: Entry) -> None:
@@ -81,19 +52,40 @@ class Overview:
         self.qualities[entry.quality].add(entry.page_count)
         for page_type, pages in entry.page_types.items():
             self.page_types[page_type].add(pages)
-        self.slowest.offer(entry, -entry.seconds)
-        # Failed documents have no page to look at, and would crowd out those that have.
-        if entry.status is Status.PARTIAL or (entry.status is Status.OK and entry.quality is not Quality.HIGH):
-            badness = entry.status is Status.OK, _WORST_FIRST.index(entry.quality), -entry.error_count
-            self.worst.offer(entry, *badness, -entry.page_count)
+        # Addresses break ties, so that the ledger's order does not matter.
+        self.slowest.offer(entry, -entry.seconds, entry.uri)
+        if entry.status is not Status.FAILED:  # With no page to look at, they would crowd out the others.
+            self._add_opened(entry)
         for error in entry.latest.errors:
             key = error.code, error.severity
-            cause = self._causes.get(key) or self._causes.setdefault(key, Cause(*key))
-            cause.documents += 1
-            cause.retrying += will_retry(entry.latest)
-            cause.ranking.offer(entry)
+            (self._causes.get(key) or self._causes.setdefault(key, Cause(error))).add(entry, error)
 
     def causes(self, *severities: Severity) -> list[Cause]:
         """The commonest first."""
         causes = [cause for cause in self._causes.values() if cause.severity in severities]
         return sorted(causes, key=lambda cause: (-cause.documents, cause.code, cause.severity))
+
+    def languages(self) -> dict[str, Count]:
+        """Of the documents that opened: the commonest by their codes, and then the rest."""
+        counts = self._languages
+        codes = sorted(filter(None, counts), key=lambda code: (-counts[code].documents, code))
+        rest = [counts[code] for code in codes[NAMED_LANGUAGES:]]
+        return {code: counts[code] for code in codes[:NAMED_LANGUAGES]} | {
+            "others": Count(sum(count.documents for count in rest), sum(count.pages for count in rest)),
+            "unknown": counts.get(None, Count()),
+            "not_recorded": self.unrecorded,
+        }
+
+    def _add_opened(self, entry: Entry) -> None:
+        if entry.status is Status.PARTIAL or entry.quality is not Quality.HIGH:
+            badness = entry.status is Status.OK, _WORST_FIRST.index(entry.quality), -entry.error_count
+            self.worst.offer(entry, *badness, entry.readability or 0.0, -entry.page_count, entry.uri)
+        if (tables := entry.tables) is None:
+            self.unrecorded.add(entry.page_count)
+            return
+        self._languages[entry.language].add(entry.page_count)
+        self.tables.count += tables.count
+        if tables.doubtful:
+            self.tables.doubtful += tables.doubtful
+            self.with_doubtful_tables += 1
+            self.most_doubtful.offer(entry, tables.lowest, entry.uri)

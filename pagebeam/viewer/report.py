@@ -8,6 +8,7 @@ from pagebeam.lake.ledger import Ledger
 from pagebeam.lake.summary import OutputSummary
 from pagebeam.records.diagnostics import Severity
 from pagebeam.records.options import Options
+from pagebeam.records.table_summary import SOUND
 from pagebeam.sources.addresses import masked
 from pagebeam.viewer.html import check_destination, save_page
 from pagebeam.viewer.overview import Overview
@@ -30,6 +31,7 @@ def report(output: str, destination: str, options: Options, config: str | None =
         held=overview.held,
         failures=overview.causes(Severity.FATAL, Severity.ERROR),
         warnings=overview.causes(Severity.WARNING),
+        sound=SOUND,
         runs=ledger.recent_runs(RUNS)[::-1],
         command=partial(inspect_command, config=config),
     )

@@ -30,7 +30,9 @@ def command(uri: str, output: str, quiet: bool, options: Options) -> None:
 
     inspection = inspect(named_source(uri), output, options)
     print_diagnostics(inspection.errors, quiet)
-    if not quiet:
+    if not inspection.is_saved:
+        say(f"There is no page to show, so {source_at(output).uri} was left as it is")
+    elif not quiet:
         further = f"; for the next ones, add --pages {inspection.further}" if inspection.further else ""
         say(f"Wrote {counted(inspection.pages, 'page')} to {source_at(output).uri}{further}")
     sys.exit(3 if serious(inspection.errors) else 0)

@@ -16,6 +16,12 @@ def pagebeam(*args):
     return CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
 
 
+def inspected(pdf, folder, *flags, exit_code=0):
+    result = pagebeam("inspect", pdf, "-o", folder / "page.html", "--workers", 1, *flags)
+    assert (result.exit_code, result.stdout) == (exit_code, "")
+    return folder / "page.html"
+
+
 def markup_pdf():
     table = Table(
         [["Tag", "Use"], [SCRIPT, "</table>"], ["<b>", "bold"]], style=[("GRID", (0, 0), (-1, -1), 1, "black")]

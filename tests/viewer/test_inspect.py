@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 
 import pikepdf
 import pytest
@@ -10,23 +11,10 @@ from playwright.sync_api import expect
 from reportlab.pdfgen.canvas import Canvas
 
 from pagebeam import extract
-from pagebeam.pool.pool import shared_pool
 from pagebeam.viewer import inspection
 from tests.books import make_book
 from tests.processes import eventually
-from tests.viewer.pdfs import MARKUP_NAME, SCRIPT, markup_pdf, pagebeam
-
-
-@pytest.fixture(scope="module", autouse=True)
-def no_child_is_left():
-    yield
-    shared_pool().release()
-
-
-def inspected(pdf, folder, *flags, exit_code=0):
-    result = pagebeam("inspect", pdf, "-o", folder / "page.html", "--workers", 1, *flags)
-    assert (result.exit_code, result.stdout) == (exit_code, "")
-    return folder / "page.html"
+from tests.viewer.pdfs import MARKUP_NAME, SCRIPT, inspected, markup_pdf, pagebeam
 
 
 @pytest.fixture(scope="module")
@@ -75,8 +63,8 @@ def test_pointing_at_either_side_lights_both(visit, article):
     assert lit(tab) == [[], []]
 
 
-def test_the_keyboard_reaches_everything(visit, article):
-    tab = visit(article)
+def test_the_keyboard_reaches_everything(visit, article, width):
+    tab = visit(article, width)
     for key in "jjjk":
         tab.keyboard.press(key)
     assert lit(tab) == [["2"], ["2"]]
@@ -121,7 +109,7 @@ def test_a_box_lies_on_its_ink_on_a_cropped_and_rotated_page(visit, tmp_path, ro
 
 def test_a_scan_shows_its_confidence_or_why_it_has_none(visit, samples, tmp_path):
     tab = visit(inspected(samples / "scan.pdf", tmp_path))
-    expect(tab.locator(".chip.ocr")).to_have_text(re.compile(r"OCR confidence [89]\d%"))
+    expect(tab.locator(".chip.ocr")).to_have_text(re.compile(r"OCR [89]\d%"))
     expect(tab.locator(".block").last).to_contain_text("east breakwater")
     tab = visit(inspected(samples / "scan.pdf", tmp_path, "--ocr", "never"))
     expect(tab.locator(".pane .diagnostic")).to_contain_text("OCR_SKIPPED")
@@ -184,6 +172,16 @@ def test_only_html_files_are_written(book):
     before = book.read_bytes()
     assert pagebeam("inspect", book, "-o", book).exit_code == 2
     assert book.read_bytes() == before
+
+
+@pytest.mark.parametrize("arguments", [["boko.pdf"], ["page.html"], ["book.pdf", "--pages", "99"]])
+def test_a_slip_does_not_overwrite_a_good_page(book, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(book, tmp_path)
+    (tmp_path / "page.html").write_text("<p>Good")
+    result = pagebeam("inspect", *arguments, "-o", "page.html", "--workers", 1)
+    assert (tmp_path / "page.html").read_text() == "<p>Good"
+    assert result.stderr.endswith(f"There is no page to show, so {tmp_path}/page.html was left as it is\n")
 
 
 def test_quiet_says_nothing(samples, tmp_path):

@@ -15,8 +15,13 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from pagebeam.lake.ledger import DOCUMENTS, Ledger
+from pagebeam.ocr.legibility import _unsupported
+from pagebeam.records.diagnostics import Code, Diagnostic, Severity
 from pagebeam.records.document import Quality, Status
 from pagebeam.records.options import Options
+from pagebeam.records.page import PageType
+from pagebeam.records.table_summary import TableSummary
+from pagebeam.viewer.causes import Cause
 from pagebeam.viewer.report import inspect_command, report
 from tests.viewer.pdfs import MARKUP_NAME, markup_pdf, pagebeam
 
@@ -61,6 +66,8 @@ def test_documents_and_pages_are_counted_by_status_quality_and_type(visit, page)
     assert rows(tab, "statuses") == [["ok", "4", "5", "67%"], ["failed", "2", "0", "33%"]]
     assert rows(tab, "qualities") == [["high", "3", "4", "50%"], ["none", "3", "1", "50%"]]
     assert rows(tab, "page-types") == [["text", "3", "4", "80%"], ["scanned", "1", "1", "20%"]]
+    assert rows(tab, "languages") == [["English", "2", "3", "50%"], ["unknown", "2", "2", "50%"]]
+    expect(tab.locator("#tables")).to_contain_text("of 3 tables")
     expect(tab.locator(".diagnostic")).to_contain_text("1 stale document")
 
 
@@ -72,6 +79,81 @@ def test_failures_are_grouped_by_cause_with_what_to_do(visit, page):
     assert cause.locator(".name b").all_text_contents() == ["empty.pdf", ODD_NAME, "table.pdf"]
     expect(tab.locator("#warnings summary")).to_contain_text("OCR_SKIPPED 1 document")
     assert tab.locator("#worst .name b").all_text_contents() == ["scan.pdf"]
+    expect(tab.locator("#worst .reason")).to_contain_text(
+        ["OCR_SKIPPED on page 1", "No text was found. Pages: 1 scanned."]
+    )
+
+
+@pytest.fixture(scope="module")
+def mixed(lake, entry, tmp_path_factory):
+    """A report on six scans in three scripts, a poor scan without a diagnostic, and two with doubtful tables."""
+    output = shutil.copytree(lake, tmp_path_factory.mktemp("mixed") / "lake")
+    changes = {
+        f"{script}-{number}.pdf": {"status": Status.PARTIAL, "errors": [_unsupported(script, Options())]}
+        for script in ("Arabic", "Cyrillic", "Thai")
+        for number in (1, 2)
+    } | {
+        "poor.pdf": {
+            "quality": Quality.MEDIUM,
+            "confidence": 0.81,
+            "readability": 0.9,
+            "page_types": {PageType.SCANNED: 2},
+        },
+        "odd.pdf": {"tables": TableSummary(4, 1, 0.8, 0), "language": "de"},
+        "odder.pdf": {"tables": TableSummary(5, 2, 0.42, 1), "language": "de"},
+    }
+    for shard in (output / DOCUMENTS).iterdir():
+        shard.unlink()
+    entries = [
+        replace(entry, document_id=name, uri=f"/{name}", path=name, **change) for name, change in changes.items()
+    ]
+    (output / DOCUMENTS / f"000001-{0:016}.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(entries))
+    report(str(output), str(output.with_suffix(".html")), Options())
+    return output.with_suffix(".html")
+
+
+def test_each_document_is_shown_with_what_is_true_of_it(visit, mixed, width):
+    tab = visit(mixed, width)
+    expect(tab.locator("summary")).to_contain_text("6 documents The page seems to be in … script, which OCR in eng")
+    expect(tab.locator(".remedy")).to_contain_text(["--ocr-lang eng+ara+rus+tha", "eng+ara.", "eng+rus.", "eng+tha."])
+    assert tab.locator("#failures ul").nth(2).locator("b").all_text_contents() == ["Thai-1.pdf", "Thai-2.pdf"]
+
+    worst = tab.locator("#worst td:first-child")
+    assert (worst.count(), worst.locator(".reason").count()) == (7, 7)
+    expect(worst.nth(2)).to_contain_text("in Cyrillic script")
+    expect(worst.last).to_contain_text("90% of its text is readable, and the mean confidence is 81%. Pages: 2 scanned.")
+
+    assert rows(tab, "languages") == [["English", "7", "14", "78%"], ["German", "2", "4", "22%"]]
+    expect(tab.locator("#tables > p")).to_have_text("3 of 16 tables, in 2 documents.")
+    expect(tab.locator("#tables code")).to_contain_text(["/odder.pdf --pages 2", "/odd.pdf --pages 1"])
+    overflowing = "all => all.filter(one => one.scrollWidth > one.clientWidth).map(one => one.id)"
+    assert tab.locator("html, section:not(#runs)").evaluate_all(overflowing) == []
+
+
+@pytest.mark.parametrize(
+    ("messages", "headline"),
+    [
+        (["The file is empty"] * 2, "The file is empty"),
+        (["The file is empty"] * 9 + ["The file is a picture"], "The file is …"),
+        (["The file is empty", "Its pages are missing"], "For several reasons"),
+    ],
+)
+def test_a_headline_holds_for_every_document(entry, messages, headline):
+    errors = [Diagnostic(Code.NOT_A_PDF, message, Severity.FATAL) for message in messages]
+    cause = Cause(errors[0])
+    for error in errors:
+        cause.add(entry, error)
+    assert cause.headline == headline
+    assert {error.message for _, error in cause.advice[0].examples()} == set(messages)
+
+
+def test_an_output_of_the_first_release_has_a_report(visit, tmp_path, width):
+    released = shutil.copytree(Path(__file__).parents[1] / "lake/released/lake", tmp_path / "lake")
+    assert pagebeam("report", released, "-o", tmp_path / "page.html").exit_code == 0
+    tab = visit(tmp_path / "page.html", width)
+    expect(tab.locator("#failures summary")).to_contain_text("NOT_A_PDF 1 document")
+    assert [row[:3] for row in rows(tab, "languages")] == [["not", "recorded", "3"]]
+    expect(tab.locator("#tables .missing")).to_contain_text("Version 0.1.0 read 3 documents")
 
 
 def test_the_latest_run_comes_first(visit, page):
@@ -87,7 +169,6 @@ def test_markup_in_a_name_stays_text(visit, page):
 
 def test_a_command_is_copied_by_keyboard_and_runs(visit, page, tmp_path):
     tab = visit(page)
-    tab.context.grant_permissions(["clipboard-read", "clipboard-write"])
     tab.locator("#failures summary").focus()
     for key in "Tab", "Tab", "Enter":
         tab.keyboard.press(key)
@@ -144,8 +225,8 @@ def test_size_and_memory_do_not_grow_with_the_corpus(lake, page, entry, tmp_path
     assert peak < 1.5 * small_peak
     assert size < 1.05 * small_size
     assert overview.held.documents == 10_006
-    assert [slow.document_id for slow in overview.slowest.entries] == [str(9999 - rank) for rank in range(10)]
-    assert {(bad.status, bad.quality) for bad in overview.worst.entries} == {(Status.PARTIAL, Quality.LOW)}
+    assert [slow.document_id for slow in overview.slowest.items] == [str(9999 - rank) for rank in range(10)]
+    assert {(bad.status, bad.quality) for bad in overview.worst.items} == {(Status.PARTIAL, Quality.LOW)}
 
 
 def test_an_output_without_documents_has_a_report(visit, lake, tmp_path):
