@@ -1,16 +1,40 @@
+# cython: infer_types=True
 """A page's glyphs as the smallest nodes: a symbol each, or a run of letters in a text font."""
 
 import re
 import unicodedata
 from functools import lru_cache
-from typing import NamedTuple
+
+import cython
+from cython.cimports.pagebeam.content.glyphs import Glyph
+from cython.cimports.pagebeam.content.items import Rect, Style
+from cython.cimports.pagebeam.formulas.nodes import (
+    ACCENT,
+    AXIS,
+    BAR,
+    CLOSING,
+    FOREIGN,
+    FUNCTION,
+    LARGE_OPERATOR,
+    OPENING,
+    OPERAND,
+    OPERATOR,
+    PUNCTUATION,
+    RELATION,
+    STRETCHABLE,
+    STRONG,
+    WEAK,
+    WORD,
+    Node,
+    baseline,
+    middle,
+    new_node,
+)
 
 from pagebeam.content.characters import clean_text
-from pagebeam.content.glyphs import Glyph
-from pagebeam.content.items import Rect, Style
+from pagebeam.content.symbol_fonts import symbol_table
 from pagebeam.formulas import symbols
 from pagebeam.formulas.fonts import Role, role_of
-from pagebeam.formulas.nodes import AXIS, Evidence, Kind, Node
 
 # In ems.
 LETTER_GAP = 0.12  # Kerning stays below, and a thin space is above.
@@ -20,19 +44,20 @@ HANGING = 0.25  # A glyph whose middle is so far from its own axis was placed by
 
 MIN_CONFIDENCE = 0.8  # Of a glyph that was read by its shape.
 _SHORT, _DESCENDING = frozenset("acegmnopqrsuvwxyz"), frozenset("fgjpqy")
+_FUNCTIONS = cython.declare(frozenset[str], symbols.FUNCTIONS)
+_GREEK = cython.declare(dict[str, str], symbols.GREEK)
 _KINDS = (
-    (Kind.RELATION, symbols.RELATIONS),
-    (Kind.OPERATOR, symbols.OPERATORS),
-    (Kind.LARGE_OPERATOR, symbols.LARGE_OPERATORS),
-    (Kind.OPENING, symbols.OPENING),
-    (Kind.CLOSING, symbols.CLOSING),
-    (Kind.BAR, symbols.UPRIGHT_BARS),
-    (Kind.PUNCTUATION, symbols.PUNCTUATION),
-    (Kind.ACCENT, symbols.ACCENTS),
-    (Kind.OPERAND, symbols.OTHERS),
-    (Kind.FOREIGN, symbols.ONLY_IN_SCRIPTS),
+    (RELATION, symbols.RELATIONS),
+    (OPERATOR, symbols.OPERATORS),
+    (LARGE_OPERATOR, symbols.LARGE_OPERATORS),
+    (OPENING, symbols.OPENING),
+    (CLOSING, symbols.CLOSING),
+    (BAR, symbols.UPRIGHT_BARS),
+    (PUNCTUATION, symbols.PUNCTUATION),
+    (ACCENT, symbols.ACCENTS),
+    (OPERAND, symbols.OTHERS),
+    (FOREIGN, symbols.ONLY_IN_SCRIPTS),
 )
-_STRETCHABLE = (Kind.OPENING, Kind.CLOSING, Kind.BAR, Kind.LARGE_OPERATOR)
 _ALPHABET_OF_ROLE = {Role.CALLIGRAPHIC: r"\mathcal", Role.BLACKBOARD: r"\mathbb", Role.FRAKTUR: r"\mathfrak"}
 # By the words in a letter's Unicode name.
 _ALPHABET_OF_NAME = {
@@ -49,138 +74,186 @@ _BOLD_MATHS = re.compile(r"(?i)cmmib|xbmi|eurb|medium|bold")
 _GREEK_VARIANTS = {"EPSILON": "ϵ", "THETA": "ϑ", "KAPPA": "ϰ", "PHI": "ϕ", "RHO": "ϱ", "PI": "ϖ"}
 
 
-class Symbol(NamedTuple):
-    kind: Kind
+@cython.final
+@cython.cclass
+class _Symbol:
+    """What a character means."""
+
+    kind: cython.int
     text: str
     latex: str
-    evidence: Evidence = Evidence.NONE
-    alphabet: str = ""
+    evidence: cython.int
+    alphabet: str
+    is_short: cython.bint
+    descends: cython.bint
+
+    def __init__(self, kind: int, text: str, latex: str, evidence: int = 0, alphabet: str = "") -> None:
+        self.kind, self.text, self.latex, self.evidence, self.alphabet = kind, text, latex, evidence, alphabet
+        self.is_short, self.descends = _SHORT.issuperset(text), not _DESCENDING.isdisjoint(text)
+
+
+@cython.final
+@cython.cclass
+class _Face:
+    """All the fonts that give each code the same meaning. `font` is named only if it has a table of its own."""
+
+    font: str
+    role: object
+    bold: cython.bint
+    italic: cython.bint
+    is_maths: cython.bint
+    is_symbol: cython.bint
+    is_extension: cython.bint
+    known: dict[int, _Symbol]
+
+    def __init__(self, font: str, role: Role, bold: bool, italic: bool) -> None:
+        self.font, self.role, self.bold, self.italic, self.known = font, role, bold, italic, {}
+        self.is_maths = role is not Role.TEXT
+        self.is_symbol, self.is_extension = role is Role.SYMBOL, role is Role.EXTENSION
+
+    @cython.cfunc
+    def symbol(self, code: int) -> _Symbol:
+        """A blank has no kind."""
+        found: _Symbol | None = self.known.get(code)
+        if found is None:
+            text: str = chr(code) if code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd"
+            text = "" if text.isspace() or "\u2061" <= text <= "\u2064" else clean_text(text, self.font)
+            found = self.known[code] = self._read(text) if text else _Symbol(0, "", "")
+        return found
+
+    @cython.cfunc
+    def _read(self, text: str) -> _Symbol:
+        is_sign = self.is_maths or not text.isalpha()
+        bold = r"\boldsymbol" if self.bold else ""
+        if text in symbols.LETTERLIKE and is_sign:
+            return _Symbol(OPERAND, text, symbols.LETTERLIKE[text], STRONG)
+        if len(text) == 1 and ("\U0001d400" <= text <= "\U0001d7ff" or "ℂ" <= text <= "ⅉ") and text not in "№™℃℉℠":
+            return _styled_letter(text)
+        text = "−" if self.is_symbol and text in "-–" else text.replace("∶", ":")
+        whole = symbols.PIECES.get(text, text)
+        for kind, table in _KINDS:
+            if whole in table:
+                return _Symbol(kind, text, table[whole], 0, r"\mathbf" if bold and text.isdigit() else "")
+        if text in _GREEK and is_sign:
+            return _Symbol(OPERAND, text, _GREEK[text], STRONG if self.role is Role.ITALIC else WEAK, bold)
+        if not text.isalpha():
+            return _Symbol(FOREIGN, text, "")
+        if text.isascii() and (self.role is Role.ITALIC or self.role in _ALPHABET_OF_ROLE):
+            return _Symbol(OPERAND, text, text, STRONG, _ALPHABET_OF_ROLE.get(self.role, bold))
+        alphabet = bold if self.italic else r"\mathbf" if bold else r"\mathrm"
+        return _Symbol(WORD, text, text, WEAK if bold or self.italic else 0, alphabet)
+
+
+_shared_face = lru_cache(maxsize=256)(_Face)
+
+
+@cython.cfunc
+def _face_of(style: Style) -> _Face:
+    font, role = style.font, role_of(style.font)
+    bold = style.bold or (role is Role.ITALIC and _BOLD_MATHS.search(font) is not None)
+    return _shared_face(font if symbol_table(font) else "", role, bold, style.italic)
+
+
+@cython.cfunc
+def _styled_letter(letter: str) -> _Symbol:
+    """One of Unicode's mathematical letters, as a plain one and its alphabet."""
+    name, plain = unicodedata.name(letter, ""), unicodedata.normalize("NFKC", letter)
+    if name.endswith(" SYMBOL"):
+        plain = _GREEK_VARIANTS.get(name.split()[-2], plain)
+    if len(plain) == 1 and plain.isascii() and plain.isalnum():
+        alphabets = [command for words, command in _ALPHABET_OF_NAME.items() if words in name]
+        return _Symbol(OPERAND, plain, plain, STRONG, alphabets[0] if alphabets else "")
+    if latex := _GREEK.get(plain) or symbols.LETTERLIKE.get(plain):
+        return _Symbol(OPERAND, plain, latex, STRONG, r"\boldsymbol" if "BOLD" in name else "")
+    return _Symbol(FOREIGN, letter, "")
 
 
 def atoms_of(glyphs: list[Glyph], inks: dict[Glyph, Rect]) -> list[Node]:
     """In drawing order. Glyphs that are not upright are left out."""
     nodes: list[Node] = []
-    pen = word = None
-    reach = level = 0.0  # A letter that starts before `reach` on this baseline goes on with the word.
-    for glyph in glyphs:
-        if glyph.pen is not pen:
-            pen = glyph.pen
-            if word is not None and pen.style.size != word.size:
-                word = None
-            style, is_upright = pen.style, not (pen.turn or pen.slanted)
-            known, slack = _symbols_of(style.font, style.bold, style.italic), LETTER_GAP * style.size
-        symbol = known[glyph.code]
-        if symbol is None or not is_upright:
+    faces: dict[Style, _Face] = {}
+    style: Style | None = None
+    face: _Face
+    word: Node | None = None
+    letters: list[_Symbol] = []  # Those of the word.
+    level = 0.0
+    for at in range(len(glyphs)):
+        glyph = glyphs[at]
+        if style is None or glyph.pen.style is not style:
+            style = glyph.pen.style
+            face = faces.get(style) or faces.setdefault(style, _face_of(style))
+        symbol = face.symbol(glyph.code)
+        kind: cython.int = 0 if glyph.pen.turn or glyph.pen.slanted else symbol.kind
+        if word is not None:
+            is_next = word.x0 <= glyph.x < word.x1 + LETTER_GAP * word.size and glyph.y == level
+            if kind == WORD and is_next and style.size == word.size and symbol.alphabet == word.alphabet:
+                word.x1 = glyph.x + glyph.advance
+                letters.append(symbol)
+                continue
+            _finish_word(word, letters)
             word = None
-        elif symbol.kind is not Kind.WORD:
-            word = None
-            nodes.append(_atom(symbol, glyph, style, inks.get(glyph)))
-        elif word is not None and word.x0 <= glyph.x < reach and glyph.y == level and symbol.alphabet == word.alphabet:
-            word.text += symbol.text
-            word.glyphs.append(glyph)
-            word.x1 = glyph.x + glyph.advance
-            reach = word.x1 + slack
-        else:
-            nodes.append(word := _atom(symbol, glyph, style, None))
-            reach, level = word.x1 + slack, glyph.y
-    for node in nodes:
-        if node.kind is Kind.WORD:
-            _finish_word(node)
+        if kind == WORD:
+            word, level, letters = _atom(symbol, glyph, at), glyph.y, [symbol]
+            nodes.append(word)
+        elif kind:
+            nodes.append(_sign(symbol, glyph, at, face, inks.get(glyph)))
+    if word is not None:
+        _finish_word(word, letters)
     return nodes
 
 
-def _atom(symbol: Symbol, glyph: Glyph, style: Style, ink: Rect | None) -> Node:
-    x, y, size = glyph.x, glyph.y, style.size
-    if ink is None or ink.bottom <= ink.top:
-        top = y - (X_HEIGHT if symbol.text in _SHORT else ASCENT) * size
-        box = x, top, x + glyph.advance, y + DESCENT * size * (symbol.text in _DESCENDING)
-    elif symbol.kind is Kind.ACCENT or symbol.text == symbols.NEGATION:  # These may have no width of their own.
-        box = ink.x0, ink.top, ink.x1, ink.bottom
-    else:
-        box = x, ink.top, x + glyph.advance, ink.bottom
-    node = Node(symbol.kind, symbol.text, box, y - AXIS * size, size, [glyph])
+@cython.cfunc
+def _atom(symbol: _Symbol, glyph: Glyph, at: cython.int) -> Node:
+    """With the box that such a letter usually has."""
+    size = glyph.pen.style.size
+    node = new_node(symbol.kind, symbol.text, glyph.y - AXIS * size, size)
+    node.x0, node.x1 = glyph.x, glyph.x + glyph.advance
+    _stand(node, glyph.y, symbol.is_short, symbol.descends)
     node.latex, node.evidence, node.alphabet = symbol.latex, symbol.evidence, symbol.alphabet
-    if symbol.kind is Kind.WORD:
-        return node
-    if ink is not None and symbol.text in ("φ", "ϕ"):  # Fonts disagree on their codes. Only the stroked one is tall.
-        node.latex = symbols.GREEK["ϕ" if y - ink.top > (ASCENT + X_HEIGHT) / 2 * size else "φ"]
-    role = role_of(style.font)
-    node.in_maths_font = role is not Role.TEXT
-    node.is_doubtful = not symbol.latex or glyph.pen.confidence < MIN_CONFIDENCE
-    if symbol.kind in _STRETCHABLE and (
-        role is Role.EXTENSION or box[3] - box[1] > TALL * size or abs(node.middle - node.axis) > HANGING * size
-    ):
-        node.axis, node.is_stretched = node.middle, True
+    node.first_glyph, node.glyph_count = at, 1
     return node
 
 
-def _finish_word(word: Node) -> None:
-    text, baseline = word.text, word.baseline
+@cython.cfunc
+def _stand(node: Node, y: float, is_short: cython.bint, descends: cython.bint) -> None:
+    node.top = y - (X_HEIGHT if is_short else ASCENT) * node.size
+    node.bottom = y + DESCENT * node.size if descends else y
+
+
+@cython.cfunc
+def _sign(symbol: _Symbol, glyph: Glyph, at: cython.int, face: _Face, ink: Rect | None) -> Node:
+    node = _atom(symbol, glyph, at)
+    size = node.size
+    if ink is not None and ink.bottom > ink.top:
+        node.top, node.bottom = ink.top, ink.bottom
+        if node.kind == ACCENT or node.text == "\u0338":  # These and a negating slash may have no width of their own.
+            node.x0, node.x1 = ink.x0, ink.x1
+    if ink is not None and node.text in ("φ", "ϕ"):  # Fonts disagree on their codes. Only the stroked one is tall.
+        node.latex = _GREEK["ϕ" if glyph.y - ink.top > (ASCENT + X_HEIGHT) / 2 * size else "φ"]
+    node.in_maths_font, node.in_symbol_font = face.is_maths, face.is_symbol
+    node.is_doubtful = not node.latex or glyph.pen.confidence < MIN_CONFIDENCE
+    if node.kind & STRETCHABLE and (
+        face.is_extension or node.bottom - node.top > TALL * size or abs(middle(node) - node.axis) > HANGING * size
+    ):
+        node.axis, node.is_stretched = middle(node), True
+    return node
+
+
+@cython.cfunc
+def _finish_word(word: Node, letters: list[_Symbol]) -> None:
+    text: str = "".join([letter.text for letter in letters])
+    word.text, word.latex, word.glyph_count = text, text, len(letters)
     if len(text) > 1:
-        word.top = baseline - (X_HEIGHT if _SHORT.issuperset(text) else ASCENT) * word.size
-        word.bottom = baseline if _DESCENDING.isdisjoint(text) else baseline + DESCENT * word.size
-        word.evidence = Evidence.NONE
-    if text in symbols.FUNCTIONS and word.alphabet:
-        word.kind, word.alphabet = Kind.FUNCTION, ""
-        word.latex = symbols.NAMED.get(text, "\\" + text)
-    elif text in symbols.GREEK:
-        word.kind, word.latex, word.alphabet, word.evidence = Kind.OPERAND, symbols.GREEK[text], "", Evidence.WEAK
-    elif text.isascii():
-        word.latex = text
-    else:
-        word.latex, word.alphabet, word.evidence = text, r"\text", Evidence.NONE
-
-
-class _Symbols(dict[int, Symbol | None]):
-    """What each code means in one font. A blank is None."""
-
-    def __init__(self, font: str, bold: bool, italic: bool) -> None:
-        self.font, self.role, self.italic = font, role_of(font), italic
-        self.bold = bold or (self.role is Role.ITALIC and _BOLD_MATHS.search(font) is not None)
-
-    def __missing__(self, code: int) -> Symbol | None:
-        is_character = code < 0xD800 or 0xE000 <= code <= 0x10FFFF
-        text = chr(code) if is_character else "\ufffd"
-        text = "" if text.isspace() or "\u2061" <= text <= "\u2064" else clean_text(text, self.font)
-        self[code] = symbol = self._read(text) if text else None
-        return symbol
-
-    def _read(self, text: str) -> Symbol:
-        if text in symbols.LETTERLIKE and (self.role is not Role.TEXT or not text.isalpha()):
-            return Symbol(Kind.OPERAND, text, symbols.LETTERLIKE[text], Evidence.STRONG)
-        if len(text) == 1 and ("\U0001d400" <= text <= "\U0001d7ff" or "ℂ" <= text <= "ⅉ") and text not in "№™℃℉℠":
-            return _styled_letter(text)
-        if self.role is Role.SYMBOL and text in "-–":
-            text = "−"
-        text = text.replace("∶", ":")
-        whole = symbols.PIECES.get(text, text)
-        for kind, table in _KINDS:
-            if whole in table:
-                return Symbol(kind, text, table[whole], alphabet=r"\mathbf" * (self.bold and text.isdigit()))
-        if text in symbols.GREEK and (self.role is not Role.TEXT or not text.isalpha()):
-            evidence = Evidence.STRONG if self.role is Role.ITALIC else Evidence.WEAK
-            return Symbol(Kind.OPERAND, text, symbols.GREEK[text], evidence, r"\boldsymbol" * self.bold)
-        if not text.isalpha():
-            return Symbol(Kind.FOREIGN, text, "")
-        if text.isascii() and self.role is Role.ITALIC:
-            return Symbol(Kind.OPERAND, text, text, Evidence.STRONG, r"\boldsymbol" * self.bold)
-        if text.isascii() and self.role in _ALPHABET_OF_ROLE:
-            return Symbol(Kind.OPERAND, text, text, Evidence.STRONG, _ALPHABET_OF_ROLE[self.role])
-        alphabet = (r"\boldsymbol" if self.bold else "") if self.italic else r"\mathbf" if self.bold else r"\mathrm"
-        return Symbol(Kind.WORD, text, text, Evidence.WEAK if self.bold or self.italic else Evidence.NONE, alphabet)
-
-
-_symbols_of = lru_cache(maxsize=256)(_Symbols)
-
-
-def _styled_letter(letter: str) -> Symbol:
-    """One of Unicode's mathematical letters, as a plain one and its alphabet."""
-    name, plain = unicodedata.name(letter, ""), unicodedata.normalize("NFKC", letter)
-    if name.endswith(" SYMBOL"):
-        plain = _GREEK_VARIANTS.get(name.split()[-2], plain)
-    alphabet = next((command for words, command in _ALPHABET_OF_NAME.items() if words in name), "")
-    if len(plain) == 1 and plain.isascii() and plain.isalnum():
-        return Symbol(Kind.OPERAND, plain, plain, Evidence.STRONG, alphabet)
-    if latex := symbols.GREEK.get(plain) or symbols.LETTERLIKE.get(plain):
-        return Symbol(Kind.OPERAND, plain, latex, Evidence.STRONG, r"\boldsymbol" * ("BOLD" in name))
-    return Symbol(Kind.FOREIGN, letter, "")
+        is_short: cython.bint = True
+        descends: cython.bint = False
+        for letter in letters:
+            is_short &= letter.is_short
+            descends |= letter.descends
+        _stand(word, baseline(word), is_short, descends)
+        word.evidence = 0
+    if word.alphabet and text in _FUNCTIONS:
+        word.kind, word.latex, word.alphabet = FUNCTION, symbols.NAMED.get(text, "\\" + text), ""
+    elif len(text) == 1 and text in _GREEK:
+        word.kind, word.latex, word.alphabet, word.evidence = OPERAND, _GREEK[text], "", WEAK
+    elif not text.isascii():
+        word.alphabet, word.evidence = r"\text", 0

@@ -1,12 +1,32 @@
+# cython: infer_types=True
 """What a horizontal rule makes of the nodes by it: a fraction, a root or an overline."""
 
 from bisect import bisect_left
-from itertools import accumulate
-from operator import attrgetter
 
-from pagebeam.content.items import Shape
-from pagebeam.formulas.groups import formula_of
-from pagebeam.formulas.nodes import SMALLER, Evidence, Kind, Node, bracketed, combined, extent
+import cython
+from cython.cimports.pagebeam.content.items import Rect, Shape
+from cython.cimports.pagebeam.formulas.groups import formula_of
+from cython.cimports.pagebeam.formulas.nodes import (
+    BINDING,
+    CLOSING,
+    FUNCTION,
+    LARGE_OPERATOR,
+    OPENING,
+    OPERAND,
+    SMALLER,
+    STRONG,
+    WORD,
+    Node,
+    baseline,
+    box_of,
+    bracketed,
+    centre,
+    combined,
+    evidence_of,
+    from_left,
+    largest,
+    middle,
+)
 
 # In ems.
 OVERHANG = 0.25  # Of a glyph beyond its bar.
@@ -20,163 +40,211 @@ WIDEST_GAP = 0.55  # Within a numerator. The headings under a table's short rule
 
 MAX_THICKNESS, MAX_INSET = 1.6, 6.0  # In points.
 MAX_WORDS = 10  # In a fraction.
-_BINDING = (Kind.RELATION, Kind.OPERATOR, Kind.OPENING, Kind.CLOSING, Kind.FUNCTION, Kind.LARGE_OPERATOR)
 MAX_BARS = 400  # A page with more is a chart or a form. The shortest are tried.
 
 
-def with_bars(nodes: list[Node], rules: list[Shape]) -> list[Node]:
-    """The nodes, in drawing order, with those that a bar binds made one. Shorter bars lie inside longer ones."""
-    bars = [rule for rule in rules if rule.bottom - rule.top < min(MAX_THICKNESS, rule.x1 - rule.x0)]
-    for bar in sorted(_flush_with_nodes(bars, nodes), key=lambda bar: bar.x1 - bar.x0)[:MAX_BARS]:
-        y = (bar.top + bar.bottom) / 2
-        near = [
-            at
-            for at, node in enumerate(nodes)
-            if node.top - node.size < y < node.bottom + node.size and node.x0 < bar.x1
-        ]
-        if near and (found := _root(nodes, near, bar, y) or _fraction_or_overline(nodes, near, bar, y)):
-            start, end, node = found
-            node.bars = [*node.bars, bar]
-            node.x0, node.x1, node.top = min(node.x0, bar.x0), max(node.x1, bar.x1), min(node.top, bar.top)
-            nodes[start:end] = [node]
-    return nodes
+def take_bars(nodes: list[Node], rules: list[Shape]) -> set[Shape]:
+    """Among nodes in drawing order, makes those that a bar binds one, and returns such bars.
+
+    Shorter bars come first, as they lie inside longer ones.
+    """
+    bars: list[Shape] = [rule for rule in rules if rule.bottom - rule.top < min(MAX_THICKNESS, rule.x1 - rule.x0)]
+    bars = _flush_with_nodes(bars, nodes) if bars else bars
+    taken = set()
+    for _, at in sorted([(bars[place].x1 - bars[place].x0, place) for place in range(len(bars))])[:MAX_BARS]:
+        if _take_root(nodes, bars[at]) or _take_fraction_or_overline(nodes, bars[at]):
+            taken.add(bars[at])
+    return taken
 
 
+@cython.cfunc
 def _flush_with_nodes(bars: list[Shape], nodes: list[Node]) -> list[Shape]:
     """The bars that begin where a node by them does. That spares a search for most rules of tables and charts."""
-    if not bars:
-        return bars
-    by_left = sorted(nodes, key=attrgetter("x0"))
+    by_left = from_left(nodes)
     lefts = [node.x0 for node in by_left]
-    return [
-        bar
-        for bar in bars
-        if any(
-            abs(node.x0 - bar.x0) < FIT * node.size and node.top - 2 * node.size < bar.top < node.bottom + 2 * node.size
-            for node in by_left[bisect_left(lefts, bar.x0 - MAX_INSET) : bisect_left(lefts, bar.x0 + MAX_INSET)]
-        )
-    ]
+    flush = []
+    for bar in bars:
+        at: cython.Py_ssize_t
+        for at in range(bisect_left(lefts, bar.x0 - MAX_INSET), bisect_left(lefts, bar.x0 + MAX_INSET)):
+            node = by_left[at]
+            if abs(node.x0 - bar.x0) < FIT * node.size and _is_near(node, bar.top, 2):
+                flush.append(bar)
+                break
+    return flush
 
 
-def _is_spanned(node: Node, bar: Shape) -> bool:
+@cython.cfunc
+def _is_near(node: Node, y: float, ems: float) -> cython.bint:
+    return node.top - ems * node.size < y < node.bottom + ems * node.size
+
+
+@cython.cfunc
+def _is_spanned(node: Node, bar: Shape) -> cython.bint:
     slack = OVERHANG * node.size
-    return node.x0 > bar.x0 - slack and node.x1 < bar.x1 + slack and bar.x0 < node.centre < bar.x1
+    return node.x0 > bar.x0 - slack and node.x1 < bar.x1 + slack and bar.x0 < centre(node) < bar.x1
 
 
-def _root(nodes: list[Node], near: list[int], bar: Shape, y: float) -> tuple[int, int, Node] | None:
-    for at in near:
+@cython.cfunc
+def _replace(nodes: list[Node], start: cython.Py_ssize_t, end: cython.Py_ssize_t, node: Node, bar: Shape) -> None:
+    node.bar = bar
+    node.x0, node.x1, node.top = min(node.x0, bar.x0), max(node.x1, bar.x1), min(node.top, bar.top)
+    nodes[start:end] = [node]
+
+
+@cython.cfunc
+def _take_root(nodes: list[Node], bar: Shape) -> cython.bint:
+    y = middle(bar)
+    for at in range(len(nodes)):
         sign = nodes[at]
-        if sign.text == "√" and max(abs(sign.x1 - bar.x0), abs(sign.top - y)) < CENTRED * sign.size:
+        if max(abs(sign.x1 - bar.x0), abs(sign.top - y)) < CENTRED * sign.size and sign.text == "√":
             break
     else:
-        return None
-
-    def is_inside(node: Node) -> bool:
-        return _is_spanned(node, bar) and y < node.middle < sign.bottom
-
-    def is_index(node: Node) -> bool:
-        is_in_crook = node.x1 > sign.x0 and node.centre < sign.x1 and sign.top - sign.size / 2 < node.top
-        return is_in_crook and node.size < SMALLER * sign.size and node.bottom < sign.middle + CENTRED * sign.size
-
+        return False
     start, end = at, at + 1
-    while start and (is_inside(nodes[start - 1]) or is_index(nodes[start - 1])):
+    while start and (_is_radicand(nodes[start - 1], sign, bar) or _is_index(nodes[start - 1], sign)):
         start -= 1
-    while end < len(nodes) and (is_inside(nodes[end]) or is_index(nodes[end])):
+    while end < len(nodes) and (_is_radicand(nodes[end], sign, bar) or _is_index(nodes[end], sign)):
         end += 1
-    others = nodes[start:at] + nodes[at + 1 : end]
-    inside, index = [node for node in others if is_inside(node)], [node for node in others if not is_inside(node)]
+    others: list[Node] = nodes[start:at] + nodes[at + 1 : end]
+    inside = [other for other in others if _is_radicand(other, sign, bar)]
+    index = [other for other in others if not _is_radicand(other, sign, bar)]
     if not inside:
-        return None
-    radicand, degree = formula_of(inside), formula_of(index, 1) if index else None
-    if degree:
+        return False
+    radicand = formula_of(inside, 0)
+    if index:
+        degree = formula_of(index, 1)
         latex, text = rf"\sqrt[{degree.latex}]{{{radicand.latex}}}", f"root({degree.text}, {radicand.text})"
+        node = combined([sign, radicand, degree], radicand, latex, text, OPERAND)
     else:
-        latex, text = rf"\sqrt{{{radicand.latex}}}", "√" + bracketed(radicand)
-    node = combined([sign, radicand, *([degree] if degree else [])], radicand, latex, text)
-    node.evidence = Evidence.STRONG
-    return start, end, node
+        node = combined([sign, radicand], radicand, rf"\sqrt{{{radicand.latex}}}", "√" + bracketed(radicand), OPERAND)
+    node.evidence = STRONG
+    _replace(nodes, start, end, node, bar)
+    return True
 
 
-def _fraction_or_overline(nodes: list[Node], near: list[int], bar: Shape, y: float) -> tuple[int, int, Node] | None:
-    spanned = [at for at in near if _is_spanned(nodes[at], bar)]
-    below = _tier(nodes, spanned, bar, y, 1)
-    if not below:
-        return None
-    above = _tier(nodes, spanned, bar, y, -1)
-    lower, upper = nodes[below.start : below.stop], nodes[above.start : above.stop]
+@cython.cfunc
+def _is_radicand(node: Node, sign: Node, bar: Shape) -> cython.bint:
+    return _is_spanned(node, bar) and middle(bar) < middle(node) < sign.bottom
+
+
+@cython.cfunc
+def _is_index(node: Node, sign: Node) -> cython.bint:
+    is_in_crook = node.x1 > sign.x0 and centre(node) < sign.x1 and sign.top - sign.size / 2 < node.top
+    return is_in_crook and node.size < SMALLER * sign.size and node.bottom < middle(sign) + CENTRED * sign.size
+
+
+@cython.cfunc
+def _take_fraction_or_overline(nodes: list[Node], bar: Shape) -> cython.bint:
+    y, below = middle(bar), _tier(nodes, bar, 1)
+    lower: list[Node] = nodes[below.start : below.stop]
+    if not lower:
+        return False
+    above = _tier(nodes, bar, -1)
+    upper: list[Node] = nodes[above.start : above.stop]
     start, end = min(above.start, below.start), max(above.stop, below.stop)
-    is_adjacent = bool(above) and end - start == len(above) + len(below)
-    if is_adjacent and _is_fraction(upper, lower, bar, y) and not _is_text(nodes, start, end, y):
-        numerator, denominator = formula_of(upper), formula_of(lower)
+    is_adjacent = len(upper) > 0 and end - start == len(upper) + len(lower)
+    if is_adjacent and _is_fraction(upper, lower, bar) and not _is_text(nodes, start, end, y):
+        numerator, denominator = formula_of(upper, 0), formula_of(lower, 0)
         latex = rf"\frac{{{numerator.latex}}}{{{denominator.latex}}}"
-        larger = max(numerator, denominator, key=lambda part: part.size)
-        node = combined([numerator, denominator], larger, latex, f"{bracketed(numerator)}/{bracketed(denominator)}")
-        node.axis, node.evidence, node.is_stretched, node.is_compound = y, Evidence.STRONG, True, True
-        return start, end, node
-    (x0, x1), em = extent(lower), max([node.size for node in lower])
-    fits = max(abs(x0 - bar.x0), abs(x1 - bar.x1)) < OVERHANG * em and not _has_gap(lower, em / 2)
-    fits = fits and not any(map(_is_long_word, lower))  # That is the rule over a line of text.
-    if fits and min([node.top for node in lower]) - y < OVERLINE_REACH * em and any(node.evidence for node in lower):
-        base = formula_of(lower)
-        text = base.text + "\u0305" if len(base.text) == 1 else f"overline({base.text})"
-        return below.start, below.stop, combined([base], base, rf"\overline{{{base.latex}}}", text)
-    return None
+        parts = [numerator, denominator]
+        node = combined(parts, largest(parts), latex, f"{bracketed(numerator)}/{bracketed(denominator)}", OPERAND)
+        node.axis, node.evidence, node.is_stretched, node.is_compound = y, STRONG, True, True
+        _replace(nodes, start, end, node, bar)
+        return True
+    box, em = box_of(lower), largest(lower).size
+    fits = max(abs(box.x0 - bar.x0), abs(box.x1 - bar.x1)) < OVERHANG * em and box.top - y < OVERLINE_REACH * em
+    if not (fits and evidence_of(lower)) or _has_gap(lower, em / 2) or _long_words(lower):
+        return False
+    base = formula_of(lower, 0)
+    text = base.text + "\u0305" if len(base.text) == 1 else f"overline({base.text})"
+    _replace(nodes, below.start, below.stop, combined([base], base, rf"\overline{{{base.latex}}}", text, OPERAND), bar)
+    return True
 
 
-def _tier(nodes: list[Node], spanned: list[int], bar: Shape, y: float, side: int) -> range:
+@cython.cfunc
+def _distance(node: Node, bar: Shape, side: cython.int) -> float:
+    return node.top - middle(bar) if side > 0 else middle(bar) - node.bottom
+
+
+@cython.cfunc
+def _is_on_side(node: Node, bar: Shape, side: cython.int) -> cython.bint:
+    is_beyond = _is_spanned(node, bar) and side * (middle(node) - middle(bar)) > 0
+    return is_beyond and _distance(node, bar, side) > -OVERHANG * node.size
+
+
+@cython.cfunc
+def _tier(nodes: list[Node], bar: Shape, side: cython.int) -> range:
     """The nodes, drawn one after another, of the line just under the bar (side 1) or over it (side -1)."""
-
-    def distance(at: int) -> float:
-        return nodes[at].top - y if side > 0 else y - nodes[at].bottom
-
-    def is_on_side(at: int) -> bool:
-        return side * (nodes[at].middle - y) > 0 and distance(at) > -OVERHANG * nodes[at].size
-
-    first = min(filter(is_on_side, spanned), key=distance, default=None)
-    if first is None or distance(first) > REACH * nodes[first].size:
+    first: cython.Py_ssize_t = -1
+    y, reached = middle(bar), 0.0
+    for at in range(len(nodes)):
+        node = nodes[at]
+        if (
+            _is_near(node, y, 1)
+            and _is_on_side(node, bar, side)
+            and (first < 0 or _distance(node, bar, side) < reached)
+        ):
+            first, reached = at, _distance(node, bar, side)
+    if first < 0 or reached > REACH * nodes[first].size:
         return range(0)
     start, end = first, first + 1
-    while start and _is_spanned(nodes[start - 1], bar) and is_on_side(start - 1):
+    while start and _is_on_side(nodes[start - 1], bar, side):
         start -= 1
-    while end < len(nodes) and _is_spanned(nodes[end], bar) and is_on_side(end):
+    while end < len(nodes) and _is_on_side(nodes[end], bar, side):
         end += 1
-    tier, reach, em = [], distance(first), max([node.size for node in nodes[start:end]])
-    has_line = False
-    for at in sorted(range(start, end), key=distance):
+    tier, em = [], largest(nodes[start:end]).size
+    has_line: cython.bint = False
+    distance: float
+    for distance, at in sorted([(_distance(nodes[place], bar, side), place) for place in range(start, end)]):
         node = nodes[at]
-        is_line = node.size == em and node.kind in (Kind.OPERAND, Kind.WORD)  # Else it may be a script or a sign.
-        if distance(at) - reach > (CLEARANCE if is_line and has_line else TIER_GAP) * em:
+        is_line = node.size == em and node.kind & (OPERAND | WORD) != 0  # Else it may be a script or a sign.
+        if distance - reached > (CLEARANCE if is_line and has_line else TIER_GAP) * em:
             break
         has_line |= is_line
         tier.append(at)
-        reach = max(reach, distance(at) + node.bottom - node.top)
+        reached = max(reached, distance + node.bottom - node.top)
     return range(min(tier), max(tier) + 1)
 
 
-def _is_fraction(upper: list[Node], lower: list[Node], bar: Shape, y: float) -> bool:
-    main = max(upper, key=lambda node: node.size)
-    em, spans = main.size, (extent(upper), extent(lower))
-    if y - main.baseline < CLEARANCE * em or _has_gap(upper, WIDEST_GAP * em) or _has_gap(lower, WIDEST_GAP * em):
+@cython.cfunc
+def _is_fraction(upper: list[Node], lower: list[Node], bar: Shape) -> cython.bint:
+    main = largest(upper)
+    em = main.size
+    if (
+        middle(bar) - baseline(main) < CLEARANCE * em
+        or _has_gap(upper, WIDEST_GAP * em)
+        or _has_gap(lower, WIDEST_GAP * em)
+    ):
         return False
-    is_centred = all(abs(x0 + x1 - bar.x0 - bar.x1) / 2 < CENTRED * em for x0, x1 in spans)
-    return is_centred and max([x1 - x0 for x0, x1 in spans]) > bar.x1 - bar.x0 - FIT * em
+    over: Rect = box_of(upper)
+    under: Rect = box_of(lower)
+    is_centred = max(abs(centre(over) - centre(bar)), abs(centre(under) - centre(bar))) < CENTRED * em
+    return is_centred and max(over.x1 - over.x0, under.x1 - under.x0) > bar.x1 - bar.x0 - FIT * em
 
 
-def _is_text(nodes: list[Node], start: int, end: int, y: float) -> bool:
+@cython.cfunc
+def _is_text(nodes: list[Node], start: cython.Py_ssize_t, end: cython.Py_ssize_t, y: float) -> cython.bint:
     """Whether a rule only parts two lines of words, as in a table. A fraction of words stands by an operator."""
-    words = [node for node in nodes[start:end] if _is_long_word(node)]
-    if not words:
+    if not (words := _long_words(nodes[start:end])):
         return False
-    beside = nodes[max(0, start - 1) : start] + nodes[end : end + 1]
-    is_operand = any(node.kind in _BINDING and abs(node.axis - y) < CENTRED * node.size for node in beside)
-    return len(words) > MAX_WORDS or not is_operand
+    beside: list[Node] = nodes[max(0, start - 1) : start] + nodes[end : end + 1]
+    kinds = BINDING | OPENING | CLOSING | FUNCTION | LARGE_OPERATOR
+    return words > MAX_WORDS or not [
+        node for node in beside if node.kind & kinds and abs(node.axis - y) < CENTRED * node.size
+    ]
 
 
-def _is_long_word(node: Node) -> bool:
-    return node.kind is Kind.WORD and bool(node.alphabet) and len(node.text) > 3
+@cython.cfunc
+def _long_words(nodes: list[Node]) -> cython.Py_ssize_t:
+    return len([node for node in nodes if node.kind == WORD and node.alphabet and len(node.text) > 3])
 
 
-def _has_gap(nodes: list[Node], width: float) -> bool:
-    nodes = sorted(nodes, key=lambda node: node.x0)
-    reaches = accumulate([node.x1 for node in nodes], max)
-    return any(node.x0 - reach > width for reach, node in zip(reaches, nodes[1:], strict=False))
+@cython.cfunc
+def _has_gap(nodes: list[Node], width: float) -> cython.bint:
+    nodes = from_left(nodes)
+    right = nodes[0].x1
+    for node in nodes:
+        if node.x0 - right > width:
+            return True
+        right = max(right, node.x1)
+    return False

@@ -1,13 +1,28 @@
+# cython: infer_types=True
 """Finds the formulas that are set on lines of their own, and joins the lines of each."""
 
-from dataclasses import dataclass
-from itertools import pairwise
-
-from pagebeam.content.items import Shape
-from pagebeam.formulas.groups import NUMBER, NUMBER_GAP
-from pagebeam.formulas.inline import WIDEST, Setting, gap_between, is_prose
-from pagebeam.formulas.nodes import Evidence, Kind, Node, combined
-from pagebeam.formulas.rows import Term, main_node, row_of_terms, terms_of
+import cython
+from cython.cimports.pagebeam.content.items import Rect, Shape
+from cython.cimports.pagebeam.formulas.groups import NUMBER, NUMBER_GAP
+from cython.cimports.pagebeam.formulas.inline import WIDEST, Setting, gap_between, is_prose
+from cython.cimports.pagebeam.formulas.nodes import (
+    BINDING,
+    FOREIGN,
+    FUNCTION,
+    OPERAND,
+    PUNCTUATION,
+    RELATION,
+    STRONG,
+    WORD,
+    Node,
+    box_of,
+    combined,
+    evidence_of,
+    has_maths_font,
+    kinds_of,
+    text_of,
+)
+from cython.cimports.pagebeam.formulas.rows import main_node, row_of_terms, terms_of
 
 # In ems.
 INDENT = 1.9  # A paragraph's first line is indented by less.
@@ -22,121 +37,117 @@ PROSE_WIDTH = 12.0
 
 MAX_WORDS = 6
 NEIGHBOURS = 12  # So many lines before and after show where the column's edges are.
-_BINDING = (Kind.RELATION, Kind.OPERATOR)
 
 
-@dataclass(slots=True)
-class TextLine:
-    """`terms` are without the equation's number, if it has one."""
+@cython.final
+@cython.no_gc
+@cython.cclass
+class TextLine(Rect):
+    """Its box and its `terms` are without the equation's number. A line with no sign of mathematics gets no terms."""
 
-    terms: list[Term]
-    is_numbered: bool
-    size: float
-    x0: float
-    x1: float
-    top: float
-    bottom: float
-    words: int | None = None  # How many words of prose it has, if it could be a displayed formula.
-
-
-def line_of(nodes: list[Node], setting: Setting) -> TextLine:
-    size = main_node(nodes).size
-    has_maths = any(node.evidence or node.in_maths_font or node.kind is Kind.RELATION for node in nodes)
-    terms = terms_of(nodes) if has_maths else []
-    body = _without_number(terms)
-    if len(body) < len(terms):
-        nodes = [node for base, scripts in body for node in (base, *scripts)]
-    x0, x1 = min([node.x0 for node in nodes]), max([node.x1 for node in nodes])
-    top, bottom = min([node.top for node in nodes]), max([node.bottom for node in nodes])
-    line = TextLine(body, len(body) < len(terms), size, x0, x1, top, bottom)
-    if body and sum(node.kind is Kind.WORD and len(node.text) > 3 for node in nodes) <= 2 * MAX_WORDS:
-        line.words = _words_in_formula(body, setting)
-    return line
+    def __init__(self, nodes: list[Node], setting: Setting) -> None:
+        self.size = main_node(nodes).size
+        has_maths = evidence_of(nodes) > 0 or has_maths_font(nodes) or kinds_of(nodes) & RELATION != 0
+        terms: list[Node] = terms_of(nodes) if has_maths else []
+        self.terms: list[Node] = _without_number(terms)
+        self.is_numbered = len(self.terms) < len(terms)
+        if self.is_numbered:
+            nodes = self.terms + [script for term in self.terms for script in term.scripts]
+        box = box_of(nodes)
+        self.x0, self.top, self.x1, self.bottom = box.x0, box.top, box.x1, box.bottom
+        self.words = 0  # Of prose.
+        for at in range(len(self.terms)):
+            self.terms[at].is_prose = is_prose(self.terms, at, setting)
+            self.words += self.terms[at].is_prose
+        is_sparse = self.words <= MAX_WORDS and 2 * self.words < len(self.terms)
+        self.is_mathematical = is_sparse and _could_be_displayed(self, nodes, setting)
+        self.is_displayed = False
 
 
-def _without_number(terms: list[Term]) -> list[Term]:
-    if terms and terms[-1][0].text == ")":
+@cython.cfunc
+def _without_number(terms: list[Node]) -> list[Node]:
+    if terms and terms[-1].text == ")":
         for at in range(len(terms) - 3, max(0, len(terms) - 14), -1):
-            if terms[at][0].text == "(":
-                is_number = NUMBER.fullmatch("".join([node.text for node, _ in terms[at:]]))
-                if is_number and gap_between(terms[at - 1], terms[at]) > NUMBER_GAP:
+            if terms[at].text == "(":
+                if gap_between(terms[at - 1], terms[at]) > NUMBER_GAP and NUMBER.fullmatch(text_of(terms[at:])):
                     return terms[:at]
                 break
-    if terms and terms[0][0].text == "(":
+    if terms and terms[0].text == "(":
         for at in range(3, min(len(terms), 14)):
-            if NUMBER.fullmatch("".join([node.text for node, _ in terms[:at]])):
-                return terms[at:] if gap_between(terms[at - 1], terms[at]) > 2 * NUMBER_GAP else terms
+            if gap_between(terms[at - 1], terms[at]) > 2 * NUMBER_GAP and NUMBER.fullmatch(text_of(terms[:at])):
+                return terms[at:]
     return terms
 
 
-def _words_in_formula(terms: list[Term], setting: Setting) -> int | None:
-    """None if the line is prose, a row of a table, or has no variable."""
-    prose = [at for at in range(len(terms)) if is_prose(terms, at, setting)]
-    if len(prose) > MAX_WORDS or 2 * len(prose) >= len(terms):
-        return None
-    if any(terms[at][0].kind is Kind.FOREIGN and terms[at][0].text in "$€£¥•" for at in prose):
-        return None
-    nodes = [node for base, scripts in terms for node in (base, *scripts)]
-    kinds = {base.kind for base, _ in terms}
-    evidence = max([node.evidence for node in nodes])
-    has_signs = setting.has_maths_fonts or any(node.in_maths_font for node in nodes)
-    if evidence < Evidence.STRONG:
-        is_indexed = any(base.evidence and scripts for base, scripts in terms) and not prose
-        is_equation = Kind.RELATION in kinds and (evidence or (setting.has_maths_fonts and not prose))
-        if not (has_signs and (is_equation or is_indexed)):
-            return None
-    return None if _is_row_of_cells(terms) else len(prose)
+@cython.cfunc
+def _could_be_displayed(line: TextLine, nodes: list[Node], setting: Setting) -> cython.bint:
+    """Not if it is prose, a row of a table, or has no variable."""
+    long_words: cython.int = 0
+    for node in nodes:
+        long_words += node.kind == WORD and len(node.text) > 3
+    is_indexed: cython.bint = False
+    for term in line.terms:
+        if term.kind == FOREIGN and term.text in "$€£¥•":
+            return False
+        is_indexed |= term.evidence > 0 and len(term.scripts) > 0 and not line.words
+    evidence = evidence_of(nodes)
+    has_sides = evidence > 0 or (setting.has_maths_fonts and not line.words)
+    is_equation = has_sides and kinds_of(line.terms) & RELATION != 0
+    has_signs = setting.has_maths_fonts or has_maths_font(nodes)
+    is_formula = evidence == STRONG or (has_signs and (is_equation or is_indexed))
+    return is_formula and long_words <= 2 * MAX_WORDS and not _is_row_of_cells(line.terms)
 
 
-def _is_row_of_cells(terms: list[Term]) -> bool:
+@cython.cfunc
+def _is_row_of_cells(terms: list[Node]) -> cython.bint:
     """In a formula, wide gaps are few, and each part between them has a letter."""
-    parts = [[terms[0][0]]]
-    for left, right in pairwise(terms):
-        if (gap := gap_between(left, right)) > WIDEST_GAP:
+    starts = [0]
+    for at in range(1, len(terms)):
+        if (gap := gap_between(terms[at - 1], terms[at])) > WIDEST_GAP:
             return True
         if gap > WIDEST:
-            parts.append([])
-        parts[-1].append(right[0])
-    if len(parts) == 1:
+            starts.append(at)
+    if len(starts) == 1:
         return False
-    relations = sum(node.kind is Kind.RELATION for part in parts for node in part[1:])
-    commas = sum(part[-1].text == "," for part in parts)
-    has_number = any(any(node.text.isdigit() for node in part) and not any(map(_is_letter, part)) for part in parts)
-    return has_number or len(parts) - 1 > 2 * relations + commas
+    unexplained = len(starts) - 1
+    for start, end in zip(starts, [*starts[1:], len(terms)], strict=True):
+        part: list[Node] = terms[start:end]
+        has_letter = evidence_of(part) > 0 or kinds_of(part) & (WORD | FUNCTION) != 0
+        if not has_letter and [term for term in part if term.text.isdigit()]:
+            return True
+        relations = len([term for term in part if term.kind == RELATION and term is not part[0]])
+        unexplained -= 2 * relations + (part[-1].text == ",")
+    return unexplained > 0
 
 
-def _is_letter(node: Node) -> bool:
-    return bool(node.evidence) or node.kind in (Kind.WORD, Kind.FUNCTION)
-
-
-def find_displays(lines: list[TextLine], rules: list[Shape]) -> list[list[TextLine]]:
-    """The lines of each displayed formula. `rules` are those that no formula has taken."""
-    displays: list[list[TextLine]] = []
-    at = 0
-    while at < len(lines):
-        end = at + 1
-        if lines[at].words is not None:
-            while end < len(lines) and _goes_on(lines[at:end], lines[end]):
-                end += 1
-            if _is_displayed(lines, at, end) and not _is_in_table(lines[at:end], rules):
-                displays.append(lines[at:end])
-            else:
-                end = at + 1
-        at = end
+def take_displays(lines: list[TextLine], rules: list[Shape]) -> list[Node]:
+    """Each displayed formula, whose lines are marked. `rules` are those that no formula has taken."""
+    displays: list[Node] = []
+    for at in range(len(lines)):
+        if lines[at].is_displayed or not lines[at].is_mathematical:
+            continue
+        end, is_numbered = at + 1, lines[at].is_numbered
+        while end < len(lines) and _goes_on(lines[end - 1], lines[end], is_numbered):
+            end, is_numbered = end + 1, is_numbered or lines[end].is_numbered
+        group: list[TextLine] = lines[at:end]
+        others = lines[max(0, at - NEIGHBOURS) : at] + lines[end : end + NEIGHBOURS]
+        if is_numbered or (_stands_apart(group, others) and not _is_in_table(group, rules)):
+            displays.append(_display_of(group))
+            for line in group:
+                line.is_displayed = True
     return displays
 
 
-def _goes_on(group: list[TextLine], line: TextLine) -> bool:
-    last = group[-1]
-    if line.words is None or line.x0 > last.x1 + INDENT * line.size or line.x1 < last.x0:
+@cython.cfunc
+def _goes_on(last: TextLine, line: TextLine, is_numbered: cython.bint) -> cython.bint:
+    """`is_numbered` says that the formula has its number already."""
+    if not line.is_mathematical or line.x0 > last.x1 + INDENT * line.size or line.x1 < last.x0:
         return False
     if not -line.size / 2 < line.top - last.bottom < TALL_LINE_GAP * line.size:
         return False
-    is_cut = line.terms[0][0].kind in _BINDING or last.terms[-1][0].kind in _BINDING
-    if any(each.is_numbered for each in group) and (line.is_numbered or not is_cut):
-        return False
-    if is_cut:
-        return True
+    is_cut = (line.terms[0].kind | last.terms[-1].kind) & BINDING != 0
+    if is_cut or is_numbered:
+        return is_cut and not (is_numbered and line.is_numbered)
     is_near = line.top - last.bottom < LINE_GAP * line.size
     is_centred = abs(line.x0 + line.x1 - last.x0 - last.x1) < CENTRED / 2 * line.size
     if _alignment([last, line]) is not None:
@@ -144,73 +155,84 @@ def _goes_on(group: list[TextLine], line: TextLine) -> bool:
     return is_near and is_centred and not (line.words or last.words)
 
 
-def _is_displayed(lines: list[TextLine], start: int, end: int) -> bool:
-    group, em = lines[start:end], lines[start].size
-    x0, x1 = min([line.x0 for line in group]), max([line.x1 for line in group])
-    top, bottom = group[0].top, group[-1].bottom
-    if any(line.is_numbered for line in group):
-        return True
-    others = lines[max(0, start - NEIGHBOURS) : start] + lines[end : end + NEIGHBOURS]
-    level = [line for line in others if line.top < bottom and line.bottom > top]
-    if any(-em < max(line.x0 - x1, x0 - line.x1) < em for line in level):
-        return False  # It is part of a longer line.
-    column = [line for line in others if line.x0 < x1 and line.x1 > x0]
-    clearance = min([max(line.top - bottom, top - line.bottom) for line in column], default=2 * em)
-    prose = [line for line in column if line.words is None and line.x1 - line.x0 > PROSE_WIDTH * em]
-    has_words = any(line.words for line in group)
-    is_short = sum(len(base.glyphs) + len(scripts) for line in group for base, scripts in line.terms) < 3
+@cython.cfunc
+def _stands_apart(group: list[TextLine], others: list[TextLine]) -> cython.bint:
+    em, x0, x1, top, bottom = group[0].size, group[0].x0, group[0].x1, group[0].top, group[-1].bottom
+    words: cython.int = 0
+    length: cython.Py_ssize_t = 0
+    for line in group:
+        x0, x1, words = min(x0, line.x0), max(x1, line.x1), words + line.words
+        for term in line.terms:
+            length += term.glyph_count + len(term.scripts)
+    is_short, clearance = length < 3, 2 * em
+    prose: list[tuple[float, int, float, float]] = []
+    for line in others:
+        if line.top < bottom and line.bottom > top and abs(max(line.x0 - x1, x0 - line.x1)) < em:
+            return False  # It is part of a longer line.
+        if line.x0 < x1 and line.x1 > x0:
+            clearance = min(clearance, max(line.top - bottom, top - line.bottom))
+            if not line.is_mathematical and line.x1 - line.x0 > PROSE_WIDTH * em:
+                prose.append((abs(line.top - top), len(prose), line.x0, line.x1))
     if not prose:
-        return clearance > APART * em and not (has_words or is_short)
-    nearest = sorted(prose, key=lambda line: abs(line.top - top))[:4]
-    left, right = x0 - min([line.x0 for line in nearest]), max([line.x1 for line in nearest]) - x1
+        return clearance > APART * em and not (words or is_short)
+    nearest = sorted(prose)[:4]
+    left: float = x0 - min([each[2] for each in nearest])
+    right: float = max([each[3] for each in nearest]) - x1
     if abs(left - right) < CENTRED * em and left > INDENT * em:
         return not is_short or clearance > APART * em
-    if has_words or is_short:
+    if words or is_short:
         return False
     if left > INDENT * em:
         return clearance > APART * em / 2 or left > 2 * INDENT * em or len(group) > 1
     return clearance > LINE_GAP * em or (len(group) > 1 and left > em / 2)
 
 
-def _is_in_table(group: list[TextLine], rules: list[Shape]) -> bool:
-    em = group[0].size
-    top, bottom = group[0].top - RULE_REACH * em, group[-1].bottom + RULE_REACH * em
-    x0, x1 = group[0].x0, group[0].x1
-    is_ruled = any(top < rule.top < bottom and rule.x0 < x0 and rule.x1 > x1 for rule in rules)
-    return is_ruled and not any(line.is_numbered for line in group)
+@cython.cfunc
+def _is_in_table(group: list[TextLine], rules: list[Shape]) -> cython.bint:
+    first = group[0]
+    top, bottom = first.top - RULE_REACH * first.size, group[-1].bottom + RULE_REACH * first.size
+    return len([rule for rule in rules if top < rule.top < bottom and rule.x0 < first.x0 and rule.x1 > first.x1]) > 0
 
 
+@cython.cfunc
 def _alignment(group: list[TextLine]) -> float | None:
-    """Where the lines' relations stand under one another."""
-    places = [[base.x0 for base, _ in line.terms if base.kind is Kind.RELATION] for line in group]
+    """Where the lines' relations stand under one another, if they do."""
     slack = ALIGNED * group[0].size
-    for x in places[0]:
-        if all(
-            any(abs(x - other) < slack for other in its) or (line.x0 > x and line.terms[0][0].kind in _BINDING)
-            for line, its in zip(group, places, strict=True)
-        ):
-            return x - slack
+    for relation in group[0].terms:
+        if relation.kind == RELATION and not [line for line in group if not _is_aligned(line, relation.x0, slack)]:
+            return relation.x0 - slack
     return None
 
 
-def display_of(group: list[TextLine]) -> Node:
+@cython.cfunc
+def _is_aligned(line: TextLine, x: float, slack: float) -> cython.bint:
+    for term in line.terms:
+        if term.kind == RELATION and abs(x - term.x0) < slack:
+            return True
+    return line.x0 > x and line.terms[0].kind & BINDING != 0
+
+
+@cython.cfunc
+def _display_of(group: list[TextLine]) -> Node:
     """The lines as one node."""
-    rows = [row_of_terms(line.terms) for line in group]
+    rows: list[Node] = [row_of_terms(line.terms, 0) for line in group]
     if len(rows) == 1:
         return rows[0]
-    x = _alignment(group)
-    if x is None and not any(line.terms[0][0].kind in _BINDING for line in group[1:]):
-        name, lines = "gathered", [row.latex for row in rows]
-    else:
+    x, text = _alignment(group), rows[0].text
+    is_aligned = x is not None
+    for at in range(1, len(group)):
+        goes_on = group[at].terms[0].kind & BINDING != 0
+        is_aligned |= goes_on
+        text += (" " if goes_on or group[at - 1].terms[-1].kind & (BINDING | PUNCTUATION) else "; ") + rows[at].text
+    if is_aligned:
         name, lines = "aligned", [_aligned(line.terms, x or 0.0) for line in group]
-    body = r" \\ ".join(["{}" + line if line.startswith("[") else line for line in lines])
-    text = rows[0].text
-    for (last, _), (line, row) in pairwise(zip(group, rows, strict=True)):
-        is_cut = line.terms[0][0].kind in _BINDING or last.terms[-1][0].kind in (*_BINDING, Kind.PUNCTUATION)
-        text += (" " if is_cut else "; ") + row.text
-    return combined(rows, rows[0], rf"\begin{{{name}}} {body} \end{{{name}}}", text)
+    else:
+        name, lines = "gathered", [row.latex for row in rows]
+    body = r" \\ ".join(["{}" + latex if latex.startswith("[") else latex for latex in lines])
+    return combined(rows, rows[0], rf"\begin{{{name}}} {body} \end{{{name}}}", text, OPERAND)
 
 
-def _aligned(terms: list[Term], x: float) -> str:
-    halves = [term for term in terms if term[0].x0 < x], [term for term in terms if term[0].x0 >= x]
-    return " &".join([row_of_terms(half).latex if half else "" for half in halves]).strip()
+@cython.cfunc
+def _aligned(terms: list[Node], x: float) -> str:
+    halves = [term for term in terms if term.x0 < x], [term for term in terms if term.x0 >= x]
+    return " &".join([row_of_terms(half, 0).latex if half else "" for half in halves]).strip()

@@ -37,9 +37,14 @@ def role_of(font: str) -> Role:
     return next((role for role, pattern in _PATTERNS.items() if pattern.search(name)), Role.TEXT)
 
 
+@lru_cache(maxsize=1024)
+def is_maths_font(font: str) -> bool:
+    return role_of(font) is not Role.TEXT
+
+
 def may_have_formulas(fonts: Iterable[str], codes_in: Callable[[set[str]], set[int]]) -> bool:
     """Whether a page with these fonts is worth a search. `codes_in` gives the characters that it has in some fonts."""
-    special = {font for font in fonts if role_of(font) is not Role.TEXT}
+    special = {font for font in fonts if is_maths_font(font)}
     if not special:
         return False
     if any(role_of(font) not in (Role.SYMBOL, Role.CALLIGRAPHIC) for font in special):

@@ -1,105 +1,151 @@
+# cython: infer_types=True
 """Turns a page's glyphs into words, with each formula as one word."""
 
-import unicodedata
-from itertools import pairwise
+from unicodedata import normalize
+
+import cython
+from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
+from cython.cimports.pagebeam.content.items import Rect, Shape, Style, Word
+from cython.cimports.pagebeam.formulas.atoms import atoms_of
+from cython.cimports.pagebeam.formulas.bars import take_bars
+from cython.cimports.pagebeam.formulas.displays import TextLine, take_displays
+from cython.cimports.pagebeam.formulas.groups import group
+from cython.cimports.pagebeam.formulas.inline import Setting, inline_formulas
+from cython.cimports.pagebeam.formulas.nodes import BINDING, STRONG, Node, baseline
+from cython.cimports.pagebeam.formulas.rows import SPACE, lines_of, row_of_terms
+from cython.cimports.pagebeam.formulas.signs import join_signs
 
 from pagebeam.content.characters import REPLACEMENT
-from pagebeam.content.glyphs import Glyph, Pen, substituted
-from pagebeam.content.items import Rect, Shape, Word
 from pagebeam.content.page import PageContent
 from pagebeam.content.words import build_words
-from pagebeam.formulas.atoms import atoms_of
-from pagebeam.formulas.bars import with_bars
-from pagebeam.formulas.displays import display_of, find_displays, line_of
-from pagebeam.formulas.fonts import Role, role_of
-from pagebeam.formulas.groups import grouped
-from pagebeam.formulas.inline import Setting, inline_formulas
-from pagebeam.formulas.nodes import Evidence, Kind, Node
-from pagebeam.formulas.rows import SPACE, lines_of, row_of_terms
-from pagebeam.formulas.signs import join_signs
+from pagebeam.formulas.fonts import is_maths_font
 from pagebeam.formulas.style import DisplayStyle, FormulaStyle
 
 MAX_GLYPHS = 30_000  # A page of dense mathematics has a fifth as many. More is a plot's markers or a poster.
-_STAND_IN = ord("#")  # Holds a formula's place while words are built.
+
+
+@cython.final
+@cython.no_gc
+@cython.cclass
+class _Formula:
+    node: Node
+    is_display: cython.bint
+    places: list[int]  # Of its glyphs among the page's, in order.
+    bars: list[Shape]
+
+    def __init__(self, node: Node, is_display: bool) -> None:
+        self.node, self.is_display, self.places, self.bars = node, is_display, [], []
+        parts: list[Node] = [node]
+        for part in parts:
+            if part.bar is not None:
+                self.bars.append(part.bar)
+            if part.parts:
+                parts.extend(part.parts)
+            else:
+                for place in range(part.first_glyph, part.first_glyph + part.glyph_count):
+                    self.places.append(place)
+        self.places.sort()
 
 
 def words_with_formulas(glyphs: list[Glyph], inks: dict[Glyph, Rect], content: PageContent) -> list[Word]:
     """`inks` are the boxes of the glyphs other than plain letters. The formulas' bars leave the page's rules."""
-    found = _formulas(glyphs, inks, content.rules) if len(glyphs) <= MAX_GLYPHS else []
+    found: list[_Formula] = _formulas(glyphs, inks, content.rules) if len(glyphs) <= MAX_GLYPHS else []
     if not found:
         return build_words(glyphs)
-    places = {glyph: place for place, glyph in enumerate(glyphs)}
-    changes: dict[Glyph, list[Glyph]] = {}
-    formulas: dict[object, tuple[Node, str]] = {}
-    taken = {bar for node, _ in found for bar in node.bars}
-    content.rules[:] = [rule for rule in content.rules if rule not in taken]
-    for node, is_display in found:
-        own = sorted(node.glyphs, key=places.__getitem__)
-        is_doubtful = node.is_doubtful or _is_crossed(node, content.rules)
-        text = _flat_text(own, node.size) if is_doubtful else node.text
-        if is_doubtful and (REPLACEMENT in text or not (is_display or node.evidence is Evidence.STRONG)):
-            continue
-        style = _style(node, own, is_display)
-        style.latex = None if is_doubtful else node.latex
-        formulas[style] = node, text
-        stand_in = Glyph(_STAND_IN, node.x0, node.baseline, node.x1 - node.x0, Pen(style, 1, 0, own[0].pen.mcid))
-        blanks = [glyph for glyph in glyphs[places[own[0]] : places[own[-1]]] if glyph.code == ord(" ")]
-        changes |= {glyph: [] for glyph in own + blanks} | {own[0]: [stand_in]}
-    words = build_words(substituted(glyphs, changes))
+    taken = {bar for formula in found for bar in formula.bars}
+    rules = content.rules = [rule for rule in content.rules if rule not in taken]
+    kept: list[Glyph | None] = list(glyphs)
+    nodes: dict[Style, Node] = {}
+    for formula in found:
+        node, own = formula.node, [glyphs[place] for place in formula.places]
+        is_doubtful = node.is_doubtful or _is_crossed(node, rules)
+        if is_doubtful:
+            node.text = _flat_text(own, node.size)
+            if REPLACEMENT in node.text or not (formula.is_display or node.evidence == STRONG):
+                continue
+        style = _style(node, own, formula.is_display, None if is_doubtful else node.latex)
+        nodes[style] = node
+        _stand_in(formula, style, glyphs, kept)
+    words: list[Word] = build_words([glyph for glyph in kept if glyph is not None])
     for word in words:
-        if word.style in formulas:
-            node, text = formulas[word.style]
-            word.text = unicodedata.normalize("NFC", text)
-            if isinstance(word.style, DisplayStyle):
+        if type(word.style) is not Style and word.style in nodes:
+            node = nodes[word.style]
+            word.text = normalize("NFC", node.text)
+            if type(word.style) is DisplayStyle:
                 word.top, word.bottom = min(word.top, node.top), max(word.bottom, node.bottom)
     return words
 
 
-def _formulas(glyphs: list[Glyph], inks: dict[Glyph, Rect], rules: list[Shape]) -> list[tuple[Node, bool]]:
-    """Each formula, and whether it is displayed."""
+@cython.cfunc
+def _formulas(glyphs: list[Glyph], inks: dict[Glyph, Rect], rules: list[Shape]) -> list[_Formula]:
     atoms = atoms_of(glyphs, inks)
     if not atoms:
         return []
-    fonts = {atom.glyphs[0].pen.style.font for atom in atoms if atom.in_maths_font}
-    setting = Setting(
-        any(atom.evidence is Evidence.STRONG and atom.latex.isalpha() and not atom.alphabet for atom in atoms),
-        any(role_of(font) is not Role.SYMBOL for font in fonts),
-    )
-    nodes = grouped(with_bars(join_signs(atoms), rules))
-    taken = {bar for node in nodes for bar in node.bars}
-    lines = [line_of(line, setting) for line in lines_of(nodes)]
-    displays = find_displays(lines, [rule for rule in rules if rule not in taken])
-    found = [(display_of(group), True) for group in displays]
-    displayed = {id(line) for group in displays for line in group}
-    is_continued = False
+    setting, nodes = Setting(atoms), join_signs(atoms)
+    taken = take_bars(nodes, rules)
+    group(nodes)
+    lines: list[TextLine] = [TextLine(its_nodes, setting) for its_nodes in lines_of(nodes)]
+    found: list[_Formula] = [
+        _Formula(node, True) for node in take_displays(lines, [rule for rule in rules if rule not in taken])
+    ]
+    is_continued: cython.bint = False
+    run: list[Node]
     for line in lines:
-        runs = [] if id(line) in displayed else inline_formulas(line.terms, setting, is_continued)
-        found += [(row_of_terms(run), False) for run in runs]
-        last = runs[-1][-1] if runs else None
-        is_continued = last is not None and last is line.terms[-1] and last[0].kind in (Kind.RELATION, Kind.OPERATOR)
-    return [(node, is_display) for node, is_display in found if node.glyphs and node.text]
+        runs = [] if line.is_displayed else inline_formulas(line.terms, setting, is_continued)
+        is_continued = False
+        for run in runs:
+            found.append(_Formula(row_of_terms(run, 0), False))
+            is_continued = run[-1] is line.terms[-1] and run[-1].kind & BINDING != 0
+    return [formula for formula in found if formula.places and formula.node.text]
 
 
-def _is_crossed(node: Node, rules: list[Shape]) -> bool:
+@cython.cfunc
+def _stand_in(formula: _Formula, style: Style, glyphs: list[Glyph], kept: list[Glyph | None]) -> None:
+    """Puts one glyph in place of a formula's glyphs and the spaces among them, while words are built."""
+    node = formula.node
+    first: cython.Py_ssize_t = formula.places[0]
+    at: cython.Py_ssize_t
+    for at in range(first, formula.places[-1]):
+        if glyphs[at].code == ord(" "):
+            kept[at] = None
+    for at in formula.places:
+        kept[at] = None
+    pen = Pen(style, 1, 0, glyphs[first].pen.mcid)
+    kept[first] = Glyph(ord("#"), node.x0, baseline(node), node.x1 - node.x0, pen)
+
+
+@cython.cfunc
+def _is_crossed(node: Node, rules: list[Shape]) -> cython.bint:
     """Whether a rule that could not be explained lies within the formula."""
     x0, x1, top, bottom = node.x0 - 1, node.x1 + 1, node.top - node.size / 4, node.bottom + node.size / 4
-    return any(x0 < rule.x0 and rule.x1 < x1 and top < rule.top and rule.bottom < bottom for rule in rules)
+    return (
+        len([rule for rule in rules if x0 < rule.x0 and rule.x1 < x1 and top < rule.top and rule.bottom < bottom]) > 0
+    )
 
 
-def _style(node: Node, glyphs: list[Glyph], is_display: bool) -> FormulaStyle:
-    looks = [glyph.pen.style for glyph in glyphs]
-    model = next((look for look in looks if role_of(look.font) is not Role.TEXT), looks[0])
-    style = (DisplayStyle if is_display else FormulaStyle)(model.font, node.size)
-    style.color, style.rendering_mode = model.color, model.rendering_mode
-    style.bold = not is_display and all(look.bold for look in looks)
+@cython.cfunc
+def _style(node: Node, glyphs: list[Glyph], is_display: cython.bint, latex: str | None) -> Style:
+    model = glyphs[0].pen.style
+    for glyph in glyphs:
+        if is_maths_font(glyph.pen.style.font):
+            model = glyph.pen.style
+            break
+    made = (DisplayStyle if is_display else FormulaStyle)(model.font, node.size)
+    made.latex = latex
+    style: Style = made
+    style.color, style.rendering_mode, style.bold = model.color, model.rendering_mode, not is_display
+    for glyph in glyphs:
+        style.bold &= glyph.pen.style.bold
     return style
 
 
+@cython.cfunc
 def _flat_text(glyphs: list[Glyph], em: float) -> str:
     """The characters as they are drawn, with a space at each gap and each step back."""
     atoms = atoms_of(glyphs, {})
     pieces = [atoms[0].text]
-    for last, atom in pairwise(atoms):
+    for at in range(1, len(atoms)):
+        last, atom = atoms[at - 1], atoms[at]
         is_apart = abs(atom.x0 - last.x1) > SPACE * em or (atom.axis != last.axis and atom.text[0].isdigit())
-        pieces.append(" " * is_apart + atom.text)
+        pieces.append(" " + atom.text if is_apart else atom.text)
     return "".join(pieces)

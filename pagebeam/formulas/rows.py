@@ -1,10 +1,33 @@
+# cython: infer_types=True
 """Nodes to lines, and a line to one node: its scripts are attached, and its LaTeX and text written."""
 
 import re
-from itertools import groupby, pairwise
-from operator import attrgetter, itemgetter
 
-from pagebeam.formulas.nodes import AXIS, SMALLER, Kind, Node, bracketed, combined
+import cython
+from cython.cimports.pagebeam.formulas.nodes import (
+    BAR,
+    BINDING,
+    CLOSING,
+    FUNCTION,
+    LARGE_OPERATOR,
+    NO_NODES,
+    OPENING,
+    OPERAND,
+    OPERATOR,
+    PUNCTUATION,
+    RELATION,
+    SMALLER,
+    WORD,
+    Node,
+    baseline,
+    bracketed,
+    centre,
+    combined,
+    from_left,
+    largest,
+    new_node,
+    text_of,
+)
 
 # In ems.
 ON_AXIS = 0.17
@@ -19,40 +42,34 @@ QUAD = 0.8
 FULL_SIZE = 0.93
 SMALLEST_TYPE = 7.5  # Points.
 MAX_DEPTH = 8  # Of scripts in scripts.
-_SPACED = (Kind.RELATION, Kind.OPERATOR)
-_BEFORE_SIGN = (*_SPACED, Kind.OPENING, Kind.PUNCTUATION, Kind.LARGE_OPERATOR)  # After these a minus is a sign.
-_ENDS_IN_COMMAND = re.compile(r"\\[a-zA-Z]+$")
+LONGEST_COMMAND = 24  # Letters.
 _ONE_TERM = re.compile(r"[^\W_]\W?|[\d.]+|[^\W\d_]{3,}")
-_NEEDS_SPACE = (Kind.FUNCTION, Kind.PUNCTUATION, Kind.LARGE_OPERATOR)
-_CLINGING = (Kind.CLOSING, Kind.PUNCTUATION)
-_LEFT, _ALPHABET = attrgetter("x0"), itemgetter(0)
-
-Term = tuple[Node, list[Node]]
-"""A node on the line, and the scripts that follow it."""
 
 
 def lines_of(nodes: list[Node]) -> list[list[Node]]:
     """Cuts nodes that are in drawing order wherever a new line begins."""
-    lines: list[list[Node]] = []
     main = base = nodes[0]  # The line's largest node, and the last that is level with it.
-    right = 0.0
+    line: list[Node] = []
+    lines, right = [line], main.x1
     for node in nodes:
-        em = main.size if main.size > node.size else node.size
+        em = max(main.size, node.size)
         is_level = abs(node.axis - main.axis) < SAME_LINE * em and node.x0 > base.x0 - em
-        if lines and (is_level or _is_script(node, base, main, right)):
-            lines[-1].append(node)
-            right = node.x1 if node.x1 > right else right
+        if not line or is_level or _is_script(node, base, main, right):
+            line.append(node)
+            right = max(right, node.x1)
             if node.size * SMALLER > main.size:
                 main = base = node
             elif is_level and (node.is_stretched or node.size > SMALLER * main.size):
                 base = node
         else:
-            lines.append([node])
+            line = [node]
+            lines.append(line)
             main, base, right = node, node, node.x1
     return lines
 
 
-def _is_script(node: Node, base: Node, main: Node, right: float) -> bool:
+@cython.cfunc
+def _is_script(node: Node, base: Node, main: Node, right: float) -> cython.bint:
     em = max(main.size, node.size)
     if node.x0 < base.x0 or node.x0 - right > SCRIPT_GAP * em:
         return False
@@ -63,168 +80,249 @@ def _is_script(node: Node, base: Node, main: Node, right: float) -> bool:
 
 
 def main_node(line: list[Node]) -> Node:
-    """The one that sets the line's size and axis."""
-    least = SMALLER * max([node.size for node in line])
-    first = next(node for node in line if node.size > least)
-    if first.is_stretched:  # An ordinary glyph tells them better.
-        level = (node for node in line if node.size > least and abs(node.axis - first.axis) < SAME_LINE * first.size)
-        return next((node for node in level if not node.is_stretched), first)
-    return first
-
-
-def terms_of(line: list[Node]) -> list[Term]:
-    """The line from left to right. Scripts before its first base get an empty one."""
-    line = sorted(line, key=_LEFT)
-    main = main_node(line)
-    em, axis, baseline = main.size, main.axis, main.baseline
-    terms: list[Term] = []
+    """The one that sets the line's size and axis. An ordinary glyph tells them better than a stretched one."""
+    least = SMALLER * largest(line).size
+    first: Node | None = None
     for node in line:
+        if node.size > least:
+            first = node if first is None else first
+            if not node.is_stretched and abs(node.axis - first.axis) < SAME_LINE * first.size:
+                return node
+    return line[0] if first is None else first
+
+
+def terms_of(line: list[Node]) -> list[Node]:
+    """The line from left to right. Scripts before its first base get an empty one."""
+    line = from_left(line)
+    main = main_node(line)
+    em = main.size
+    terms: list[Node] = []
+    base: Node | None = None
+    for node in line:
+        node.scripts = NO_NODES
+        shift = abs(baseline(node) - baseline(main))
         if node.is_stretched or main.is_stretched:
-            is_base = abs(node.axis - axis) < (SAME_LINE if node.size > SMALLER * em else ON_AXIS) * em
+            is_base = abs(node.axis - main.axis) < (SAME_LINE if node.size > SMALLER * em else ON_AXIS) * em
+        elif node.size > SMALLER * em:
+            is_base = shift < (ON_BASELINE if node.kind == OPERAND else ON_AXIS) * em
         else:
-            shift = abs(node.axis + AXIS * node.size - baseline)
-            if node.size > SMALLER * em:
-                is_base = shift < (ON_BASELINE if node.kind is Kind.OPERAND else ON_AXIS) * em
-            else:
-                is_base = shift < ON_BASELINE * em / 3 and not (terms and terms[-1][1])
+            is_base = shift < ON_BASELINE * em / 3 and (base is None or not base.scripts)
         if is_base:
-            terms.append((node, []))
-        elif terms:
-            terms[-1][1].append(node)
-        else:
-            terms.append((Node(Kind.OPERAND, "", (node.x0, main.top, node.x0, main.bottom), axis, em, []), [node]))
+            base = node
+            terms.append(base)
+            continue
+        if base is None:
+            base = new_node(OPERAND, "", main.axis, em)
+            base.x0, base.top, base.x1, base.bottom = node.x0, main.top, node.x0, main.bottom
+            terms.append(base)
+        if not base.scripts:
+            base.scripts = []
+        base.scripts.append(node)
     return terms
 
 
-def row_of(line: list[Node], depth: int = 0) -> Node:
+def row_of(line: list[Node], depth: cython.int) -> Node:
     """A line as one node. `depth` counts the scripts that it is in."""
-    if len(line) == 1:
-        only = line[0]
-        row = combined(line, only, _lettered(only.alphabet, only.latex), only.text)
-        row.is_compound = only.is_compound
-        return row
-    return row_of_terms(terms_of(line), depth)
+    if len(line) > 1:
+        return row_of_terms(terms_of(line), depth)
+    only = line[0]
+    row = combined(line, only, _lettered(only.alphabet, only.latex), only.text, OPERAND)
+    row.is_compound = only.is_compound
+    return row
 
 
-def row_of_terms(terms: list[Term], depth: int = 0) -> Node:
-    items = [_with_scripts(base, scripts, depth) if scripts else base for base, scripts in terms]
-    main = main_node([base for base, _ in terms])
-    row = combined(items, main, *_written(items, main.size, is_tight=depth > 0))
+def row_of_terms(terms: list[Node], depth: cython.int) -> Node:
+    items: list[Node] = [_with_scripts(term, depth) if term.scripts else term for term in terms]
+    row = combined(items, main_node(terms), "", "", OPERAND)
+    _write(row, depth > 0)
     if len(items) == 1:
         row.is_compound = items[0].is_compound
     else:
         row.is_compound = not _ONE_TERM.fullmatch(row.text)
-        if any(last.x1 - base.x0 > COLLISION * main.size for (last, _), (base, _) in pairwise(terms)):
-            row.is_doubtful = True
+        for at in range(1, len(terms)):
+            row.is_doubtful |= terms[at - 1].x1 - terms[at].x0 > COLLISION * row.size
     return row
 
 
 def scripted(base: Node, below: Node | None, above: Node | None) -> Node:
     """The base with a subscript or lower limit, and a superscript or upper limit."""
-    latex, text = _lettered(base.alphabet, base.latex) or "{}", bracketed(base)
-    if "^" in latex or "_" in latex or "'" in latex:
-        latex = latex if latex.startswith(r"\left") else f"{{{latex}}}"
-    if above and not above.text.strip("′"):
-        latex, text, primes, above = latex + "'" * len(above.text), text + above.text, [above], None
-    else:
-        primes = []
-    for sign, script in (("_", below), ("^", above)):
-        if script:
-            written = script.latex.replace("'", r"\prime ") if script.text.startswith("′") else script.latex
-            latex += f"{sign}{{{written}}}"
-            text += "°" if sign + script.text in ("^◦", "^∘") else sign + bracketed(script)
-    return combined([base, *primes, *filter(None, (below, above))], base, latex, text, base.kind)
+    latex: str = _lettered(base.alphabet, base.latex) or "{}"
+    text: str = bracketed(base)
+    if ("^" in latex or "_" in latex or "'" in latex) and not latex.startswith(r"\left"):
+        latex = f"{{{latex}}}"
+    parts: list[Node] = [base]
+    if above is not None and not above.text.strip("′"):
+        parts.append(above)
+        latex, text, above = latex + "'" * len(above.text), text + above.text, None
+    if below is not None:
+        parts.append(below)
+        latex, text = f"{latex}_{{{_as_script(below)}}}", f"{text}_{bracketed(below)}"
+    if above is not None:
+        parts.append(above)
+        latex = f"{latex}^{{{_as_script(above)}}}"
+        text = text + "°" if above.text in ("◦", "∘") else f"{text}^{bracketed(above)}"
+    return combined(parts, base, latex, text, base.kind)
 
 
-def _with_scripts(base: Node, scripts: list[Node], depth: int) -> Node:
+@cython.cfunc
+def _as_script(script: Node) -> str:
+    return script.latex.replace("'", r"\prime ") if script.text.startswith("′") else script.latex
+
+
+@cython.cfunc
+def _with_scripts(base: Node, depth: cython.int) -> Node:
     """The largest scripts are above or below by their own height. Smaller ones belong to one of those."""
     if depth > MAX_DEPTH:
-        node = combined([base, *scripts], base, "", "")
+        node = combined([base, *base.scripts], base, "", "", OPERAND)
         node.is_doubtful = True
         return node
-    least = SMALLER * max([script.size for script in scripts])
-    sides: tuple[list[Node], list[Node]] = [], []
-    leaders: dict[bool, Node] = {}
-    for script in scripts:
+    least = SMALLER * largest(base.scripts).size
+    lower: list[Node] = []
+    upper: list[Node] = []
+    low: Node | None = None  # The latest of the largest scripts, on each side.
+    high: Node | None = None
+    for script in base.scripts:
         is_above = script.axis < base.axis
         if script.size > least:
-            leaders[is_above] = script
-        elif before := [side for side, leader in leaders.items() if leader.centre < script.x0]:
-            is_above = min(before, key=lambda side: abs(leaders[side].axis - script.axis))
-        sides[is_above].append(script)
-    below, above = (row_of(side, depth + 1) if side else None for side in sides)
+            low, high = (low, script) if is_above else (script, high)
+        elif (to_low := _offset(script, low)) != (to_high := _offset(script, high)):
+            is_above = to_high < to_low
+        (upper if is_above else lower).append(script)
+    below = row_of(lower, depth + 1) if lower else None
+    above = row_of(upper, depth + 1) if upper else None
     node = scripted(base, below, above)
     em = base.size
-    # A script is smaller than its base, or both are as small as type gets. It starts where the base ends.
+    # A script is smaller than its base, or both are as small as type gets.
     is_large = least > SMALLER * FULL_SIZE * em and em > SMALLEST_TYPE and not (depth or base.is_stretched)
-    is_astray = any(side and not base.centre - ON_AXIS * em < side.x0 < base.x1 + QUAD * em for side in (below, above))
-    is_prescript = not base.text and (depth > 0 or not all(script.text.isdigit() for script in scripts))
-    node.is_doubtful |= is_large or is_astray or is_prescript
+    is_prescript = not base.text and (depth > 0 or not text_of(base.scripts).isdigit())
+    node.is_doubtful |= is_large or is_prescript or _is_astray(below, base) or _is_astray(above, base)
     return node
 
 
+@cython.cfunc
+def _offset(script: Node, leader: Node | None) -> float:
+    """From a larger script's axis. Infinite unless it follows that one."""
+    return abs(leader.axis - script.axis) if leader is not None and centre(leader) < script.x0 else float("inf")
+
+
+@cython.cfunc
+def _is_astray(script: Node | None, base: Node) -> cython.bint:
+    """A script starts where its base ends."""
+    return script is not None and not centre(base) - ON_AXIS * base.size < script.x0 < base.x1 + QUAD * base.size
+
+
+@cython.cfunc
 def _lettered(alphabet: str, latex: str) -> str:
     return f"{alphabet}{{{latex}}}" if alphabet else latex
 
 
-def _written(items: list[Node], em: float, is_tight: bool) -> tuple[str, str]:
-    """The LaTeX and the text of items that stand side by side. Scripts are set tight."""
-    pieces: list[tuple[str, str]] = []  # Each with its alphabet.
-    text, last, is_last_spaced = "", None, False
-    for item in items:
-        latex, is_spaced = item.latex, item.kind is Kind.RELATION and not is_tight
-        if last is not None:
-            gap = (item.x0 - last.x1) / em
-            if item.kind is Kind.BAR and gap > SPACE and latex == r"\vert" and _is_spaced_after(items, item):
-                latex, is_spaced = r"\mid", True
-            is_spaced |= item.kind is Kind.RELATION or (item.text == ":" and gap > SPACE)
-            is_spaced |= item.kind is Kind.OPERATOR and last.kind not in _BEFORE_SIGN
+@cython.final
+@cython.no_gc
+@cython.cclass
+class _Latex:
+    """Joins pieces of LaTeX, with one command round each run of them that has the same alphabet."""
+
+    done: str
+    run: str
+    alphabet: str
+
+    def __init__(self) -> None:
+        self.done = self.run = self.alphabet = ""
+
+    @cython.cfunc
+    def add(self, alphabet: str, piece: str) -> None:
+        if alphabet != self.alphabet:
+            self.done, self.run, self.alphabet = self.whole(), "", alphabet
+        self.run = _joined(self.run, piece)
+
+    @cython.cfunc
+    def whole(self) -> str:
+        return _joined(self.done, _lettered(self.alphabet, self.run))
+
+
+@cython.cfunc
+def _joined(latex: str, piece: str) -> str:
+    """With a space if a letter would otherwise lengthen a command's name."""
+    if piece and piece[0].isalnum():
+        for at in range(len(latex) - 1, max(-1, len(latex) - LONGEST_COMMAND), -1):
+            if latex[at] == "\\" and at < len(latex) - 1:
+                return f"{latex} {piece}"
+            if not ord("a") <= ord(latex[at]) | 0x20 <= ord("z"):
+                break
+    return latex + piece
+
+
+@cython.cfunc
+def _write(row: Node, is_tight: cython.bint) -> None:
+    """Gives a row the LaTeX and the text of its parts, which stand side by side. Scripts are set tight."""
+    items, latex = row.parts, _Latex()
+    text: str = ""
+    is_last_spaced: cython.bint = False
+    for at in range(len(items)):
+        item, piece = items[at], items[at].latex
+        is_spaced: cython.bint = item.kind == RELATION and not is_tight
+        if at:
+            last = items[at - 1]
+            gap = (item.x0 - last.x1) / row.size
+            if item.kind == BAR and gap > SPACE and piece == r"\vert" and _is_spaced_after(items, at):
+                piece, is_spaced = r"\mid", True
+            is_spaced |= item.text == ":" and gap > SPACE
+            # After these a minus is a sign.
+            is_spaced |= item.kind == OPERATOR and not last.kind & (BINDING | OPENING | PUNCTUATION | LARGE_OPERATOR)
             is_spaced &= not is_tight
-            has_word = _is_word(item) or _is_word(last)
             if gap > QUAD:
-                pieces.append(("", r" \quad "))
-            elif last.text + item.text == ":=":
-                is_last_spaced = False
-            elif is_spaced or is_last_spaced or (last.text == "," and gap > ON_BASELINE):
-                pieces.append(("", " "))
-            elif gap > SPACE and (has_word or last.text[-1:].isdigit()):
-                pieces.append((item.alphabet if item.alphabet == last.alphabet else "", "\\ "))
-            elif last.text.endswith("]") and item.text.startswith("("):  # Or Markdown would see a link.
-                pieces.append(("", " "))
-            is_apart = gap > SPACE or is_spaced or is_last_spaced or last.is_compound or item.is_compound
-            is_apart |= gap > ON_BASELINE and (has_word or last.kind in _NEEDS_SPACE or item.kind is Kind.FUNCTION)
-            is_apart |= ("^" in last.text or "_" in last.text) and item.text[:1].isalnum()
-            if is_apart and last.text + item.text != ":=" and last.kind is not Kind.OPENING:
-                text += "" if item.kind in _CLINGING and gap < SPACE else " "
-        pieces.append((item.alphabet, latex))
-        is_factor = item.is_compound and len(items) > 1 and _has_factor_beside(items, item)
-        text += bracketed(item) if is_factor else item.text
-        last, is_last_spaced = item, is_spaced
-    runs = [_lettered(alphabet, _joined([latex for _, latex in run])) for alphabet, run in groupby(pieces, _ALPHABET)]
-    return _joined(runs), text
+                latex.add("", r" \quad ")
+            if last.text != ":" or item.text != "=":
+                is_set_off = is_spaced or is_last_spaced
+                if gap <= QUAD:
+                    _add_space(latex, last, item, gap, is_set_off)
+                if _is_apart(last, item, gap, is_set_off):
+                    text += " "
+        latex.add(item.alphabet, piece)
+        text += bracketed(item) if item.is_compound and _has_factor_beside(items, at) else item.text
+        is_last_spaced = is_spaced
+    row.latex, row.text = latex.whole(), text
 
 
-def _is_spaced_after(items: list[Node], bar: Node) -> bool:
-    following = items[items.index(bar) + 1 :][:1]
-    return any(node.x0 - bar.x1 > SPACE * bar.size and node.kind not in _SPACED for node in following)
+@cython.cfunc
+def _add_space(latex: _Latex, last: Node, item: Node, gap: float, is_set_off: cython.bint) -> None:
+    if is_set_off or (last.text == "," and gap > ON_BASELINE):
+        latex.add("", " ")
+    elif gap > SPACE and (_is_word(item) or _is_word(last) or last.text[-1:].isdigit()):
+        latex.add(item.alphabet if item.alphabet == last.alphabet else "", "\\ ")
+    elif last.text.endswith("]") and item.text.startswith("("):  # Or Markdown would see a link.
+        latex.add("", " ")
 
 
-def _has_factor_beside(items: list[Node], fraction: Node) -> bool:
+@cython.cfunc
+def _is_apart(last: Node, item: Node, gap: float, is_set_off: cython.bint) -> cython.bint:
+    """Whether the plain text has a space between them."""
+    if last.kind == OPENING or (item.kind & (CLOSING | PUNCTUATION) and gap < SPACE):
+        return False
+    if gap > SPACE or is_set_off or last.is_compound or item.is_compound:
+        return True
+    wants_space = last.kind & (FUNCTION | PUNCTUATION | LARGE_OPERATOR) or item.kind == FUNCTION
+    if gap > ON_BASELINE and (wants_space or _is_word(item) or _is_word(last)):
+        return True
+    return len(last.text) > 1 and ("^" in last.text or "_" in last.text) and item.text[:1].isalnum()
+
+
+@cython.cfunc
+def _is_spaced_after(items: list[Node], at: cython.Py_ssize_t) -> cython.bint:
+    if at + 1 == len(items):
+        return False
+    bar, following = items[at], items[at + 1]
+    return following.x0 - bar.x1 > SPACE * bar.size and not following.kind & BINDING
+
+
+@cython.cfunc
+def _has_factor_beside(items: list[Node], at: cython.Py_ssize_t) -> cython.bint:
     """Whether a fraction needs brackets, lest what touches it be read as part of it."""
-    at = items.index(fraction)
-    before = at > 0 and items[at - 1].kind is Kind.OPERAND and items[at - 1].text[-1:] in "0123456789/"
-    return before or (at + 1 < len(items) and items[at + 1].kind not in (*_SPACED, *_CLINGING))
+    if at > 0 and items[at - 1].kind == OPERAND and items[at - 1].text[-1:] in "0123456789/":
+        return True
+    return at + 1 < len(items) and not items[at + 1].kind & (BINDING | CLOSING | PUNCTUATION)
 
 
-def _is_word(node: Node) -> bool:
-    return node.kind is Kind.WORD and node.alphabet in (r"\mathrm", r"\text")
-
-
-def _joined(pieces: list[str]) -> str:
-    """With a space wherever a letter would otherwise lengthen a command's name."""
-    latex = last = ""
-    for piece in pieces:
-        if piece:
-            latex += " " + piece if piece[0].isalnum() and "\\" in last and _ENDS_IN_COMMAND.search(last) else piece
-            last = piece
-    return latex
+@cython.cfunc
+def _is_word(node: Node) -> cython.bint:
+    return node.kind == WORD and node.alphabet in (r"\mathrm", r"\text")

@@ -1,5 +1,7 @@
 """The characters that a formula may hold, and their LaTeX. No other character is ever written into it."""
 
+import unicodedata
+
 
 def _commands(pairs: str) -> dict[str, str]:
     """From pairs such as `≤leq`."""
@@ -48,18 +50,11 @@ ONLY_IN_SCRIPTS = {"-": r"\text{-}", "–": "-", "•": r"\bullet", "?": "?"}
 
 ACCENTS = _commands(
     """ˆhat ^hat \u0302hat ˜tilde ~tilde \u0303tilde ¯bar ˉbar \u0304bar \u0305bar ˙dot \u0307dot ¨ddot \u0308ddot
-    \u20d7vec ˇcheck \u030ccheck ˘breve \u0306breve ´acute \u0301acute `grave \u0300grave ˚mathring"""
+    \u20d7vec ˇcheck \u030ccheck ˘breve \u0306breve ´acute \u0301acute `grave \u0300grave ˚mathring
+    \u030amathring"""
 )
-COMBINING = dict(  # How plain text shows each accent.
-    zip(
-        [
-            rf"\{name}"
-            for name in ["hat", "tilde", "bar", "dot", "ddot", "vec", "check", "breve", "acute", "grave", "mathring"]
-        ],
-        "\u0302\u0303\u0304\u0307\u0308\u20d7\u030c\u0306\u0301\u0300\u030a",
-        strict=True,
-    )
-)
+# How plain text shows each accent.
+COMBINING = {command: sign for sign, command in ACCENTS.items() if unicodedata.combining(sign) and sign != "\u0305"}
 NEGATION = "\u0338"
 # Signs that TeX draws as two glyphs, one overlapping the other.
 OVERLAID = {
@@ -92,30 +87,9 @@ PIECES = {
 }
 WITH_LIMITS = frozenset(["lim", "liminf", "limsup", "max", "min", "sup", "inf", "det", "gcd", "Pr", "argmax", "argmin"])
 NAMED = {"mod": r"\operatorname{mod}", "argmax": r"\operatorname*{arg\,max}", "argmin": r"\operatorname*{arg\,min}"}
-FUNCTIONS = WITH_LIMITS | frozenset(
-    [
-        "sin",
-        "cos",
-        "tan",
-        "cot",
-        "sec",
-        "csc",
-        "sinh",
-        "cosh",
-        "tanh",
-        "coth",
-        "arcsin",
-        "arccos",
-        "arctan",
-        "exp",
-        "log",
-        "ln",
-        "lg",
-        "arg",
-        "deg",
-        "dim",
-        "hom",
-        "ker",
-        "mod",
-    ]
-)
+_FUNCTIONS = "sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan exp log ln lg arg deg dim hom ker mod"
+FUNCTIONS = WITH_LIMITS | frozenset(_FUNCTIONS.split())
+# Of prose, though in italics they could be products of variables.
+_SHORT_WORDS = """a an as at be by do if in is it no of on or so to up we al et cf eg ie vs all and any are but can for
+    has its let not one per see set the two via was de du en la le un el es der die das ist und les des est que"""
+SHORT_WORDS = frozenset(_SHORT_WORDS.split())
