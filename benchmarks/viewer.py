@@ -15,13 +15,13 @@ def row(work, page, *arguments):
     spent = cost(PAGEBEAM, *arguments, "-o", page, "--quiet", total_memory=True)
     size = page.stat().st_size / 1000
     print(
-        f"| {work} | {spent.wall:.1f} s | {spent.cpu:.1f} s | {spent.largest_mb:.0f} MB | {size:,.0f} kB |", flush=True
+        f"| {work} | {spent.cpu:.1f} s | {spent.largest_mb:.0f} MB | {size:,.0f} kB |", flush=True
     )
 
 
 def main(work):
     page, lake, long = work / "page.html", work / "lake", CORPUS / "long/fullrefman.pdf"
-    print("| Work | Time | CPU | Largest process | File |\n|---|---|---|---|---|")
+    print("| Work | CPU | Largest process | File |\n|---|---|---|---|")
     row("`inspect`, 5 pages of a 2,415-page file", page, "inspect", long, "--pages=47-51")
     row("`inspect`, its first 200", page, "inspect", long)
 

@@ -112,6 +112,7 @@ const KEYS = {
   p: () => showPage(current - 1),
   g: () => pageField.select(),
   b: () => document.getElementById("show-boxes").click(),
+  s: () => document.getElementById("show-scores").click(),
   z: () => zoom.click(),
 };
 

@@ -120,7 +120,7 @@ def test_the_controls_and_the_status_stay_in_view(tab, width):
     tab.keyboard.press("n")
     for control in tab.locator(".top .chip, .top input, #page-2 .pane-top button").all():
         expect(control).to_be_in_viewport(ratio=1)
-    assert tab.locator(".top .chip, .top input").count() == 5
+    assert tab.locator(".top .chip, .top input").count() == 6
     assert tab.evaluate("document.documentElement.scrollWidth") == width
 
 

@@ -34,8 +34,12 @@ def lit(tab):
 
 
 def test_a_heading_shows_the_scores_that_made_it_one(visit, article):
-    scores = visit(article).locator("#page-1 .block.heading .scores").first.text_content()
-    assert float(re.match(r"heading (\S+)", scores)[1]) > 0
+    tab = visit(article)
+    scores = tab.locator("#page-1 .block.heading .scores").first
+    expect(scores).to_be_hidden()
+    tab.keyboard.press("s")
+    expect(scores).to_be_visible()
+    assert float(re.match(r"heading (\S+)", scores.text_content())[1]) > 0
 
 
 def test_blocks_are_numbered_in_reading_order_and_coloured_by_kind(visit, article, samples):
