@@ -116,14 +116,13 @@ class Hyphens:
         spellings, stem, ending = self._spellings, cut.stem, cut.ending
         if cut.tail[0].isupper() and not cut.head.isupper():  # "Franco-German", unless there is a "JavaScript" too.
             return not spellings.has_as_printed(cut.head + cut.tail)
-        words = spellings.words()
-        if (own := words[f"{stem}-{ending}"]) != (closed := words[stem + ending]):
+        if (own := spellings.count(f"{stem}-{ending}")) != (closed := spellings.count(stem + ending)):
             return own > closed
         expected = self._prose_chars / _CHARS_PER_HYPHEN
         log_odds += min(max(log((expected + 1) / (self._sure_breaks + 1)), 0), _NEVER_HYPHENATES)
-        if min(len(stem), len(ending)) > 2:
-            log_odds += _SEEN_IN_COMPOUND * ((f"{stem}-" in words) + (f"-{ending}" in words))
-            log_odds += _SEEN_APART * (stem in words and ending in words)
+        if min(len(stem), len(ending)) > 2 and -2 * _SEEN_IN_COMPOUND - _SEEN_APART < log_odds <= 0:
+            log_odds += _SEEN_IN_COMPOUND * (spellings.count(f"{stem}-", 1) + spellings.count(f"-{ending}", 1))
+            log_odds += _SEEN_APART * (spellings.count(stem, 1) and spellings.count(ending, 1))
         return log_odds > 0
 
 
