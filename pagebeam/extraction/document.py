@@ -66,12 +66,12 @@ class Document(DocumentAccessors, Struct, frozen=True, dict=True):
     def ocr_pages(self) -> int:
         return sum(batch.ocr_pages for batch in self.batches)
 
-    def unread(self, range_pages: int = RANGE_PAGES) -> list[PageRange]:
+    def unread(self) -> list[PageRange]:
         """What is left to read of a document that has just been opened."""
         if self.batches:
             return [pages for batch in self.batches for pages in batch.awaiting_ocr()]
         chosen = PageRange(self.source, select_pages(self.options.pages, self.total_pages), self.engine)
-        return chosen.split(self.options.window_pages or range_pages)
+        return chosen.split(self.options.window_pages or RANGE_PAGES)
 
     def frames(self, options: Options | None = None) -> Iterator[Frame]:
         """The header, the pages in order, and the footer. `options` may hold other storage options for the spool."""

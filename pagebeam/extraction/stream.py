@@ -18,7 +18,7 @@ from pagebeam.records.frames import Footer, Frame
 from pagebeam.records.options import Options
 from pagebeam.sources.source import Source
 
-STREAM_RANGE_PAGES = 8  # As far as assembly looks ahead.
+FIRST_RANGE_PAGES = 8  # As far as assembly looks ahead.
 RANGES_PER_WORKER = 2  # One being read and one waiting: the reorder buffer holds no more.
 CANCEL_SECONDS = 2.0  # A thread sees a cancellation within a twentieth of this, unless it waits for a child.
 
@@ -29,7 +29,7 @@ def stream(source: Source, options: Options) -> Generator[Frame, None, None]:
     finished = False
     try:
         document = reader.extractor.open(source)
-        for frame in frames_of(document, reader.in_order(document.unread(STREAM_RANGE_PAGES))):
+        for frame in frames_of(document, reader.in_order(_ranges(document))):
             finished = isinstance(frame, Footer)
             yield frame
     finally:
@@ -42,11 +42,19 @@ def whole_document(source: Source, options: Options) -> Document:
     reader = _ReadAhead(Extractor(options))
     try:
         [document] = reader.extractor.start([source])
-        later = {id(batch): batch for _, batch in reader.in_order(document.unread(STREAM_RANGE_PAGES))}
+        later = {id(batch): batch for _, batch in reader.in_order(_ranges(document))}
     except BaseException:
         reader.abandon()
         raise
     return replace(document, batches=[*document.batches, *later.values()])
+
+
+def _ranges(document: Document) -> list[PageRange]:
+    """The first ranges are short, so that the first pages come soon and a short document keeps several cores busy."""
+    ranges = document.unread()
+    if document.batches or document.options.window_pages or not ranges:
+        return ranges
+    return ranges[0].split(FIRST_RANGE_PAGES) + ranges[1:]
 
 
 class _ReadAhead:

@@ -59,7 +59,7 @@ class TextHash:
         texts = [block.text for block in page.blocks if block.kind not in _NOT_BODY]
         folded = [text if text.isascii() else unicodedata.normalize("NFKC", text).casefold() for text in texts]
         if words := b" ".join(map(str.encode, folded)).translate(_FOLD_ASCII).strip():
-            self._digest.update(_SPACES.sub(b" ", words) + b" ")
+            self._digest.update((_SPACES.sub(b" ", words) if b"  " in words else words) + b" ")
             self._has_text = True
 
     def result(self) -> str | None:

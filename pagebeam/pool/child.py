@@ -32,8 +32,9 @@ ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     # PDFium frees thousands of small blocks after each page and wants them back for the next, so glibc keeps them.
     # Only the smallest, since calloc never takes one back, and so the store of each size would grow until it is full.
+    # Huge pages for the heap save a fortieth of the CPU, in page faults and address translation.
     "GLIBC_TUNABLES": (
-        "glibc.malloc.tcache_count=30000:glibc.malloc.tcache_max=128"
+        "glibc.malloc.tcache_count=30000:glibc.malloc.tcache_max=128:glibc.malloc.hugetlb=1"
         ":glibc.malloc.trim_threshold=0x2000000:glibc.malloc.mmap_threshold=0x800000"
     ),
 }

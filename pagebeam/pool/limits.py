@@ -8,8 +8,7 @@ import math
 import mmap
 import struct
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 NO_PAGE = -1
@@ -42,16 +41,22 @@ def attach(memory: mmap.mmap) -> None:
     WorkerStatus().write(memory)
 
 
-@contextmanager
-def limited(seconds: float, memory_mb: int, page_index: int = NO_PAGE, *, ocr: bool = False) -> Iterator[None]:
-    """Have this process killed if the block takes longer, or the process grows larger. An outer clock stops."""
-    outer = WorkerStatus.read(_memory)
-    left = outer.deadline - time.monotonic()
-    WorkerStatus(time.monotonic() + seconds, memory_mb, page_index, ocr).write(_memory)
-    try:
-        yield
-    finally:
-        outer._replace(deadline=time.monotonic() + left).write(_memory)
+class limited:
+    """Has this process killed if the block takes longer, or the process grows larger. An outer clock stops.
+
+    It is entered several times for each page, so it is a class, which costs a third of a generator.
+    """
+
+    def __init__(self, seconds: float, memory_mb: int, page_index: int = NO_PAGE, *, ocr: bool = False) -> None:
+        self._seconds, self._limits = seconds, (memory_mb, page_index, ocr)
+
+    def __enter__(self) -> None:
+        now, (deadline, *self._outer_limits) = time.monotonic(), _LAYOUT.unpack_from(_memory)
+        self._outer_seconds = deadline - now
+        _memory[:] = _LAYOUT.pack(now + self._seconds, *self._limits)
+
+    def __exit__(self, *_: object) -> None:
+        _memory[:] = _LAYOUT.pack(time.monotonic() + self._outer_seconds, *self._outer_limits)
 
 
 def paused() -> AbstractContextManager[None]:

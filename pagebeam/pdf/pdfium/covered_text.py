@@ -143,5 +143,5 @@ def _unseen(
     return [
         glyph
         for glyph, text, box in group
-        if (len(set(shown.levels(box))) == 1 if text in candidates.unpainted else shown.crop(box) == bare.crop(box))
+        if (len(set(shown.levels(box))) == 1 if text in candidates.unpainted else shown.is_same(bare, box))
     ]

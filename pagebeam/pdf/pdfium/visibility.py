@@ -80,7 +80,7 @@ def _without_effect(page: raw.FPDF_PAGE, content: PageContent, texts: _Texts) ->
     set_active(texts, False)
     bare = RegionBitmap(page, content, texts.values(), OPAQUE_WHITE)
     set_active(texts, True)
-    return [text for text, box in texts.items() if drawn.crop(box) == bare.crop(box)]
+    return [text for text, box in texts.items() if drawn.is_same(bare, box)]
 
 
 def _in_hidden_layers(page: raw.FPDF_PAGE, content: PageContent, layers: Iterable[_Texts]) -> list[int]:
