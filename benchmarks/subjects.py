@@ -6,6 +6,7 @@ In mode `cold` it only reads them, and the caller times the process.
 
 import os
 import sys
+import warnings
 from pathlib import Path
 
 PPOCR = {"ocr_engine": "ppocr", "ocr_models": Path(__file__).parents[1] / ".venv/models"}  # From `make models`.
@@ -55,11 +56,19 @@ def pagebeam_as(kind, ocr, **options):
     return read
 
 
+def pagebeam_read(pdf):
+    import pagebeam
+
+    with warnings.catch_warnings(action="ignore", category=pagebeam.PartialDocumentWarning):
+        return pagebeam.read(pdf, ocr="never").markdown
+
+
+STREAMED = ("ndjson", "markdown", "text", "chunks", "csv")
 PEERS = {"LiteParse": liteparse, "pdf-inspector": pdf_inspector}
 SUBJECTS = PEERS | {
     "floor": pdfium_floor,
-    "ndjson": pagebeam_as("ndjson", "never"),
-    "markdown": pagebeam_as("markdown", "never"),
+    **{kind: pagebeam_as(kind, "never") for kind in STREAMED},
+    "read": pagebeam_read,
     "auto": pagebeam_as("ndjson", "auto"),
     "ppocr": pagebeam_as("ndjson", "auto", **PPOCR),
     "LiteParse with OCR": liteparse_ocr,

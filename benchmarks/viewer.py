@@ -14,9 +14,7 @@ SHARD_DOCUMENTS = 10_000
 def row(work, page, *arguments):
     spent = cost(PAGEBEAM, *arguments, "-o", page, "--quiet", total_memory=True)
     size = page.stat().st_size / 1000
-    print(
-        f"| {work} | {spent.cpu:.1f} s | {spent.largest_mb:.0f} MB | {size:,.0f} kB |", flush=True
-    )
+    print(f"| {work} | {spent.cpu:.1f} s | {spent.largest_mb:.0f} MB | {size:,.0f} kB |", flush=True)
 
 
 def main(work):
