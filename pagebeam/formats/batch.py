@@ -1,7 +1,7 @@
 """Writes a batch of documents in several formats, reading each document's frames once."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import ExitStack, closing
 from typing import Any
 
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from pagebeam.formats.encoders import DocumentContext
 from pagebeam.formats.files import OutputFile, storable_path
-from pagebeam.formats.registry import FORMATS, Dataset, Format
+from pagebeam.formats.registry import Dataset, Format, datasets_of
 from pagebeam.records.document import ExtractionQuality, Quality
 from pagebeam.records.frames import Footer, Frame, Page
 from pagebeam.records.options import Options
@@ -34,9 +34,11 @@ class BatchWriter(ExitStack):
     The files are whole when the `with` block ends. None is empty, and a failed write raises.
     """
 
-    def __init__(self, formats: Iterable[Format], folder: str, stem: str, options: Options) -> None:
+    def __init__(self, formats: Collection[Format], folder: str, stem: str, options: Options) -> None:
         super().__init__()
-        self._datasets = [dataset for name in formats for dataset in FORMATS[name]]
+        self._twins: dict[object, list[Dataset]] = {}  # Datasets with one encoder are encoded once.
+        for dataset in datasets_of(formats):
+            self._twins.setdefault(dataset.encoder, []).append(dataset)
         self._folder = folder.rstrip("/")
         self._stem = stem
         self._options = options
@@ -48,7 +50,7 @@ class BatchWriter(ExitStack):
         context = DocumentContext(source.uri, self._options, source.columns, source)
         with ExitStack() as own_files:
             outlets = [
-                (dataset.encoder(context), *self._file(dataset, source, own_files)) for dataset in self._datasets
+                (twins[0].encoder(context), *self._file(twins, source, own_files)) for twins in self._twins.values()
             ]
             for frame in frames:
                 if isinstance(frame, Page):
@@ -57,23 +59,28 @@ class BatchWriter(ExitStack):
                         tables.add(table)
                 elif isinstance(frame, Footer):
                     quality, language = frame.extraction_quality, frame.language
-                for encode, name, write in outlets:
+                for encode, names, write in outlets:
                     if content := encode(frame):
                         write(content)
-                        files.add(name)
+                        files.update(names)
         return Written(quality, language, dict(page_types), tables, sorted(files))
 
-    def _file(self, dataset: Dataset, source: Source, own_files: ExitStack) -> tuple[str, Callable[[Any], None]]:
-        """The name of the dataset's file for this source, and the function that writes to it."""
-        name = f"{dataset.folder}/{storable_path(source.path) if dataset.per_document else self._stem}.{dataset.suffix}"
-        if name in self._shared:
-            return name, self._shared[name]
-        file: Any = OutputFile(f"{self._folder}/{name}", self._options)
+    def _file(
+        self, twins: list[Dataset], source: Source, own_files: ExitStack
+    ) -> tuple[list[str], Callable[[Any], None]]:
+        """The name of each dataset's file for this source, and the function that writes to them all."""
+        dataset = twins[0]
+        stem = storable_path(source.path) if dataset.per_document else self._stem
+        names = [f"{twin.folder}/{stem}.{twin.suffix}" for twin in twins]
+        if dataset.folder in self._shared:
+            return names, self._shared[dataset.folder]
+        uri, *copies = (f"{self._folder}/{name}" for name in names)
+        file: Any = OutputFile(uri, self._options, copies)
         if dataset.row:
             from pagebeam.formats.parquet import ParquetFile  # pyarrow takes as long to import as 50 pages to read.
 
             file = ParquetFile(file, dataset.row)
         (own_files if dataset.per_document else self).enter_context(closing(file))
         if not dataset.per_document:
-            self._shared[name] = file.write
-        return name, file.write
+            self._shared[dataset.folder] = file.write
+        return names, file.write

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from hashlib import blake2b
 from typing import IO
 
@@ -37,11 +38,15 @@ def _clipped(name: str, size: int) -> str:
 
 
 class OutputFile:
-    """A file that is created by its first byte, so that none is ever empty. A failed write or close raises."""
+    """A file that is created by its first byte, so that none is ever empty. A failed write or close raises.
 
-    def __init__(self, uri: str, options: Options) -> None:
+    Each of its `copies` gets the same bytes.
+    """
+
+    def __init__(self, uri: str, options: Options, copies: Iterable[str] = ()) -> None:
         self.closed = False
         self._uri = uri
+        self._copies = [OutputFile(copy, options) for copy in copies]
         self._options = options
         self._file: IO[bytes] | None = None
 
@@ -52,8 +57,12 @@ class OutputFile:
             fs, path = filesystem(self._uri, self._options)
             self._file = fs.open(path, "wb")
         self._file.write(data)
+        for copy in self._copies:
+            copy.write(data)
 
     def close(self) -> None:
         self.closed = True
         if self._file is not None:
             self._file.close()
+        for copy in self._copies:
+            copy.close()

@@ -1,6 +1,6 @@
 """The output formats. A new format is one more entry in FORMATS."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -43,7 +43,24 @@ FORMATS: dict[str, Sequence[Dataset]] = {
     "chunks": [Dataset("chunks", "parquet", encoders.chunk_rows, Chunk)],
     "figures": [Dataset("figures", "parquet", encoders.figure_rows, FigureRow)],
 }
-DATASETS = {dataset.folder: dataset for datasets in FORMATS.values() for dataset in datasets}
+DELTA = "delta"
+# Each Parquet table has a twin in Delta Lake, whose files hold the same bytes.
+_IN_DELTA = {
+    name: [
+        dataset._replace(folder=f"{DELTA}/{dataset.folder.rpartition('/')[2]}") for dataset in datasets if dataset.row
+    ]
+    for name, datasets in FORMATS.items()
+}
+FORMATS[DELTA] = _IN_DELTA.pop("parquet")
+
+
+def datasets_of(formats: Collection[str]) -> list[Dataset]:
+    """What these formats write. With `delta` among them, that includes the twins of the others' tables."""
+    twins = [dataset for name in formats for dataset in _IN_DELTA.get(name, ())] if DELTA in formats else []
+    return [*(dataset for name in formats for dataset in FORMATS[name]), *twins]
+
+
+DATASETS = {dataset.folder: dataset for dataset in datasets_of(FORMATS)}
 # What `extract` can write: the formats that have one dataset, and the tables, which an output has in `cells` instead.
 STREAMED = {name: datasets[0] for name, datasets in FORMATS.items() if len(datasets) == 1}
 del STREAMED["figures"]  # Frames alone do not lead back to the PDF, which the images are drawn from.

@@ -10,6 +10,7 @@ A run goes through these modules in order:
     version_checks  asks remote hosts whether known documents have changed
     writing         takes the `decisions` on each extracted document, and has `shards` stage the files as patches
     commits         makes those patches the next commit, and moves them into place
+    delta           makes that commit one transaction in each Delta table, if the output has those
 
 `ledger` reads an output, `compaction` merges its small shards, and every access goes through a `store`.
 """

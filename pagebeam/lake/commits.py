@@ -15,7 +15,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pagebeam.lake import ledger
+from pagebeam.formats.registry import DELTA
+from pagebeam.lake import delta, ledger
 from pagebeam.lake.ledger import Commit, Moves
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.runs import Run, Tally
@@ -34,7 +35,9 @@ def locked(output: str, options: LakeOptions) -> Iterator[Transaction]:
     """Lock the output if it can be locked, deal with what an interrupted run left, and begin a run after that."""
     with open_store(output, options).locked() as exclusive:
         transaction = Transaction.begin(output, options)
-        if transaction.store.sizes(STAGING):
+        if DELTA in transaction.head.formats or transaction.store.sizes(
+            STAGING
+        ):  # A table's log may have been deleted.
             publish(transaction)
         if exclusive and transaction.store.sizes(STAGING):
             # A user's own pipeline takes no lock. An empty commit makes sure that the leftovers are not its work.
@@ -65,7 +68,10 @@ def new_patch(transaction: Transaction, shard_id: str | None = None) -> Iterator
     name = f"{transaction.staging}/{unique()}"
     with transaction.store.writing_to(name) as folder:
         yield (patch := Patch(name, f"{transaction.number:06}-{shard_id or unique()}", folder))
-        moves = Moves(files_under(folder), patch.remove)
+        moves = Moves(files_under(folder), list(filterfalse(delta.is_data_file, patch.remove)))
+        if DELTA in transaction.options.formats:
+            in_tables = Moves(*(list(filter(delta.is_data_file, names)) for names in (moves.add, patch.remove)))
+            patch.path(ledger.DELTA_MOVES).write_bytes(msgspec.json.encode(in_tables))
         patch.path(ledger.MOVES).write_bytes(msgspec.json.encode(moves))
 
 
@@ -119,7 +125,8 @@ def apply(patch: str, transaction: Transaction) -> None:
 
 
 def sweep(transaction: Transaction) -> None:
-    """Once the head's patches are in place, delete earlier commits and whatever can no longer be committed."""
+    """Once the head's patches are in place, tell the Delta tables. Then delete all that no commit needs any more."""
+    delta.register(transaction.store, transaction.head, transaction.options)
     for folder, keep_from in ((ledger.COMMITS, transaction.head.number), (STAGING, transaction.number)):
         for name, number in ledger.numbered(transaction.store, folder).items():
             if number < keep_from:

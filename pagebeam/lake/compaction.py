@@ -8,7 +8,7 @@ from functools import cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pagebeam.lake import commits, ledger
+from pagebeam.lake import commits, delta, ledger
 from pagebeam.lake.ledger import Ledger
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.writing import SHARD_DOCUMENTS, migration_edits, rewrite
@@ -18,14 +18,18 @@ SMALL = 0.5  # Of a full shard. Copying a larger one gains little.
 
 
 class Compacted(Struct, frozen=True):
-    """How many shards were merged, and into how many."""
+    """How many shards were merged, and into how many, and how many replaced files of the Delta tables were deleted."""
 
     merged: int
     into: int
+    vacuumed: int
 
 
-def compact(output: str, options: LakeOptions) -> Compacted:
-    """Merge small shards, and the records of runs, and migrate the tables, in one commit. No document changes."""
+def compact(output: str, options: LakeOptions, retain_hours: int | None = None) -> Compacted:
+    """Merge small shards, and the records of runs, and migrate the tables, in one commit. No document changes.
+
+    Then vacuum the Delta tables, which keep replaced files for `retain_hours`, or else for their own retention.
+    """
     Ledger(output, options)  # Anything but an output is refused before it gets a lock file.
     with commits.locked(output, replace(options, force=True)) as transaction, commits.explained(transaction):
         held = Ledger(output, options)
@@ -42,8 +46,9 @@ def compact(output: str, options: LakeOptions) -> Compacted:
             patches.append(patch.name)
         if patches:
             commit = replace(transaction.commit_record(patches, None), options=held.head.options)
-            commits.publish(commits.create(transaction, commit))
-    return Compacted(len(merged), len(groups))
+            commits.publish(transaction := commits.create(transaction, commit))
+        vacuumed = delta.vacuum(transaction.store, transaction.head, transaction.options, retain_hours)
+    return Compacted(len(merged), len(groups), vacuumed)
 
 
 def _small_groups(held: Ledger, full_bytes: float) -> Iterator[list[str]]:

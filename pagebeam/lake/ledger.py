@@ -8,7 +8,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from pagebeam.formats.registry import DATASETS
+from pagebeam.formats.registry import DATASETS, DELTA
 from pagebeam.lake.entries import Entry, Settings
 from pagebeam.lake.runs import Run
 from pagebeam.lake.store import PRIVATE, STAGING, OutputStore, open_store
@@ -23,9 +23,10 @@ DOCUMENTS = f"{PRIVATE}/documents"
 RUNS = f"{PRIVATE}/runs"
 CONTAINERS = f"{PRIVATE}/containers"
 MOVES = "moves.json"
+DELTA_MOVES = "delta.json"  # A patch's part in the Delta tables' transactions. It lasts until the sweep.
 TABLES = [folder for folder, dataset in DATASETS.items() if not dataset.per_document]
 CHANGES = "changes"
-WRITTEN_NAME = re.compile(r"/\d{6,}-[0-9a-f]{16}\.\w+$")  # Of a shard's files: its commit's number, and its own id.
+WRITTEN_NAME = re.compile(r"/(\d{6,})-[0-9a-f]{16}\.\w+$")  # Of a shard's files: its commit's number, and its own id.
 RUNS_IN_A_SECOND = 8  # At most. Run files sort by their start only to the second, so this many more are read.
 
 
@@ -45,6 +46,10 @@ class Commit(_Versioned, frozen=True):
     caches: list[str] = []  # Those that its runs have filled.
     schema: str = ""  # A digest of the schemas that all its Parquet files have.
 
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return self.options.formats if self.options else ()
+
 
 class Moves(Struct, frozen=True):
     """What a patch does. It lies beside the files to add, until the patch has been applied."""
@@ -63,6 +68,11 @@ def run_file(run_id: str) -> str:
 
 def shard_id(shard: str) -> str:
     return shard.rpartition("-")[2].partition(".")[0]
+
+
+def commit_number(name: str) -> int:
+    """Of the commit that wrote a shard's file. Any other file has 0."""
+    return int(match[1]) if (match := WRITTEN_NAME.search(name)) else 0
 
 
 def numbered(store: OutputStore, folder: str) -> dict[str, int]:
@@ -101,12 +111,13 @@ def refuse_orphans(store: OutputStore) -> None:
 def is_unfinished(store: OutputStore, head: Commit) -> bool:
     """Whether a patch of the commit is still to be applied. A staging folder proves nothing: it may be empty."""
     staged = head.number in numbered(store, STAGING).values()
-    return staged and any(store.exists(f"{patch}/{MOVES}") for patch in head.patches)
+    last_to_go = DELTA_MOVES if DELTA in head.formats else MOVES
+    return staged and any(store.exists(f"{patch}/{last_to_go}") for patch in head.patches)
 
 
-def read_moves(store: OutputStore, patch: str) -> Moves | None:
+def read_moves(store: OutputStore, patch: str, file: str = MOVES) -> Moves | None:
     try:
-        return msgspec.json.decode(store.read(f"{patch}/{MOVES}"), type=Moves)
+        return msgspec.json.decode(store.read(f"{patch}/{file}"), type=Moves)
     except FileNotFoundError:
         return None
 

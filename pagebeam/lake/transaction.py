@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from pagebeam.formats.registry import DATASETS, FORMATS
-from pagebeam.lake import ledger
+from pagebeam.lake import delta, ledger
 from pagebeam.lake.ledger import Commit
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.refresh_rules import Rules
@@ -47,6 +47,7 @@ class Transaction(Struct, frozen=True, dict=True):
         options = _with_remembered(options.only(LakeOptions), head)
         if head.options:  # Each input may have its own language, so that is checked for each document.
             Rules(options).refuse_narrowing(replace(head.options, ocr_lang=options.ocr_lang), store.name)
+        delta.check(store, options.formats, options)
         return cls(absolute(output), options, run_id or new_run_id(), datetime.now(UTC), head)
 
     def following(self) -> Self:
@@ -121,5 +122,6 @@ def _with_remembered(options: LakeOptions, head: Commit) -> LakeOptions:
 @cache
 def _schema_digest() -> str:
     """It changes with any record of a Parquet table, so a new column needs no version number."""
-    schemas = msgspec.json.schema_components([dataset.row for dataset in DATASETS.values() if dataset.row])
+    records = dict.fromkeys(dataset.row for dataset in DATASETS.values() if dataset.row)
+    schemas = msgspec.json.schema_components(list(records))
     return hashlib.sha256(msgspec.json.encode(schemas)).hexdigest()[:16]

@@ -14,18 +14,27 @@ from pagebeam.pipeline.terminal import say
 EXAMPLES = """\b
 Examples:
   pagebeam compact lake
-  pagebeam compact s3://lake/pdfs --file-mb 256"""
+  pagebeam compact s3://lake/pdfs --file-mb 256
+  pagebeam compact lake --retain-hours 0    # Erase removed documents from the Delta tables' history."""
 
 
 @click.command("compact", epilog=EXAMPLES)
 @click.argument("output")
 @click.option("--config", help="A YAML job file to take storage options and the file size from.")
+@click.option(
+    "--retain-hours",
+    type=click.IntRange(0, 1_000_000),
+    metavar="HOURS",
+    help="How long Delta tables keep the files that commits have replaced.  [default: the table's own, 168]",
+)
 @click.option("--quiet", "-q", is_flag=True, help="Print errors only.")
 @flags_for(Job, skip=set(Job.__struct_fields__) - {"file_mb", "workers"})
-def command(output: str, config: str | None, quiet: bool, **flags: Any) -> None:
-    """Merge an output's small files. No document changes."""
+def command(output: str, config: str | None, retain_hours: int | None, quiet: bool, **flags: Any) -> None:
+    """Merge an output's small files, and vacuum its Delta tables. No document changes."""
     stop_on_signals()
-    done = compact(output, Job.without_addresses(config, **flags))
+    done = compact(output, Job.without_addresses(config, **flags), retain_hours)
     merged = f"Merged {done.merged:,} small files of each table into {counted(done.into, 'file')}"
     if not quiet:
         say(merged if done.merged else "No small files to merge")
+        if done.vacuumed:
+            say(f"Deleted {counted(done.vacuumed, 'replaced file')} of the Delta tables")

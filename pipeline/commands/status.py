@@ -8,6 +8,7 @@ import click
 import msgspec
 
 from pagebeam.formats.registry import DATASETS
+from pagebeam.lake import delta
 from pagebeam.lake.ledger import TABLES, Ledger
 from pagebeam.lake.summary import OutputSummary, Problem
 from pagebeam.lake.wording import by_code, counted, listed
@@ -28,6 +29,7 @@ class StatusReport(OutputSummary):
     inputs: dict[str, int] = {}  # How many documents came from each input or manifest.
     problems: list[Problem] = []
     missing_files: list[str] = []  # The ledger has them, and the output does not.
+    unrecoverable: int = 0  # Stale documents that lack a file. No run can write it while their source is unreadable.
     unknown_files: list[str] = []  # Among the tables' files, but not in the ledger.
 
 
@@ -48,16 +50,21 @@ def command(output: str, as_json: bool, config: str | None) -> None:
 def _examine(ledger: Ledger) -> StatusReport:
     status, store = StatusReport.of(ledger), ledger.store
     shared: set[str] = set()
+    files_of_stale: list[list[str]] = []
     for entry in ledger.entries():
         status.add(entry)
         status.inputs[entry.root] = status.inputs.get(entry.root, 0) + 1
         status.problems += filter(None, [Problem.of(entry)])
         status.missing_files += filterfalse(store.exists_cached, entry.own_files)
         shared.update(entry.shared_files)
+        files_of_stale += [entry.files] if entry.stale else []
     status.problems.sort(key=lambda problem: problem.uri)
     found = {name for table in TABLES for name in store.sizes(table) if name.endswith(f".{DATASETS[table].suffix}")}
     status.missing_files = [] if status.unfinished_commit else sorted({*status.missing_files} | shared - found)
-    status.unknown_files = [] if status.unfinished_commit else sorted(found - shared)
+    missing = set(status.missing_files)
+    status.unrecoverable = sum(not missing.isdisjoint(files) for files in files_of_stale)
+    unknown = filterfalse(delta.is_data_file, found - shared)  # A Delta reader sees only the files that the log names.
+    status.unknown_files = [] if status.unfinished_commit else sorted(unknown)
     return status
 
 
@@ -80,7 +87,10 @@ def _describe(held: StatusReport) -> Iterator[str]:
     if held.unfinished_commit:
         yield "A commit is being put in place, or was interrupted; the next run finishes it."
     if names := held.missing_files:
-        yield f"Missing: {counted(len(names), 'file')}, such as {names[0]}; the next run writes the documents again"
+        outlook = "the next run of their inputs writes the documents again"
+        if held.unrecoverable:
+            outlook += f", but for {held.unrecoverable:,} stale, whose sources must first be readable again"
+        yield f"Missing: {counted(len(names), 'file')}, such as {names[0]}; {outlook}"
     if names := held.unknown_files:
         yield f"Not in the ledger: {counted(len(names), 'file')}, such as {names[0]}; a glob may see documents twice"
     if held.warnings:

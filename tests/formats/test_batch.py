@@ -149,15 +149,17 @@ def test_written_names_each_documents_files_and_none_is_empty(tmp_path):
     ]
     full, blank, broken = write_batch(documents, FORMATS, str(tmp_path), "s", OPTIONS)
     assert (full.quality.overall_quality, full.page_types) == (Quality.HIGH, {PageType.TEXT: 2})
-    assert set(broken.files) == {"ndjson/s.ndjson", "parquet/documents/s.parquet"}
+    assert set(broken.files) == {"ndjson/s.ndjson", "parquet/documents/s.parquet", "delta/documents/s.parquet"}
     assert set(blank.files) - set(broken.files) == {
         "parquet/pages/s.parquet",
+        "delta/pages/s.parquet",
         "markdown/blank.pdf.md",
         "text/blank.pdf.txt",
     }
     assert {"parquet/cells/s.parquet", "chunks/s.parquet", "markdown/sub/table.pdf.md"} < set(full.files)
     assert {*full.files, *blank.files} == files_below(tmp_path).keys()
     assert all(files_below(tmp_path).values())
+    assert (tmp_path / "delta/chunks/s.parquet").read_bytes() == (tmp_path / "chunks/s.parquet").read_bytes()
     assert len((tmp_path / "ndjson/s.ndjson").read_bytes().splitlines()) == 9
 
 

@@ -9,6 +9,7 @@ from functools import wraps
 import pytest
 
 from pagebeam.lake import writing
+from pagebeam.lake.delta_table import Table
 from pagebeam.lake.store import BucketStore, DiskStore
 
 
@@ -54,6 +55,7 @@ def failing(at, fault):
             for name in ("put", "create", "move", "remove", "remove_folder"):
                 patch.setattr(kind, name, failure.wrap(getattr(kind, name)))
             patch.setattr(kind, "writing_to", _writing_to(kind.writing_to, failure))
+        patch.setattr(Table, "commit", failure.wrap(Table.commit))
         patch.setattr(writing, "_in_child", failure.wrap(writing._in_child))  # A child's staging fails as a whole.
         try:
             yield failure

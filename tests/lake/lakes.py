@@ -12,17 +12,20 @@ from itertools import count
 from pathlib import Path
 
 import pyarrow.parquet
+from deltalake import DeltaTable
 from reportlab.pdfgen.canvas import Canvas
 
-from pagebeam.formats.registry import FORMATS
+from pagebeam.formats.registry import FORMATS, datasets_of
 from pagebeam.lake.compaction import compact
+from pagebeam.lake.delta_storage import location
 from pagebeam.lake.ledger import Ledger
 from pagebeam.pipeline.config import Job
 from pagebeam.pipeline.local import run_job
 from pagebeam.sources.storage import filesystem
 
 PAGEBEAM = Path(sys.executable).with_name("pagebeam")
-ALL_FORMATS = list(FORMATS)  # These documents have no figures, so that format holds nothing of them.
+# These documents have no figures, so that format holds nothing of them. Delta has tests of its own.
+ALL_FORMATS = [name for name in FORMATS if name != "delta"]
 FAILED = "failed"
 _seconds = count(1_700_000_000)
 
@@ -76,8 +79,12 @@ class Lake:
     def run(self, **options):
         return run_job(self.job(**options)).tally
 
-    def compact(self, **options):
-        return compact(self.output, self.job(**options))
+    def compact(self, retain_hours=None, **options):
+        return compact(self.output, self.job(**options), retain_hours)
+
+    def table(self, name, version=None):
+        uri, settings = location(f"{self.output}/delta/{name}", self.job())
+        return DeltaTable(uri, version, settings)
 
     def entries(self):
         found = list(Ledger(self.output, self.job()).entries())
@@ -99,6 +106,9 @@ class Lake:
     def holds(self):
         """Each document's mark, once it is seen to be in each of its formats once, and that nothing else is there."""
         entries, files = self.entries(), self.files()
+        in_logs = self._in_delta_logs()
+        files = {name: data for name, data in files.items() if not name.startswith("delta/") or name in in_logs}
+        assert in_logs <= files.keys()
         published = {name for name in files if not name.startswith(("_pagebeam/", "changes/"))}
         assert published == {name for entry in entries.values() for name in entry.files}
         assert all(files[name] for name in published)
@@ -114,13 +124,24 @@ class Lake:
                 kind: [marks[name]] * entry.page_count * (kind in entry.options.formats and kind != "figures")
                 for kind in FORMATS
             }
-            for kind in {"ndjson", "parquet"} & {*entry.options.formats}:
+            twin = re.findall(r"Mark(\w+)", "".join(texts.pop(("delta chunks", entry.document_id), [])))
+            assert twin == seen["chunks"] * ("delta" in entry.options.formats)
+            for kind in {"ndjson", "parquet", "delta"} & {*entry.options.formats}:
                 assert texts.pop((f"{kind} status", entry.document_id)) == [entry.status]
         assert not texts
         assert _replayed(_rows(files, "changes/")) == {
             entry.document_id: (entry.version, entry.status, entry.stale) for entry in entries.values()
         }
         return marks
+
+    def _in_delta_logs(self):
+        folders = [dataset.folder for dataset in datasets_of(Ledger(self.output, self.job()).head.formats)]
+        return {
+            f"{folder}/{name}"
+            for folder in folders
+            if folder.startswith("delta/")
+            for name in self.table(folder.removeprefix("delta/")).get_add_actions()["path"].to_pylist()
+        }
 
     def _name(self, uri):
         return uri.removeprefix(f"{self.sources}/").removesuffix(".pdf")
@@ -133,11 +154,18 @@ def _texts(files, entries):
             if frame["frame"] == "footer":
                 texts["ndjson status", frame["document_id"]].append(frame["status"])
             texts["ndjson", frame["document_id"]] += [f"{block['text']}\n" for block in frame.get("blocks", [])]
-    for kind, folder in (("parquet", "parquet/pages/"), ("chunks", "chunks/")):
+    tables = {
+        "parquet": "parquet/pages/",
+        "delta": "delta/pages/",
+        "chunks": "chunks/",
+        "delta chunks": "delta/chunks/",
+    }
+    for kind, folder in tables.items():
         for row in _rows(files, folder):
             texts[kind, row["document_id"]].append(f"{row['text']}\n")
-    for row in _rows(files, "parquet/documents/"):
-        texts["parquet status", row["document_id"]].append(row["status"])
+    for kind in ("parquet", "delta"):
+        for row in _rows(files, f"{kind}/documents/"):
+            texts[f"{kind} status", row["document_id"]].append(row["status"])
     for entry in entries:
         for name in entry.own_files:
             texts[name.partition("/")[0], entry.document_id].append(files[name].decode())

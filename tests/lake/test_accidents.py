@@ -123,6 +123,27 @@ def test_inputs_that_are_alike_once_masked_do_not_prune_each_other(lake, web):
     assert lake.run(inputs=[], forget=[root]).removed == 1
 
 
+def test_another_input_brings_back_what_forgetting_the_first_removed(lake):
+    lake.fill(a="1", b="2")
+    other = [str(lake.sources / "a*")]
+    lake.run()
+    assert lake.run(inputs=other).tried == 0
+    assert lake.run(inputs=[], forget=[str(lake.sources)]).removed == 2
+    assert (lake.run(inputs=other).added, lake.holds()) == (1, {"a": "1"})
+
+
+def test_status_does_not_promise_the_missing_file_of_a_stale_document(lake):
+    for content in "1", b"<html>":
+        lake.put("a.pdf", content)
+        lake.run(formats=["text"])
+    os.remove(f"{lake.output}/text/a.pdf.txt")
+    assert "but for 1 stale, whose sources must first be readable" in pagebeam("status", lake.output).stdout
+    assert lake.run().tried == 0
+    lake.fill(a="2")
+    lake.run()
+    assert lake.holds() == {"a": "2"}
+
+
 def test_a_cache_that_is_out_of_reach_for_good_stops_no_later_run(lake, s3):
     lake.fill(a="1")
     lake.run(cache=f"{s3.uri}/cache", storage_options=s3.storage_options)

@@ -64,6 +64,17 @@ def test_a_released_output_is_updated_and_compacted(lake):
     assert [dict(row["manifest"]) for row in rows(lake.output, "parquet/documents", "ae")] == [{"team": "team a"}, {}]
 
 
+def test_a_released_output_gains_delta_tables(lake):
+    assert lake.run(formats=["delta"]).tried == 4
+    assert lake.holds() == HELD
+    assert sorted(path.name for path in Path(lake.output, "delta").iterdir()) == [
+        "cells",
+        "chunks",
+        "documents",
+        "pages",
+    ]
+
+
 def test_compact_alone_migrates(lake):
     assert lake.compact(file_mb=0.001).merged == 0
     assert_migrated(lake, "abcd")

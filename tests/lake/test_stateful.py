@@ -1,14 +1,23 @@
 """Whatever happens between runs and during them, each source's last readable version is there exactly once."""
 
+import os
 import shutil
 import tempfile
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from tests.lake.faults import Fault, failing
 from tests.lake.lakes import ALL_FORMATS, FAILED, Lake
@@ -38,9 +47,14 @@ options = st.fixed_dictionaries(
 class Ingestion(RuleBasedStateMachine):
     """`possible` has what the output may hold of each source. A failed run may have committed any of its work."""
 
+    def __init__(self, bucket=None, always=()):
+        super().__init__()
+        self.bucket, self.always = bucket, always
+
     @initialize()
     def begin(self):
-        self.lake = Lake(Path(tempfile.mkdtemp()))
+        self.lake = Lake(folder := Path(tempfile.mkdtemp()), self.bucket)
+        self.lake.output += folder.name
         self.marks = map("v{}".format, count())
         self.sources = {}
         self.possible = {name: {ABSENT} for name in NAMES}
@@ -62,7 +76,7 @@ class Ingestion(RuleBasedStateMachine):
     @rule(options=options, fault=faults)
     def run(self, options, fault):
         with failing(*fault or (-1, None)) as failure:
-            self.lake.run(**options)
+            self.lake.run(**options | {"formats": [*options["formats"], *self.always]})
         for name, states in self.possible.items():
             after = {self._after(name, state, options["prune"]) for state in states}
             self.possible[name] = states | after if failure.struck else after
@@ -77,10 +91,16 @@ class Ingestion(RuleBasedStateMachine):
                 assert entries[name].stale or {*options["formats"]} <= {*entries[name].options.formats}
 
     @precondition(lambda self: self.committed)
-    @rule(fault=faults)
-    def compact(self, fault):
+    @rule(fault=faults, retain_hours=st.sampled_from([None, 0]))
+    def compact(self, fault, retain_hours):
         with failing(*fault or (-1, None)):
-            self.lake.compact()
+            self.lake.compact(retain_hours)
+
+    @invariant()
+    def delta_readers_see_no_document_twice(self):
+        for name in ("documents", "pages") if self.always and self.committed else ():
+            ids = pa.table(self.lake.table(name).scan())["document_id"].to_pylist()
+            assert len(ids) == len(set(ids))
 
     def teardown(self):
         if hasattr(self, "lake"):
@@ -100,11 +120,23 @@ def test_any_history_ends_with_each_source_once():
     )
 
 
-@pytest.mark.parametrize("fault", Fault)
-@pytest.mark.parametrize("command", ["run", "compact"])
-def test_a_failure_at_each_write_move_and_delete(lake, command, fault):
+@pytest.mark.parametrize("store", ["disk", "s3"])
+def test_any_history_of_delta_tables(store, request):
+    bucket = request.getfixturevalue(store) if store == "s3" else None
+    examples = int(os.environ.get("PAGEBEAM_HISTORIES", 2))
+    run_state_machine_as_test(
+        lambda: Ingestion(bucket, always=["delta"]),
+        settings=settings(max_examples=examples, stateful_step_count=12, phases=[Phase.generate]),
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "fault", "formats"),
+    [*product(["run", "compact"], Fault, [["ndjson", "markdown"]]), ("run", Fault.KILLED, ["delta"])],
+)
+def test_a_failure_at_each_write_move_and_delete(lake, command, fault, formats):
     lake.fill(kept="1", changed="2", broken="3", gone="4")
-    lake.run(formats=["ndjson", "markdown"], commit_documents=2)
+    lake.run(formats=formats, commit_documents=2)
     lake.run()
     shutil.copytree(lake.output, before := lake.folder / "before")
     expected = lake.holds()

@@ -67,9 +67,12 @@ def s3_endpoint():
 def gcs_endpoint():
     from gcp_storage_emulator.server import create_server
 
+    from tests.servers.gcs_xml import add_xml_api
+
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with create_server("127.0.0.1", port, in_memory=True):
+    with create_server("127.0.0.1", port, in_memory=True), pytest.MonkeyPatch.context() as patch:
+        add_xml_api(patch)
         yield f"http://127.0.0.1:{port}"
 
 
