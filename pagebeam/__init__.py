@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from pagebeam.api import extract, read
+from pagebeam.api import arrow_schema, extract, read
 from pagebeam.records.diagnostics import (
     Code,
     Diagnostic,
@@ -34,6 +34,7 @@ __all__ = [
     "Severity",
     "UsageError",
     "__version__",
+    "arrow_schema",
     "extract",
     "read",
 ]

@@ -4,11 +4,11 @@ import warnings
 from collections.abc import Generator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from pagebeam.records.diagnostics import Code, DocumentError, PartialDocumentWarning, serious
+from pagebeam.records.diagnostics import Code, DocumentError, PartialDocumentWarning, UsageError, serious
 from pagebeam.records.document import Status
 from pagebeam.records.frames import Frame
 from pagebeam.records.options import Options
@@ -58,6 +58,17 @@ def extract(uri: "PdfInput", **options: object) -> Generator[Frame, None, None]:
             yield from stream(source, checked)
 
     return frames()
+
+
+def arrow_schema(table: str) -> Any:
+    """The `pyarrow.Schema` of one of an output's tables: documents, pages, cells, chunks or figures."""
+    from pagebeam.formats.arrow import schema_of
+    from pagebeam.formats.registry import DATASETS
+
+    records = {folder.rpartition("/")[2]: dataset.row for folder, dataset in DATASETS.items() if dataset.row}
+    if table not in records:
+        raise UsageError(f"There is no table {table!r}. The tables are {', '.join(records)}")
+    return schema_of(records[table])
 
 
 def checked_options(**options: object) -> Options:

@@ -12,7 +12,6 @@ from itertools import count
 from pathlib import Path
 
 import pyarrow.parquet
-from deltalake import DeltaTable
 from reportlab.pdfgen.canvas import Canvas
 
 from pagebeam.formats.registry import FORMATS, datasets_of
@@ -83,6 +82,8 @@ class Lake:
         return compact(self.output, self.job(**options), retain_hours)
 
     def table(self, name, version=None):
+        from deltalake import DeltaTable
+
         uri, settings = location(f"{self.output}/delta/{name}", self.job())
         return DeltaTable(uri, version, settings)
 

@@ -17,8 +17,7 @@ import pytest
 from deltalake import Schema, write_deltalake
 from deltalake.exceptions import DeltaError
 
-from pagebeam.formats.arrow import schema_of
-from pagebeam.formats.registry import DATASETS
+from pagebeam import arrow_schema
 from pagebeam.lake import delta_table, ledger
 from pagebeam.lake.delta_storage import location
 from pagebeam.lake.delta_table import Table
@@ -82,7 +81,7 @@ def test_an_empty_table_has_its_columns_and_a_file_has_its_statistics(lake):
     direct.execute(pipeline)
     assert sorted(os.listdir(f"{lake.output}/delta")) == ["cells", "documents", "figures", "pages"]
     cells = read(lake.table("cells"))
-    assert (cells.num_rows, cells.column_names) == (0, schema_of(DATASETS["parquet/cells"].row).names)
+    assert (cells.num_rows, cells.column_names) == (0, arrow_schema("cells").names)
     [(_, add)] = actions(lake, "pages", 0)
     statistics = json.loads(add["stats"])
     assert statistics["numRecords"] == 3
@@ -171,7 +170,7 @@ def test_a_table_that_is_not_this_ledgers_is_refused(filled, tmp_path):
 
 def test_new_columns_arrive_by_schema_evolution(filled, monkeypatch):
     """The older table lacks a column, and a field of its blocks."""
-    today = schema_of(DATASETS["delta/pages"].row)
+    today = arrow_schema("pages")
     fewer = pa.list_(pa.struct([field for field in today.field("blocks").type.value_type if field.name != "level"]))
     older = pa.schema(
         [(each.name, fewer if each.name == "blocks" else each.type) for each in today if each.name != "annotations"]
