@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tables.typeset import merged, texts
+from tests.tables.typeset import merged, table, texts
 
 EDGES = [330, 400, 470, 540]  # Where each column's digits end.
 INCOME = [
@@ -148,3 +148,11 @@ def test_group_labels_that_are_flush_right(tables_of):
         draw_amounts(canvas, ["Gross", "Pledged", "Held", "Net"])
 
     assert [merged(found) for found in tables_of(draw)] == [{"Inner quay": (1, 2), "Outer quay": (1, 2)}]
+
+
+def test_a_ruled_form_with_only_its_header_filled_in_keeps_its_text(pages_of):
+    """The note is no part of the grid, which leaves nothing below the header."""
+    rows = [["Vessel", "Berth", "Arrived"], *[[""] * 3] * 4, ["Use ink.", "", ""]]
+    (page,) = pages_of([table(rows, "grid", ("SPAN", (0, -1), (-1, -1)), colWidths=120)])
+    assert page.errors == []
+    assert " ".join(block.text for block in page.blocks).split() == ["Vessel", "Berth", "Arrived", "Use", "ink."]
