@@ -22,14 +22,14 @@ run: setup
 
 test: setup tools models
 	@scripts/install-programs tests
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --durations=15
 
 test-flink: setup tools
 	@scripts/install-programs flink && scripts/install-flink
 	scripts/on-loopback $(BIN)/pytest -m flink -k '$(ONLY)' tests/runners/test_flink.py
 
 test-wheels: setup tools models
-	$(BIN)/pytest -m wheels -k '$(ONLY)' tests/test_wheels.py
+	$(BIN)/pytest -n 2 -m wheels -k '$(ONLY)' tests/test_wheels.py
 
 lint: tools
 	$(BIN)/ruff check .

@@ -26,6 +26,12 @@ for module in pkgutil.walk_packages(pagebeam.__path__, "pagebeam."):
 """
 
 
+@pytest.fixture(autouse=True)
+def bytecode(monkeypatch):
+    """Without it, each process would compile the new environment's Beam again."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 def install(folder, *choices):
     subprocess.run([ROOT / "scripts/install-wheel", folder / "env", *choices], check=True)
     subprocess.run([folder / "env/bin/python", "-c", IMPORT_ALL], cwd=folder, check=True)  # Also what few jobs need.
