@@ -1,7 +1,6 @@
-"""The job as a cluster runs it: one graph with one commit, of the same size for any corpus."""
+"""The job as a cluster runs it: one graph, whose size depends on its number of parts and not on the corpus."""
 
 import apache_beam as beam
-from apache_beam.pvalue import AsList, AsSingleton
 
 from pagebeam.formats.chunk_sizes import sizes_for
 from pagebeam.lake.commits import overlap
@@ -11,28 +10,24 @@ from pagebeam.ocr.engines import check_ocr
 from pagebeam.pipeline.config import Job
 from pagebeam.records.diagnostics import UsageError
 from pagebeam.records.options import Options
-from pagebeam.sources.source import Source
-from pagebeam.transforms.commit import CommitWork, Recover, StageDocuments
-from pagebeam.transforms.extract import ExtractSources
+from pagebeam.transforms.commit import Recover
+from pagebeam.transforms.parts import CommitInParts
 from pagebeam.transforms.plan import PlanTasks
 from pagebeam.transforms.read import ListPdfs
 from pagebeam.version import __version__
 
 
-def whole_job(pipeline: beam.Pipeline, job: Job, launched: Transaction) -> None:
-    """Finish what an earlier run left, list, skip what is done, extract and commit."""
+def whole_job(pipeline: beam.Pipeline, job: Job, launched: Transaction, parts: int) -> None:
+    """Finish what an earlier run left, list, skip what is done, and then extract and commit that many parts at most."""
     options = launched.options.only(Options)
-    spool = launched.store.uri(f"{launched.staging}/spool")  # So that it is swept up with the staged files.
     begin = beam.Map(_begin, launched.output, launched.options, launched.run_id, launched.number, __version__)
     begun = pipeline | beam.Impulse() | "Begin" >> begin | Recover()
     listing = ListPdfs(job.inputs, job.manifest, options, launched.own_folders, launched.indexes(), prune=job.prune)
     listed, listings = pipeline | listing
     tasks, tallies = (listed, listings, begun) | PlanTasks()
-    sources = tasks | "Sources" >> beam.FlatMap(lambda task: [task.source] if task.source else []).with_output_types(
-        Source
-    )
-    staged = (tasks, sources | ExtractSources(options, spool)) | StageDocuments(AsSingleton(begun))
-    staged | CommitWork(AsSingleton(begun), AsList(tallies))
+    # Each part's spool is swept up with its staged files.
+    spools = [launched.store.uri(f"{launched.staging_of(launched.number + index)}/spool") for index in range(parts)]
+    (tasks, tallies, begun) | CommitInParts(options, spools, job.part_documents, to_the_end=job.parts > 0)
 
 
 def _begin(_: bytes, output: str, options: LakeOptions, run_id: str, number: int, launched_with: str) -> Transaction:

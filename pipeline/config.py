@@ -14,6 +14,7 @@ from pagebeam.sources.addresses import checked_address, masked
 from pagebeam.sources.reader import read_bytes
 from pagebeam.sources.secrets import resolved
 
+MOST_PARTS = 30  # In one graph, of which Dataflow takes 10 MB.
 LISTS = ("inputs", "formats", "forget", "beam_options")  # A single value may stand for each.
 ADDRESSES = (
     "inputs",
@@ -50,6 +51,15 @@ class Job(LakeOptions, frozen=True, kw_only=True):
         float, Meta(ge=0, le=1, description="The share of partial or failed documents, such as 0.01, that exits 0.")
     ] = 0.0
     commit_documents: Annotated[int, Meta(ge=1, description="Documents in one commit of the direct runner.")] = 5000
+    part_documents: Annotated[
+        int, Meta(ge=1, description="Documents in one commit of a cluster. A large file counts once for each MB.")
+    ] = 250_000
+    parts: Annotated[
+        int,
+        Meta(
+            ge=0, le=MOST_PARTS, description="Make a run one cluster job of at most this many commits, to leave alone."
+        ),
+    ] = 0
 
     @classmethod
     def load(cls, config: str | None, **flags: Any) -> Self:

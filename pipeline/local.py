@@ -4,13 +4,10 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
-
-from msgspec.structs import replace
 
 from pagebeam.formats.chunk_sizes import sizes_for
 from pagebeam.lake import commits, ledger
-from pagebeam.lake.entries import Entry
+from pagebeam.lake.parts import Relocator
 from pagebeam.lake.planning import ListingResult, Task, compare, read_entries, settle
 from pagebeam.lake.runs import Run, Tally, total
 from pagebeam.lake.transaction import Transaction
@@ -72,7 +69,8 @@ def _in_slices(transaction: Transaction, tasks: list[Task], tally: Tally, most: 
     waiting = deque(sorted(tasks, key=_order))
     while waiting:
         with commits.explained(transaction):
-            part = _relocated(transaction, [waiting.popleft() for _ in range(min(most, len(waiting)))])
+            relocator = Relocator(transaction)
+            part = [relocator.relocated(waiting.popleft()) for _ in range(min(most, len(waiting)))]
             commits.record(transaction, transaction.run(tally, finished=False))  # An unwritable output fails here.
             deferred = _run_slice(transaction, part, tally)
             tally = ledger.read_run(transaction.store, transaction.run_id).tally
@@ -95,29 +93,6 @@ def _order(task: Task) -> tuple[str, str, int, int]:
 
 def _waits_on_host(task: Task) -> bool:
     return is_web(task.uri) and not (task.source and task.source.stream_order)
-
-
-def _relocated(transaction: Transaction, tasks: list[Task]) -> list[Task]:
-    """The tasks with their documents' present shards, which this run's earlier commits may have rewritten."""
-    store = transaction.store
-
-    @cache
-    def shards() -> dict[str, str]:
-        return {ledger.shard_id(shard): shard for shard in ledger.list_shards(store, transaction.head)}
-
-    @cache
-    def entries(shard: str) -> dict[str, Entry]:
-        return {entry.document_id: entry for entry in ledger.read_shard(store, shard)}
-
-    def relocate(task: Task) -> Task:
-        shard = task.shard and shards().get(ledger.shard_id(task.shard), task.shard)
-        if shard == task.shard:
-            return task
-        if task.document_id not in entries(shard):
-            raise commits.overlap(store)
-        return replace(task, shard=shard, previous=entries(shard)[task.document_id])
-
-    return list(map(relocate, tasks))
 
 
 def _run_slice(transaction: Transaction, tasks: list[Task], before: Tally) -> set[str]:

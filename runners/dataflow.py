@@ -24,6 +24,7 @@ try:
 except ImportError:
     raise UsageError("--runner dataflow needs more packages. In Pagebeam's clone: pip install '.[gcp]'") from None
 
+PARTS_IN_A_JOB = 30  # Each job lists the inputs again, and starts its machines again.
 DEFAULTS = [
     # One Beam process a machine, not one a core: each has a pool with a child for every core.
     "--experiments=no_use_multiple_sdk_containers",
@@ -53,8 +54,13 @@ def translate(pipeline: beam.Pipeline) -> Any:
     return pipeline.run(test_runner_api=False).job.proto_pipeline
 
 
-def submit(pipeline: beam.Pipeline, say: Callable[[str], None]) -> bool:
-    """Start the job and wait for its end. Returns False if it was only written down, for a template's launcher."""
+def is_watched(pipeline: beam.Pipeline) -> bool:
+    """Whether `submit` sees the job to its end. In a template's launcher it only writes the job down."""
+    return not pipeline.options.view_as(GoogleCloudOptions).template_location
+
+
+def submit(pipeline: beam.Pipeline, say: Callable[[str], None]) -> None:
+    """Start the job and wait for its end, if it `is_watched`."""
     options = pipeline.options
     cloud = options.view_as(GoogleCloudOptions)
     options.view_as(TestOptions).dry_run = False
@@ -64,7 +70,7 @@ def submit(pipeline: beam.Pipeline, say: Callable[[str], None]) -> bool:
         result = pipeline.run(test_runner_api=False)
         if cloud.template_location:
             say(f"Dataflow job written to {cloud.template_location}")
-            return False
+            return
         page = f"https://console.cloud.google.com/dataflow/jobs/{cloud.region}/{result.job_id()}"
         say(f"Dataflow job: {page}?project={cloud.project}")
         state = result.wait_until_finish()
@@ -76,7 +82,6 @@ def submit(pipeline: beam.Pipeline, say: Callable[[str], None]) -> bool:
         logging.disable(logging.NOTSET)
     if state != "DONE":
         raise JobError(f"the Dataflow job ended as {state}")
-    return True
 
 
 def _problems(given: dict[str, Any]) -> list[str]:

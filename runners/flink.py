@@ -27,6 +27,7 @@ from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.runners.failures import cause_in
 from pagebeam.runners.options import checked_pipeline, parse
 
+PARTS_IN_A_JOB = 10  # Each job lists the inputs again.
 DEFAULTS = [
     "--job_name=pagebeam",
     "--flink_master=localhost:8081",
@@ -80,8 +81,12 @@ def translate(pipeline: beam.Pipeline) -> Any:
     return FlinkRunner.get_proto_pipeline(pipeline, pipeline.options)
 
 
-def submit(pipeline: beam.Pipeline, say: Callable[[str], None]) -> bool:
-    """Start the job and wait for its end. Returns True, since it has run."""
+def is_watched(_pipeline: beam.Pipeline) -> bool:
+    return True
+
+
+def submit(pipeline: beam.Pipeline, say: Callable[[str], None]) -> None:
+    """Start the job and wait for its end."""
     flink = pipeline.options.view_as(FlinkRunnerOptions)
     master = flink.flink_master
     content = _jar(pipeline)
@@ -95,7 +100,6 @@ def submit(pipeline: beam.Pipeline, say: Callable[[str], None]) -> bool:
         _call("DELETE", jar)
     say(f"Flink job: {master}/#/job/running/{job_id}/overview")
     _wait(f"{master}/jobs/{job_id}", say)
-    return True
 
 
 def _advice(master: str, version: str) -> Iterator[str]:

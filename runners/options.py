@@ -37,7 +37,9 @@ def parse(flags: Sequence[str]) -> tuple[PipelineOptions, dict[str, Any]]:
     except SystemExit:
         raise UsageError(f"Beam options: {usage.getvalue().rpartition('error: ')[2].strip()}") from None
     if given.get("streaming"):
-        raise UsageError("The job commits once, at its end, so it cannot run with --streaming")
+        raise UsageError(
+            "`pagebeam run` has an end, so it cannot run with --streaming. For that, see docs/streaming.md"
+        )
     return options, given
 
 

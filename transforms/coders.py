@@ -7,6 +7,9 @@ from typing import Any
 import apache_beam as beam
 from msgspec import Struct, msgpack
 
+from pagebeam.records.diagnostics import UsageError
+from pagebeam.records.options import Options
+
 
 class StructCoder(beam.coders.Coder):
     """MessagePack, read back as one type. An object among the storage options, such as credentials, is pickled."""
@@ -29,6 +32,16 @@ class StructCoder(beam.coders.Coder):
     @classmethod
     def from_type_hint(cls, typehint: type[Struct], _registry: Any) -> "StructCoder":
         return cls(typehint)
+
+
+OPTIONS = StructCoder(Options)
+
+
+def only_options(encoded: Iterable[bytes]) -> Options | None:
+    """The options that some documents share. They are compared encoded, as credentials may not equal their copies."""
+    if len(distinct := set(encoded)) > 1:
+        raise UsageError("WriteFrames was given documents that were extracted with different options")
+    return OPTIONS.decode(distinct.pop()) if distinct else None
 
 
 def register(*kinds: type[Struct]) -> None:

@@ -1,6 +1,7 @@
 """Beginning, staging, committing and publishing a transaction.
 
 Where a transform takes a `transaction`, that may be a `Transaction` or a side input that gives one.
+If the side input gives None, as for a part that is not needed, the transform does nothing.
 """
 
 from collections.abc import Iterable
@@ -11,7 +12,7 @@ from apache_beam.pvalue import AsIter, AsList, AsSingleton
 from msgspec.structs import replace
 
 from pagebeam.extraction.document import Document
-from pagebeam.lake import commits, writing
+from pagebeam.lake import commits, parts, writing
 from pagebeam.lake.planning import Task
 from pagebeam.lake.runs import Tally, total
 from pagebeam.lake.shards import Edit
@@ -30,7 +31,7 @@ class Recover(beam.PTransform):
     """Finishes what an earlier run left, and then gives the transaction that follows it."""
 
     def expand(self, transaction: beam.PCollection) -> Any:
-        return transaction | Publish() | "Resume" >> beam.Map(_resumed)
+        return transaction | Publish() | "Resume" >> beam.Map(without_patches)
 
 
 class StageDocuments(beam.PTransform):
@@ -90,6 +91,11 @@ class Publish(beam.PTransform):
         return transaction | "Sweep" >> beam.Map(_swept, AsList(applied))
 
 
+def without_patches(transaction: Transaction) -> Transaction:
+    """Once they are in place, the head's patches need not travel to every worker and child."""
+    return replace(transaction, head=replace(transaction.head, patches=[]))
+
+
 class _Weigh(beam.DoFn):
     """Gives the share of a shard that each bundle's documents fill."""
 
@@ -107,15 +113,9 @@ def _children(transaction: Transaction) -> int:
     return worker_count(transaction.options.workers)
 
 
-def _resumed(transaction: Transaction) -> Transaction:
-    """If a runner repeats the whole job after its commit, it repeats that commit, and makes no second one."""
-    head = transaction.head
-    return replace(
-        transaction, head=replace(head, number=head.number - (head.run_id == transaction.run_id), patches=[])
-    )
-
-
-def _prepare(_: bytes, transaction: Transaction, loads: Iterable[float]) -> Iterable[Any]:
+def _prepare(_: bytes, transaction: Transaction | None, loads: Iterable[float]) -> Iterable[Any]:
+    if not transaction:
+        return
     yield writing.group_count(sum(loads), transaction.options)
     yield from (beam.pvalue.TaggedOutput("edits", edit) for edit in writing.migration_edits(transaction))
 
@@ -134,9 +134,11 @@ def _rewrite(group: tuple[str, list[Edit], list[Edit]], transaction: Transaction
 
 
 def _commit(
-    _: bytes, staged: Iterable[StagedWork], transaction: Transaction, tallies: Iterable[Tally], last: bool
+    _: bytes, staged: Iterable[StagedWork], transaction: Transaction | None, tallies: Iterable[Tally], last: bool
 ) -> list[Transaction]:
-    following = writing.commit(transaction, staged, total(tallies), last=last)
+    if not transaction:
+        return []
+    following = writing.commit(transaction, staged, parts.tally_before(transaction, total(tallies)), last=last)
     return [following] if following else []
 
 

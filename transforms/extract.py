@@ -1,9 +1,10 @@
 """From sources to documents: open, read ranges of pages, OCR what needs it, and regroup."""
 
 import io
+import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import PurePath
 from typing import Any
@@ -12,22 +13,21 @@ import apache_beam as beam
 from apache_beam.io.fileio import ReadableFile
 from apache_beam.io.filesystem import FileMetadata
 from apache_beam.metrics import Metrics
-from msgspec.structs import replace
 
 from pagebeam.extraction.batches import PageBatch, PageRange
 from pagebeam.extraction.document import Document
 from pagebeam.extraction.extractor import Extractor
-from pagebeam.lake.planning import merge_sources
+from pagebeam.lake.hourly_spool import this_hour
 from pagebeam.pool.resources import worker_count
 from pagebeam.records.document import Status
 from pagebeam.records.options import Options
-from pagebeam.sources.addresses import absolute, is_local
+from pagebeam.sources.addresses import absolute, checked_address, is_local
 from pagebeam.sources.containers import unpacked
-from pagebeam.sources.given_bytes import spooled_source
 from pagebeam.sources.source import Source
-from pagebeam.transforms.coders import GroupRecords, register
+from pagebeam.transforms.coders import register
 from pagebeam.transforms.fetch import CopyStreamedMembers, FetchWebSources
 from pagebeam.transforms.locality import Spread, default_spool, guard_secrets, runs_here
+from pagebeam.transforms.regroup import Regroup
 from pagebeam.transforms.threads import InThreads
 
 register(Source, PageRange, Document)
@@ -46,25 +46,31 @@ Observer = Callable[[Document | PageBatch], None]
 class ExtractPdfs(beam.PTransform):
     """Extracts each address, `Source`, match of `MatchFiles`, bytes or binary file into one `Document`.
 
-    It does so even if one is given twice or cannot be read.
+    It does so even if one is given twice or cannot be read. In a stream, each new version gives another, in its window.
+    A version that the output `unless_in` already holds is not extracted, and gives none.
     `options` are those of `pagebeam.extract`. Pages wait in the folder `spool`, which every worker must reach:
     by default a temporary folder on the direct runner, and elsewhere the pipeline's `temp_location`.
     """
 
-    def __init__(self, *, spool: str | None = None, **options: object) -> None:
+    def __init__(
+        self, *, spool: str | None = None, unless_in: str | os.PathLike[str] | None = None, **options: object
+    ) -> None:
         super().__init__()
         self._options = Options.checked(**options)
         self._spool = spool and absolute(spool)
+        self._unless_in = None if unless_in is None else checked_address(unless_in)
 
     def expand(self, addresses: beam.PCollection) -> beam.PCollection:
-        guard_secrets(addresses.pipeline, self._options, self._spool)
+        from pagebeam.transforms.arrivals import DistinctSources  # `pagebeam run` has no need of it.
+
+        guard_secrets(addresses.pipeline, self._options, self._spool, self._unless_in)
         spool = self._spool or default_spool(addresses.pipeline)
-        return (
-            (addresses,)
-            | "Identify" >> GroupRecords([Source], _identified, spool, self._options)
-            | "Once" >> beam.FlatMapTuple(lambda _, same: merge_sources(same)[0].values()).with_output_types(Source)
-            | ExtractSources(self._options, spool)
-        )
+        distinct, extract = DistinctSources(self._options, spool, self._unless_in), ExtractSources(self._options, spool)
+        if addresses.is_bounded:
+            return addresses | distinct | extract
+        # In the global window, no runner drops an element as late.
+        documents = addresses | "Unwindow" >> beam.WindowInto(beam.window.GlobalWindows()) | distinct | extract
+        return documents | "Rewindow" >> beam.WindowInto(addresses.windowing)
 
 
 class ExtractSources(beam.PTransform):
@@ -84,7 +90,16 @@ class ExtractSources(beam.PTransform):
         self._observe = observe
 
     def expand(self, sources: beam.PCollection) -> beam.PCollection:
-        if self._spool and not runs_here(sources.pipeline):
+        bounded = sources.is_bounded
+
+        def in_pool(step: Callable[[Extractor, Any], Any]) -> beam.PTransform:
+            return beam.ParDo(_InPool(step, self._options, self._spool, self._observe, hourly=not bounded))
+
+        if bounded:
+            batch = beam.BatchElements(BATCH_FILES, BATCH_FILES, element_size_fn=_weight, record_metrics=False)
+        else:  # A batch would lose its elements' timestamps.
+            batch = "Alone" >> beam.Map(lambda source: [source])
+        if self._spool and bounded and not runs_here(sources.pipeline):
             sources |= CopyStreamedMembers(self._options, self._spool)
         fetch = FetchWebSources(self._options, self._deadline, download=runs_here(sources.pipeline))
         fetched = (
@@ -92,38 +107,34 @@ class ExtractSources(beam.PTransform):
         )
         opened = (
             fetched.ready
-            | beam.BatchElements(BATCH_FILES, BATCH_FILES, element_size_fn=_weight, record_metrics=False)
-            | "Start" >> self._in_pool(Extractor.start)
+            | batch
+            | "Start" >> in_pool(Extractor.start)
             | "Route" >> beam.ParDo(_Route(self._deadline, self._observe)).with_outputs("whole", "begun", main="unread")
         )
-        native = opened.unread | "SpreadRanges" >> Spread(PageRange) | "Read" >> self._in_pool(Extractor.read)
+        native = opened.unread | "SpreadRanges" >> Spread(PageRange) | "Read" >> in_pool(Extractor.read)
         by_ocr = (
             native
             | "Marked" >> beam.FlatMap(lambda batch: batch.awaiting_ocr())
             | "SpreadScans" >> Spread(PageRange)
-            | "Ocr" >> self._in_pool(Extractor.read)
+            | "Ocr" >> in_pool(Extractor.read)
         )
-        joined = (
-            (opened.begun, native, by_ocr)
-            | "Regroup" >> GroupRecords([Document, PageBatch, PageBatch], _by_document)
-            | "Join" >> beam.MapTuple(_joined)
-        )
+        joined = (opened.begun, native, by_ocr) | Regroup(bounded=bounded)
         fetched.failed.element_type = opened.whole.element_type = Document
         return (fetched.failed, opened.whole, joined) | beam.Flatten() | "Count" >> beam.Map(_counted)
-
-    def _in_pool(self, step: Callable[[Extractor, Any], Any]) -> beam.PTransform:
-        return beam.ParDo(_InPool(step, self._options, self._spool, self._observe))
 
 
 class _InPool(InThreads):
     """Calls one of the Extractor's methods, often enough at once to keep the worker's own pool busy."""
 
-    def __init__(self, step: Callable[..., Any], options: Options, spool: str | None, observe: Observer | None) -> None:
+    def __init__(
+        self, step: Callable[..., Any], options: Options, spool: str | None, observe: Observer | None, *, hourly: bool
+    ) -> None:
         super().__init__(self._call, lambda: CALLS_PER_CHILD * worker_count(options.workers))
         self._step = step
         self._options = options
         self._spool = spool
         self._observe = observe
+        self._hourly = hourly
 
     def setup(self) -> None:
         self._extractor = Extractor(self._options, self._spool, _turns(worker_count(self._options.workers)))
@@ -134,6 +145,8 @@ class _InPool(InThreads):
         super().teardown()
 
     def _call(self, work: list[Source] | PageRange) -> object:
+        if self._hourly:
+            self._extractor.spool = this_hour(self._spool)
         result = self._step(self._extractor, work)
         if self._observe and isinstance(result, PageBatch):
             self._observe(result)
@@ -166,31 +179,9 @@ def _turns(workers: int) -> threading.Semaphore:
     return threading.Semaphore(workers)
 
 
-def _identified(given: Any, spool: str | None, options: Options) -> Iterable[tuple[str, Source]]:
-    given = given.metadata if isinstance(given, ReadableFile) else given
-    given = given.path if isinstance(given, FileMetadata) else given
-    source = given if isinstance(given, Source) else spooled_source(given, spool, options)
-    return [(source.document_id, source)]
-
-
 def _weight(source: Source) -> int:
     small = SMALL_BYTES if is_local(source.address) else REMOTE_SMALL_BYTES
     return 1 + (small if source.size is None else source.size) // small
-
-
-def _by_document(part: Document | PageBatch) -> Iterable[tuple[str, Document | PageBatch]]:
-    return [((part if isinstance(part, Document) else part.asked).source.document_id, part)]
-
-
-def _joined(_: str, begun: list[Document], native: list[PageBatch], by_ocr: list[PageBatch]) -> Document:
-    """A repeated bundle may have given a document or a batch twice, and even for two versions."""
-    document = begun[0]
-    batches = {
-        (batch.asked.pages[0], batch.asked.ocr): batch
-        for batch in (*document.batches, *native, *by_ocr)
-        if batch.asked.source.version == document.source.version
-    }
-    return replace(document, batches=[batches[key] for key in sorted(batches)])
 
 
 def _counted(document: Document) -> Document:

@@ -10,6 +10,7 @@ from apache_beam.pvalue import AsList, AsSingleton
 from msgspec.structs import replace
 
 from pagebeam.lake import ledger
+from pagebeam.lake.parts import is_pending
 from pagebeam.lake.planning import (
     Comparison,
     ListingResult,
@@ -94,6 +95,8 @@ def _compare(
 ) -> Comparison:
     _, batches, held = bucket
     found = compare(transaction.rules, (source for batch in batches for source in batch), held, listings)
+    if transaction.run_so_far:
+        found.tasks = [task for task in found.tasks if is_pending(task, transaction)]
     for tasks, tally in check_versions(transaction.rules, list(found.tasks)):
         found.tasks += tasks
         found.tally = total([found.tally, replace(tally, planned={})])  # `settle` counts the tasks.

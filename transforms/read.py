@@ -69,11 +69,16 @@ class ListPdfs(beam.PTransform):
 class ReadPdfs(beam.PTransform):
     """Extracts the PDFs in files, folders, globs, URLs and a manifest, into one `Document` each.
 
-    An input that matches nothing, or cannot be listed in full, fails the pipeline. `options` are `ExtractPdfs`'s.
+    An input that matches nothing, or cannot be listed in full, fails the pipeline. The rest is as for `ExtractPdfs`.
     """
 
     def __init__(
-        self, *inputs: str | os.PathLike[str], manifest: str | None = None, spool: str | None = None, **options: object
+        self,
+        *inputs: str | os.PathLike[str],
+        manifest: str | None = None,
+        spool: str | None = None,
+        unless_in: str | os.PathLike[str] | None = None,
+        **options: object,
     ) -> None:
         super().__init__()
         if not (inputs or manifest):
@@ -81,7 +86,7 @@ class ReadPdfs(beam.PTransform):
         self._addresses = [os.fspath(address) for address in (*inputs, manifest) if address]
         self._options = Options.checked(**options)
         self._list = ListPdfs(inputs, manifest, self._options)
-        self._extract = ExtractPdfs(spool=spool, **options)
+        self._extract = ExtractPdfs(spool=spool, unless_in=unless_in, **options)
 
     def expand(self, begin: beam.pvalue.PBegin) -> beam.PCollection:
         guard_secrets(begin.pipeline, self._options, *self._addresses)

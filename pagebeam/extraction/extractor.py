@@ -27,7 +27,7 @@ class Extractor:
 
     def __init__(self, options: Options, spool: str | None = None, turns: threading.Semaphore | None = None) -> None:
         self._options = options
-        self._spool = spool
+        self.spool = spool
         self.workers = worker_count(options.workers)
         self._turns = turns or threading.Semaphore(self.workers)
         self._cancelled = threading.Event()
@@ -37,7 +37,7 @@ class Extractor:
     def start(self, sources: list[Source]) -> list[Document]:
         """Open sources in one round trip, and read the small ones in it too."""
         try:
-            return self._call(child_calls.start, sources, self._options, self._spool)
+            return self._call(child_calls.start, sources, self._options, self.spool)
         except ChildDied:
             return list(map(self.open, sources))
 
@@ -46,7 +46,7 @@ class Extractor:
         faults: list[ExtractionError] = []
         while len(faults) <= len(PdfEngine):  # With a fault for each engine, the child opens nothing.
             try:
-                return self._insist(child_calls.open_source, source, self._options, self._spool, faults)
+                return self._insist(child_calls.open_source, source, self._options, self.spool, faults)
             except ChildDied as death:
                 faults.append(explain(death, self._options, Code.DOCUMENT_CRASHED, doing="Opening"))
         raise JobError(f"worker processes die even when they read nothing. {faults[-1].message}")
@@ -57,7 +57,7 @@ class Extractor:
         while True:
             faults.whole_range = faults.whole_range or self._timeouts.verdict(document_id)
             try:
-                batch = self._insist(child_calls.read_range, pages, self._options, self._spool, faults)
+                batch = self._insist(child_calls.read_range, pages, self._options, self.spool, faults)
                 break
             except ChildDied as death:
                 if faults.whole_range:

@@ -3,11 +3,15 @@
 from typing import Annotated, Self, TypeVar
 
 from msgspec import Meta
+from msgspec.structs import asdict
 
 from pagebeam.formats.registry import Format
 from pagebeam.records.options import Options
 
 T = TypeVar("T", bound=Options)
+
+# These shape pages, so a writer cannot choose them: the ledger would record what was never done.
+EXTRACTION_ONLY = ("pages", "ocr", "ocr_engine", "ocr_lang", "attachment_data")
 
 
 class LakeOptions(Options, frozen=True, kw_only=True):
@@ -34,6 +38,15 @@ class LakeOptions(Options, frozen=True, kw_only=True):
     @classmethod
     def checked(cls, **values: object) -> Self:
         return super().checked(**values | {"given": list(values)})
+
+    def laid_over(self, extraction: Options | None) -> Self:
+        """The given options, over those that some documents were extracted with.
+
+        The extraction's count as given if they shaped the pages, or were not left at their defaults.
+        """
+        defaults, used = asdict(Options()), asdict(extraction) if extraction else {}
+        given = {name: value for name, value in used.items() if value != defaults[name] or name in EXTRACTION_ONLY}
+        return self.checked(**given | {name: getattr(self, name) for name in self.given})
 
     def only(self, model: type[T]) -> T:
         """The options that a base model has, so that the others travel no further."""

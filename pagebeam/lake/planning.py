@@ -8,7 +8,7 @@ import posixpath
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -89,9 +89,11 @@ class Comparison(Struct):
     tally: Tally = field(default_factory=Tally)
 
 
-def read_entries(shard: str, store: OutputStore, *, from_listing: bool = False) -> ShardEntries:
+def read_entries(
+    shard: str, store: OutputStore, *, from_listing: bool = False, wanted: Callable[[Entry], bool] | None = None
+) -> ShardEntries:
     """Read a shard, and look for its files. A caller that reads every shard can share one listing among them."""
-    entries = ledger.read_shard(store, shard)
+    entries = list(filter(wanted, ledger.read_shard(store, shard)))
     if not shard.startswith(ledger.DOCUMENTS):  # An interrupted commit has yet to put it in place.
         return ShardEntries(shard, entries)
     names = list({name for entry in entries for name in entry.files})

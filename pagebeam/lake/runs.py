@@ -99,6 +99,13 @@ def count_warnings(errors: Iterable[Diagnostic], documents: dict[Code, int]) -> 
         documents[code] = documents.get(code, 0) + 1
 
 
+class Remainder(Struct, frozen=True):
+    """What a run on a cluster has yet to do: the position at which it starts, and about how many parts it makes."""
+
+    start: str
+    parts: int
+
+
 class Run(Struct, frozen=True):
     """A run as of its latest commit. One that was stopped after it is not `finished`."""
 
@@ -108,3 +115,4 @@ class Run(Struct, frozen=True):
     seconds: float
     finished: bool
     tally: Tally
+    remainder: Remainder | None = None

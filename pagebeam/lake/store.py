@@ -26,6 +26,10 @@ STAGING = f"{PRIVATE}/staging"
 REQUESTS = 16  # In flight to a bucket or a disk from one caller.
 
 
+class Locked(JobError):
+    """Another run holds the output's lock."""
+
+
 def unique() -> str:
     return os.urandom(8).hex()
 
@@ -265,7 +269,7 @@ class DiskStore(OutputStore):
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise JobError(f"another run is writing to {self.name}; try again when it has ended") from None
+                raise Locked(f"another run is writing to {self.name}; try again when it has ended") from None
             try:
                 yield True
             finally:

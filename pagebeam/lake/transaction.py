@@ -14,7 +14,7 @@ from pagebeam.lake import delta, ledger
 from pagebeam.lake.ledger import Commit
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.refresh_rules import Rules
-from pagebeam.lake.runs import Run, Tally
+from pagebeam.lake.runs import Remainder, Run, Tally
 from pagebeam.lake.store import PRIVATE, STAGING, OutputStore, open_store, unique
 from pagebeam.sources.addresses import absolute, checked_address, masked, root_of
 from pagebeam.sources.containers.index import IndexFolder
@@ -36,6 +36,7 @@ class Transaction(Struct, frozen=True, dict=True):
     run_id: str
     started: datetime
     head: Commit
+    remainder: Remainder | None = None  # What this commit leaves to later parts of its run.
 
     @classmethod
     def begin(cls, output: str, options: LakeOptions, run_id: str | None = None) -> Self:
@@ -67,8 +68,17 @@ class Transaction(Struct, frozen=True, dict=True):
         return self.head.number + 1
 
     @property
+    def run_so_far(self) -> Run | None:
+        """This run's record, if the head is one of its commits."""
+        return self.head.run if self.head.run_id == self.run_id else None
+
+    @property
     def staging(self) -> str:
-        return f"{STAGING}/{self.number:010}-{self.run_id}"
+        return self.staging_of(self.number)
+
+    def staging_of(self, number: int) -> str:
+        """This run's folder for a commit, which is swept away once that is in place."""
+        return f"{STAGING}/{number:010}-{self.run_id}"
 
     @property
     def own_folders(self) -> tuple[str, ...]:
@@ -90,8 +100,9 @@ class Transaction(Struct, frozen=True, dict=True):
         return self.head.schema != _schema_digest()
 
     def run(self, tally: Tally, *, finished: bool) -> Run:
-        seconds = (datetime.now(UTC) - self.started).total_seconds()
-        return Run(self.run_id, __version__, self.started, round(seconds, 3), finished, tally)
+        started = self.run_so_far.started if self.run_so_far else self.started
+        seconds = round((datetime.now(UTC) - started).total_seconds(), 3)
+        return Run(self.run_id, __version__, started, seconds, finished and not self.remainder, tally, self.remainder)
 
     def commit_record(self, patches: list[str], run: Run | None) -> Commit:
         return Commit(

@@ -22,7 +22,7 @@ from pagebeam.lake.transaction import Transaction
 from pagebeam.pool.child import ChildDied
 from pagebeam.pool.pool import shared_pool
 from pagebeam.pool.resources import worker_count
-from pagebeam.records.diagnostics import Code, ExtractionError, JobError
+from pagebeam.records.diagnostics import Code, ExtractionError, JobError, UsageError
 from pagebeam.records.document import Status
 from pagebeam.sources.addresses import masked
 
@@ -41,6 +41,16 @@ class StagedWork(Struct, frozen=True):
     patches: list[str]
     tally: Tally | None = None
     deferred: list[str] = []  # The documents whose turn had not come when a local run's slice ended.
+
+
+def refuse_lost_attachments(transaction: Transaction) -> None:
+    """Documents that a user's pipeline extracted cannot follow what the output remembers, as a run's do."""
+    held, options = transaction.head.options, transaction.options
+    if held and held.attachment_data and not (options.attachment_data or options.force):
+        raise UsageError(
+            f"{transaction.store.name} holds the attachments' data, and these documents lack it. "
+            "Extract them with attachment_data=True, or give WriteFrames force=True"
+        )
 
 
 def shard_share(document: Document, options: LakeOptions) -> float:

@@ -61,6 +61,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
     edits: str = ""  # A digest of its pages, if a user's step has changed them.
     member: Member | None = None
     copy: str = ""  # If it was given as bytes, the address of a file that holds them.
+    seen_at: float = 0.0  # When it arrived in a stream, on the wall clock. What was read of it is no older.
 
     @property
     def uri(self) -> str:

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from pagebeam.lake.ledger import Ledger
+from pagebeam.pipeline import cluster
 from pagebeam.pipeline.cluster import launch
 from pagebeam.pipeline.config import Job
 from pagebeam.pool.scratch import shared_folder
@@ -61,8 +63,16 @@ def test_job_is_staged_submitted_and_summarised(service, config, gcs):
     assert [Path(name).name for name in jobs.files(gcs, "lake/_pagebeam/dataflow")] == ["pipeline.pb"]
 
 
+def test_a_large_run_goes_on_in_a_second_job(service, config, gcs):
+    run, said = on_dataflow(config, part_documents=2)
+    assert re.fullmatch(r"Committed (1 document|2 documents); about 1 part to go", said[1])
+    assert (run.finished, run.tally.added, run.tally.unchanged, len(service.submitted)) == (True, 3, 0, 2)
+    assert sum(b'"frame":"header"' in line for line in jobs.frames(gcs)) == 3
+
+
 def test_template_is_written_down_and_commits_by_itself(service, config, gcs, monkeypatch):
     monkeypatch.setenv("PATH", f"{jobs.PAGEBEAM.parent}{os.pathsep}{os.environ['PATH']}")
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"parts": 2, "part_documents": 1}))
     parameters = [f"--config={config}", f"--output={gcs.uri}/launched", "--formats=ndjson, markdown"]
     launchers = ["--runner=DataflowRunner", "--job_name=nightly", f"--template_location={gcs.uri}/launch/job_object"]
     launchers += [f"--temp_location={gcs.uri}/temp", f"--staging_location={gcs.uri}/staging", "--some_newer_flag=1"]
@@ -75,7 +85,16 @@ def test_template_is_written_down_and_commits_by_itself(service, config, gcs, mo
     assert job["name"] == "nightly"
     execute(staged_graph(gcs, job))
     assert {"article.pdf.md", "table.pdf.md"} <= set(jobs.files(gcs, "launched/markdown"))
-    assert on_dataflow(config, output=f"{gcs.uri}/launched")[0].tally.unchanged == 3
+    held = Ledger(f"{gcs.uri}/launched", gcs.options)
+    assert (held.head.number, held.head.run.finished, held.head.run.tally.added) == (2, True, 3)
+
+
+def test_a_job_that_nobody_watches_has_all_its_parts_in_its_graph(service, config, gcs, monkeypatch):
+    built = []
+    monkeypatch.setattr(cluster, "whole_job", lambda _, job, __, parts: built.append((job.parts, parts)))
+    for flags in ([], [f"--template_location={gcs.uri}/launch/job"]):
+        on_dataflow(config, *flags, dry_run=True)
+    assert built == [(0, 1), (10, 10)]
 
 
 def test_dry_run_validates_a_graph_of_one_size_for_any_corpus(service, config, gcs, web):
@@ -92,7 +111,7 @@ def test_dry_run_validates_a_graph_of_one_size_for_any_corpus(service, config, g
 def test_graph_holds_no_secret_or_client(service, config, gcs, monkeypatch):
     monkeypatch.setenv("ARCHIVE_KEY", "hunter2")
     headers = {"https://archive.example": {"X-Key": "${ARCHIVE_KEY}"}}
-    on_dataflow(config, f"--template_location={gcs.uri}/launch/job", http_headers=headers)
+    on_dataflow(config, f"--template_location={gcs.uri}/launch/job", http_headers=headers, parts=1)
     job = jobs.files(gcs, "launch")["job"]
     graph = staged_graph(gcs, json.loads(job)).SerializeToString()
     pickles = re.findall(rb"QlpoOTFBWSZTW[\w+/]+", graph)  # Beam compresses each with bzip2, and writes it in Base64.

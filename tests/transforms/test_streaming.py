@@ -1,0 +1,81 @@
+"""Unbounded collections through ExtractPdfs and WriteFrames, on Beam's local streaming engine."""
+
+import apache_beam as beam
+import pytest
+from apache_beam.options.pipeline_options import PipelineOptions
+from apache_beam.testing.test_stream import TestStream as Stream
+from apache_beam.testing.util import assert_that, equal_to
+from apache_beam.transforms.window import FixedWindows, TimestampedValue
+
+from pagebeam.lake.ledger import Ledger
+from pagebeam.records.diagnostics import UsageError
+from pagebeam.transforms import ExtractPdfs, WriteFrames, windows
+from tests.lake.lakes import FAILED, pdf
+from tests.transforms.test_transforms import extracted, frames_of
+
+
+def streaming():
+    return beam.Pipeline("BundleBasedDirectRunner", PipelineOptions([], streaming=True))
+
+
+def stream_of(*events):
+    """An event is a time to move the watermark to, or an element and its time."""
+    stream = Stream()
+    for event in events:
+        if isinstance(event, tuple):
+            stream.add_elements([TimestampedValue(*event)])
+        else:
+            stream.advance_watermark_to(event)
+    return stream.advance_watermark_to_infinity()
+
+
+def by_commit(lake):
+    """The documents' names, commit by commit."""
+    commits = {}
+    for name, entry in sorted(lake.entries().items()):
+        commits.setdefault(entry.shared_files[0].partition("/")[2][:6], []).append(name)
+    return [commits[number] for number in sorted(commits)]
+
+
+def test_windows_commit_in_order_and_nothing_late_or_repeated_is_lost_or_doubled(lake, samples):
+    a, b, c, late = (lake.put(f"{name}.pdf", name, pages=5) for name in ("a", "b", "c", "late"))
+    scan = lake.put("scan.pdf", (samples / "scan.pdf").read_bytes())
+    events = (c, 25), (b, 12), (a, 3), (scan, 14), (a, 15), 5000, (late, 4), (b, 5001)
+    with streaming() as pipeline:
+        documents = pipeline | stream_of(*events) | beam.WindowInto(FixedWindows(10)) | ExtractPdfs(window_pages=2)
+        documents | WriteFrames(lake.output)
+    assert by_commit(lake) == [["a"], ["b", "scan"], ["c"], ["late"]]
+    assert frames_of(lake) == extracted([a, b, c, late, scan])
+    (run,) = Ledger(lake.output).recent_runs(9)
+    assert (run.tally.added, run.tally.unchanged, run.tally.ocr_pages) == (5, 1, 1)
+
+
+@pytest.mark.parametrize("bounded", [False, True])
+def test_a_version_that_the_output_holds_is_not_extracted(lake, bounded):
+    lake.fill(held="1", changed="2", corrupt=b"")
+    lake.run(formats=["markdown"])
+    lake.fill(changed="3", new="4")
+    paths = sorted(map(str, lake.sources.iterdir()))
+    with beam.Pipeline("FnApiRunner", argv=[]) if bounded else streaming() as pipeline:
+        given = pipeline | (beam.Create(paths) if bounded else stream_of(*((path, 1) for path in paths)))
+        documents = given | ExtractPdfs(unless_in=lake.output)
+        documents | WriteFrames(lake.output)
+        names = documents | beam.Map(lambda each: each.source.path) | beam.WindowInto(FixedWindows(10))
+        assert_that(names, equal_to(["changed.pdf", "new.pdf"]))
+    assert lake.holds() == {"held": "1", "changed": "3", "corrupt": FAILED, "new": "4"}
+
+
+def test_a_crowded_window_commits_early(lake, monkeypatch):
+    monkeypatch.setattr(windows, "MOST_WAITING", 2)
+    with streaming() as pipeline:
+        documents = pipeline | stream_of(*((pdf(mark), 1) for mark in "12345")) | ExtractPdfs()
+        documents | WriteFrames(lake.output)
+    assert sorted(lake.holds().values()) == list("12345")
+    assert list(map(len, by_commit(lake))) == [2, 2, 1]
+
+
+def test_what_a_stream_cannot_do_is_refused():
+    with pytest.raises(UsageError, match="cannot forget"):
+        streaming() | stream_of() | ExtractPdfs() | WriteFrames("out", forget=["old"])
+    with pytest.raises(UsageError, match="compact_every"):
+        WriteFrames("out", compact_every=-1)
