@@ -1,4 +1,4 @@
-"""Manifests: a list of addresses, or a CSV, JSON Lines or Parquet table with a `uri` or `url` column."""
+"""Manifests: a list of addresses, or a CSV, JSON or Parquet table with a `uri` or `url` column."""
 
 import csv
 import gzip
@@ -10,7 +10,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from typing import IO, cast
 from urllib.parse import urljoin
 
@@ -41,6 +41,7 @@ TITLE_LINES = 20  # How far down the header may be.
 # What spreadsheets and database clients print below their rows.
 _TOTAL = re.compile(r"(?i)(grand |sub-? ?)?(total[es]?|totaal|sum|summe|gesamt|count):?( [\d,.]+( \w+)?)?")
 _FOOTER = re.compile(r"(?i)\(?\d+ rows?( \w+)*[.)]?|[-=_+ ]+|```\w*")
+_JSON_COMMENT = re.compile(r"\s*(#|//|```)")
 
 ManifestRow = tuple[str, dict[str, str]]  # An address as it was written, and the other columns.
 
@@ -92,8 +93,11 @@ def _parquet_rows(file: IO[bytes]) -> Iterator[ManifestRow]:
 
 def _text_rows(lines: Iterator[str], name: str) -> Iterator[ManifestRow]:
     head = list(islice(lines, TITLE_LINES))
-    if re.match(r'\s*\{\s*"', "".join(head)):
-        return _json_rows(chain(head, lines))
+    start = "".join(filterfalse(_JSON_COMMENT.match, head))
+    if re.match(r'\s*\[\s*["{\]]', start):
+        return _json_rows(json.loads("".join(filterfalse(_JSON_COMMENT.match, chain(head, lines)))))
+    if re.match(r'\s*\{\s*"', start):
+        return _json_rows(_json_lines(chain(head, lines)))
     for index, line in enumerate(head):
         headers = {mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), []) for mark in DELIMITERS}
         if fitting := [mark for mark, header in headers.items() if _address_column(header) is not None]:
@@ -116,11 +120,30 @@ def _has_address(line: str, delimiter: str) -> bool:
     return not line.startswith("#") and any(re.fullmatch(r"(?i)\w+://\S+|.*\.pdf", cell.strip()) for cell in cells)
 
 
-def _json_rows(lines: Iterable[str]) -> Iterator[ManifestRow]:
-    for row in map(json.loads, filter(str.strip, lines)):
+def _json_lines(lines: Iterable[str]) -> Iterator[object]:
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not _JSON_COMMENT.match(line):
+            try:
+                yield json.loads(line)
+            except json.JSONDecodeError as error:
+                raise ValueError(f"line {number} is not JSON: {error.msg} at column {error.colno}") from None
+
+
+def _json_rows(values: Iterable[object]) -> Iterator[ManifestRow]:
+    """A row may lack its address, since some writers leave out null values. If all do, the key has another name."""
+    other_keys: dict[str, object] = {}
+    has_addresses = False
+    for number, value in enumerate(values, 1):
+        row = {"uri": value} if isinstance(value, str) else value
         if not isinstance(row, dict):
-            raise ValueError("one of its lines is not a JSON object")
-        yield from _table_rows(list(row), [list(map(as_text, row.values()))])
+            raise ValueError(f"row {number} is neither a JSON object nor an address")
+        if _address_column(list(row)) is None:
+            other_keys |= row
+        else:
+            has_addresses = True
+            yield from _table_rows(list(row), [list(map(as_text, row.values()))])
+    if other_keys and not has_addresses:
+        raise _no_address_column(other_keys)
 
 
 def _list_rows(lines: Iterable[str]) -> Iterator[ManifestRow]:
@@ -134,7 +157,7 @@ def _list_rows(lines: Iterable[str]) -> Iterator[ManifestRow]:
 def _table_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[ManifestRow]:
     column = _address_column(header)
     if column is None:
-        raise ValueError(f"it has no column called uri or url, only {', '.join(header)}")
+        raise _no_address_column(header)
     others = [(index, name.strip()) for index, name in enumerate(header) if index != column and name.strip()]
     if len({name for _, name in others}) < len(others):
         raise ValueError("two of its columns have the same name")
@@ -154,6 +177,10 @@ def _address_column(header: Sequence[str]) -> int | None:
     names = [name.strip().lower() for name in header]
     wanted = ADDRESS_COLUMNS + (WARC_COLUMNS if "offset" in names else ())
     return next((names.index(name) for name in wanted if name in names), None)
+
+
+def _no_address_column(header: Iterable[str]) -> ValueError:
+    return ValueError(f"it has no column called uri or url, only {', '.join(header)}")
 
 
 def _is_footer(written: str, source: Source) -> bool:

@@ -1,4 +1,5 @@
 import datetime
+import json
 
 import pyarrow
 import pyarrow.parquet
@@ -140,3 +141,38 @@ def test_rows_that_sorting_put_above_the_header_are_kept(tmp_path, text):
         "a.pdf",
         "z.pdf",
     ]
+
+
+OBJECTS = [{"uri": address} | extra for address, extra in ROWS]
+JSON_LINES = "\n".join(map(json.dumps, OBJECTS))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(OBJECTS),
+        json.dumps(OBJECTS, indent=2),
+        "// exported on Monday\n# by hand\n" + JSON_LINES,
+        f"```json\n{JSON_LINES}\n```\n",
+        '{"year": 2019}\n' + JSON_LINES,  # Spark leaves out a key whose value is null.
+    ],
+)
+def test_json_as_people_save_it(tmp_path, text):
+    assert rows(saved(tmp_path, text, "list.json")) == ROWS
+
+
+def test_a_json_array_of_addresses(tmp_path):
+    assert rows(saved(tmp_path, '[\n  "/a.pdf",\n  "/b.pdf"\n]', "list.json")) == [("/a.pdf", {}), ("/b.pdf", {})]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (JSON_LINES + '\n\n{"uri": "/c.pdf",}', "line 4 is not JSON"),
+        ('{"link": "/a.pdf"}\n{"year": 2020}', "no column called uri or url, only link, year"),
+        ('[{"uri": "/a.pdf"}, 7]', "row 2 is neither"),
+    ],
+)
+def test_wrong_json_is_explained(tmp_path, text, cause):
+    with pytest.raises(UsageError, match=cause):
+        rows(saved(tmp_path, text, "list.json"))
