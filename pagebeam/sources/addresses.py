@@ -15,7 +15,7 @@ INSIDE = "!/"  # Between a container's address and the name of a member, as in J
 
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
 _USER = re.compile(r"^([^/]*//)[^/?#]*@")
-# A password with an unescaped /, ? or # in it. What follows the first colon is then no port.
+# A password with an unescaped /, ? or # in it. It differs from a port in that it is not only digits.
 _UNESCAPED_PASSWORD = re.compile(r"^(\w+://[^/?#@:\[]*:)(?!\d*(?:[/?#]|$))(?:.*(?=@)|.*)", re.DOTALL)
 _ROOT_DIGEST = re.compile(r"#[0-9a-f]{8}\Z")
 _CONTAINER_AS_USER = ("abfs", "abfss", "az", "wasb", "wasbs")  # Azure writes container@account.
@@ -29,7 +29,8 @@ _MASKED_PARAMETER = re.compile(rf"[&;][^=&;/]+={re.escape(MASK)}")
 _NAME_WITH_QUESTION_MARK = re.compile(r"(?i)[^.?]*\?.*\.pdf")  # Such as `why?.pdf`: no dot comes before the mark.
 # `s3://` from an unset variable, or `s3:/b` from pathlib. Either would be taken for a local folder.
 _BROKEN_URI = re.compile(r"[a-z][a-z0-9]+:(/*\Z|/[^/])|(s3a?|gc?s|https?):///", re.I)
-_OWN_DESCRIPTORS = ("/dev/fd/", "/proc/self/fd/")  # A shell's names for <(command), which no worker can open.
+_PIPE_FOLDERS = ("/dev/fd/", "/proc/self/fd/")  # A shell's names for <(command), which no worker can open.
+_LONGEST_SUFFIX = len(".tar.bz2")  # Only an address's end is searched, since every listed file comes this way.
 _CONTAINER_SUFFIX = re.compile(
     r"(?i)\.(?:(?P<zip>zip)|(?P<tar>tar(?:\.(?:gz|bz2|xz|zst))?|tgz|tbz2?|txz)|(?P<warc>warc(?:\.gz)?)"
     r"|(?P<parquet>parquet)|(?P<gzip>pdf\.gz))\Z"
@@ -65,7 +66,7 @@ def is_local(address: str) -> bool:
 
 
 def is_pipe(argument: str) -> bool:
-    return argument in ("-", "/dev/stdin") or argument.startswith(_OWN_DESCRIPTORS)
+    return argument in ("-", "/dev/stdin") or argument.startswith(_PIPE_FOLDERS)
 
 
 def is_web(address: str) -> bool:
@@ -73,16 +74,20 @@ def is_web(address: str) -> bool:
 
 
 def is_pdf_name(name: str) -> bool:
-    """macOS leaves a `._NAME.pdf` of attributes beside each file that it copies."""
+    """Whether a file is named like a PDF. A `._NAME.pdf` is not one: macOS keeps a file's attributes there."""
     return name.rstrip().lower().endswith(".pdf") and not name.startswith("._")
 
 
 def container_kind(address: str) -> str | None:
     """What a file's name says that it is: `zip`, `tar`, `warc`, `parquet`, or `gzip` for one compressed PDF."""
-    match = _CONTAINER_SUFFIX.search(address[-10:])
+    match = _CONTAINER_SUFFIX.search(address[-_LONGEST_SUFFIX:])
     if not match and "?" in address and is_web(address):
         match = _CONTAINER_SUFFIX.search(address.partition("?")[0])
     return match.lastgroup if match else None
+
+
+def is_container_name(name: str) -> bool:
+    return container_kind(name) is not None and not name.startswith("._")
 
 
 def split_member(address: str) -> tuple[str, str]:
@@ -175,8 +180,8 @@ def masked(address: str) -> str:
 
 
 def root_of(address: str) -> str:
-    """An input's or a manifest's name in the ledger. A masked URL gets a digest, to tell it from its like."""
-    if MASK in address and _ROOT_DIGEST.search(address):  # As `status` shows it.
+    """An input's or a manifest's name in the ledger. A masked URL gets a digest, as others may look the same."""
+    if MASK in address and _ROOT_DIGEST.search(address):  # It is a root already, as copied from `status`.
         return address
     shown = masked(address := checked_address(address))
     if not is_web(address):

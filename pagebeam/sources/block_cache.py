@@ -22,7 +22,7 @@ from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError
 from pagebeam.sources.source import Source
 
 BLOCK = 16 << 10
-CACHE_BYTES = 4 << 30  # And at most half the room that the disk has for it. Files in use are kept beyond this.
+CACHE_BYTES = 4 << 30  # Or half the free space, if that is less. Open files are kept beyond this.
 SWEEP_BYTES = 128 << 20  # What a process writes between two sweeps.
 MIN_CHARGE = 128 << 10  # The least that a file counts for, so that the number of files is bounded too.
 _COPY_BYTES = 64 * BLOCK
@@ -95,7 +95,7 @@ class BlockCache:
 
     @contextmanager
     def record(self) -> Iterator[FetchRecord]:
-        """The file's record, to read or change. Its lock is apart from that of `filling`, which may be held long."""
+        """The file's record, to read or change. It has its own lock, since `filling` may hold one for long."""
         with _open_or_create(f"{self.path}.record") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             stored = file.readline()
@@ -127,7 +127,7 @@ def sweep(folder: Path) -> None:
             return
         with suppress(FileNotFoundError, BlockingIOError), open(path, "rb") as data:
             fcntl.flock(data, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if os.fstat(data.fileno()).st_nlink:  # Or another sweep came first, and the name may be in use again.
+            if os.fstat(data.fileno()).st_nlink:  # If another sweep deleted it, the name may be a new file's.
                 Path(f"{path}.map").unlink(missing_ok=True)  # First, so that no map outlives its bytes.
                 Path(f"{path}.record").unlink(missing_ok=True)
                 os.unlink(path)
@@ -161,7 +161,7 @@ def _open_in_use(path: str) -> IO[bytes]:
     while True:
         data = _open_or_create(path)
         fcntl.flock(data, fcntl.LOCK_SH)
-        if os.fstat(data.fileno()).st_nlink:  # Or it was evicted just now.
+        if os.fstat(data.fileno()).st_nlink:  # If not, a sweep deleted it while we waited for the lock.
             os.utime(data.fileno())
             return data
         data.close()

@@ -1,11 +1,17 @@
-"""Files on an fsspec filesystem. S3 and GCS are asked directly, to get each range's version and paged listings."""
+"""Files on an fsspec filesystem.
+
+S3 and GCS are sent plain API requests, since fsspec's `cat_file` does not tell which version a range came from, and its
+`find` holds a whole listing in memory. Reads use `_call_s3` and `_call`, the coroutines behind the public `call_s3` and
+`call` (fsspec gives its coroutines a leading underscore). The public ones block, so the circuit breaker
+could not cancel them.
+"""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache, partial
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from fsspec.asyn import sync
 
@@ -15,8 +21,10 @@ from pagebeam.sources.addresses import GCS_SCHEMES, S3_SCHEMES, scheme_of
 from pagebeam.sources.circuit_breaker import CircuitBreaker
 from pagebeam.sources.failures import failure, interrupted
 from pagebeam.sources.remote_file import FileResponse, range_header
-from pagebeam.sources.retries import T, diagnosed, retried, timed
+from pagebeam.sources.retries import diagnosed, retried, timed
 from pagebeam.sources.storage import filesystem
+
+T = TypeVar("T")
 
 _TAG_KEYS = ("etag", "ETag", "generation", "blob_id", "sha")
 _TIME_KEYS = ("mtime", "last_modified", "LastModified", "modificationTime", "modify", "updated", "created")
@@ -125,7 +133,7 @@ class GcsPath(FsspecPath):
     def _get(self, start: int, end: int) -> FileResponse:
         from gcsfs.retry import HttpError
 
-        # A part of a compressed object cannot be decompressed. GCS sends all of it to a client that refuses gzip.
+        # A compressed object is asked for whole, since a part of it cannot be decompressed.
         asked = {} if self._is_compressed else range_header(start, end) | {"Accept-Encoding": "identity"}
         try:
             headers, data = self._call(self._fs._call, "GET", self._fs.url(self._path), headers=asked)
@@ -161,13 +169,13 @@ def _breaker_of(fs: Any, bucket: str) -> CircuitBreaker:
     return CircuitBreaker()
 
 
-def _checked(told: FileResponse, start: int, end: int, data: bytes) -> FileResponse:
+def _checked(stat: FileResponse, start: int, end: int, data: bytes) -> FileResponse:
     """A response that holds `data`, which must be the range that was asked for or else the whole file."""
-    if len(data) == told.size:
+    if len(data) == stat.size:
         start = 0
-    elif told.size is None or len(data) != max(min(end, told.size) - start, 0):
+    elif stat.size is None or len(data) != max(min(end, stat.size) - start, 0):
         raise interrupted(f"The storage sent {len(data)} bytes in place of {end - start}")
-    return FileResponse(told.size, told.version, start, BytesIO(data))
+    return FileResponse(stat.size, stat.version, start, BytesIO(data))
 
 
 def _whole_size(content_range: str | None, data: bytes) -> int:
@@ -194,6 +202,7 @@ def _gcs_size(item: dict[str, Any]) -> int | None:
 
 @contextmanager
 def _diagnosing() -> Iterator[None]:
+    """Turn the errors of s3fs and gcsfs into diagnostics. Most can be told apart only by their text."""
     try:
         yield
     except UsageError:
@@ -204,7 +213,7 @@ def _diagnosing() -> Iterator[None]:
             raise ExtractionError(Code.SOURCE_UNREADABLE, "The object is archived, as in Glacier", hint) from None
         if isinstance(error, ValueError) and "requester pays" in str(error):
             raise failure(Code.SOURCE_PERMISSION_DENIED, "The bucket's requester pays") from None
-        unsigned = "Credentials" in type(error).__name__ or type(error).__name__ == "RefreshError"
-        if unsigned or getattr(error, "code", None) == 401 or str(error).startswith("Forbidden"):
+        lacks_credentials = "Credentials" in type(error).__name__ or type(error).__name__ == "RefreshError"
+        if lacks_credentials or getattr(error, "code", None) == 401 or str(error).startswith("Forbidden"):
             raise failure(Code.SOURCE_PERMISSION_DENIED, "The credentials are missing, or were refused") from None
         raise diagnosed(error) from None

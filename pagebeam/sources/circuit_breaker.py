@@ -54,7 +54,7 @@ class CircuitBreaker:
             if is_silent and (self._check is None or self._check.done()):
                 self._check = asyncio.create_task(self._give_up_if_dead(ping))
             raise
-        except Exception:  # A refusal is an answer too.
+        except Exception:  # Any other error means that the host did answer.
             self._record_answer()
             raise
         self._record_answer()

@@ -31,7 +31,7 @@ REDIRECTS = (301, 302, 303, 307, 308)
 BUSY = (429, 503)
 MAX_HEADER_BYTES = 256 << 10  # What browsers accept.
 PING_SECONDS = 30.0
-MAX_HOSTS = 4096  # Those that were used longer ago are forgotten.
+MAX_HOSTS = 4096  # Whose state is kept. The least recently used are forgotten first.
 LOOKUP_THREADS = 256
 
 
@@ -43,8 +43,8 @@ class Host:
         self._session = session
         self._origin = origin
         self._breaker = CircuitBreaker()
-        self._slots: dict[int, asyncio.Semaphore] = {}  # By their number.
-        self._quiet_until = 0.0
+        self._slots: dict[int, asyncio.Semaphore] = {}  # For each value of host_connections that callers use.
+        self._paused_until = 0.0
         self._open_responses = 0
 
     @asynccontextmanager
@@ -56,12 +56,12 @@ class Host:
 
             async def send_in_turn() -> aiohttp.ClientResponse:
                 await held.enter_async_context(slots)
-                await self._keep_quiet(options)
+                await self._honour_retry_after(options)
                 return await held.enter_async_context(await self._send(method, url, headers, options.request_timeout))
 
             response = await self._breaker.call(send_in_turn, partial(self._ping, options))
             if response.status in BUSY and (seconds := _retry_after(response)) > 0:
-                self._quiet_until = time.monotonic() + seconds
+                self._paused_until = time.monotonic() + seconds
             self._open_responses += 1
             try:
                 yield response
@@ -77,9 +77,9 @@ class Host:
         if not self._open_responses:
             (await self._send("HEAD", URL(self._origin), {}, min(options.request_timeout, PING_SECONDS))).close()
 
-    async def _keep_quiet(self, options: Options) -> None:
+    async def _honour_retry_after(self, options: Options) -> None:
         """Wait for as long as the host has asked to be left alone."""
-        while (wait := self._quiet_until - time.monotonic()) > 0:
+        while (wait := self._paused_until - time.monotonic()) > 0:
             if wait > options.request_timeout:
                 raise interrupted(f"The server asks for a pause of {wait:.0f} s", HostGivenUp)
             await asyncio.sleep(wait)

@@ -19,7 +19,7 @@ _HINTS = {
 
 
 class Transient(ExtractionError):
-    """A failure that another try may not meet."""
+    """A temporary failure, which is worth another try."""
 
 
 class Unanswered(Transient):
@@ -48,6 +48,11 @@ def from_os_error(error: OSError) -> ExtractionError:
     if isinstance(error, PermissionError):
         return failure(Code.SOURCE_PERMISSION_DENIED, "Permission to read it was denied")
     return failure(Code.SOURCE_UNREADABLE, f"It cannot be read: {error.strerror or type(error).__name__}")
+
+
+def download_timed_out(options: Options) -> ExtractionError:
+    """Not Transient, since another try would take as long."""
+    return failure(Code.REMOTE_FETCH_INTERRUPTED, f"The download took over {options.download_timeout:g} s")
 
 
 def check_download_size(size: int, options: Options) -> None:

@@ -20,7 +20,7 @@ class Glob:
         self._parts = [piece for part in parts if part for piece in _split_recursive(part)]
         self._matchers = [_matcher(part) for part in self._parts]
         self._end = len(self._parts)
-        self.start = self._closed({0})
+        self.start = self._skipping_stars({0})
 
     def into(self, state: GlobState, folder: str) -> GlobState:
         """The state inside a subfolder, which is empty if nothing there can match."""
@@ -34,11 +34,12 @@ class Glob:
 
     def _step(self, state: GlobState, name: str) -> GlobState:
         matched = (index for index in state if index < self._end and self._matchers[index](name))
-        return self._closed({index if self._parts[index] == "**" else index + 1 for index in matched})
+        return self._skipping_stars({index if self._parts[index] == "**" else index + 1 for index in matched})
 
-    def _closed(self, indices: set[int]) -> GlobState:
+    def _skipping_stars(self, indices: set[int]) -> GlobState:
+        """Add the part after each `**`, since that may match no folder at all."""
         for index, part in enumerate(self._parts):
-            if part == "**" and index in indices:  # It may match no folder at all.
+            if part == "**" and index in indices:
                 indices.add(index + 1)
         return frozenset(indices)
 

@@ -14,9 +14,9 @@ from pagebeam.sources.addresses import is_web
 
 T = TypeVar("T")
 
-MOST_REQUESTS = 512  # Running, or ended and not yet taken.
+MAX_REQUESTS = 512  # Running, or ended and not yet taken.
 FILES_PER_REQUEST = 8  # A socket and a few scratch files, and as many again left for the rest of the job.
-STORAGE_REQUESTS = 32  # At once to one bucket or disk, which needs no politeness.
+STORAGE_REQUESTS = 32  # At once to one bucket or disk. Unlike a web host, it is built for many.
 
 
 class HostQueue(Generic[T]):
@@ -24,7 +24,7 @@ class HostQueue(Generic[T]):
 
     def __init__(self, options: Options) -> None:
         self._options = replace(options, host_connections=options.host_connections * worker_count(options.workers))
-        self._room = int(min(MOST_REQUESTS, open_file_limit() / FILES_PER_REQUEST))
+        self._room = int(min(MAX_REQUESTS, open_file_limit() / FILES_PER_REQUEST))
         self._waiting: dict[str, deque[Callable[[Options], T]]] = {}
         self._ready: deque[str] = deque()  # The hosts that have a request waiting, and a connection for it.
         self._running: Counter[str] = Counter()

@@ -14,6 +14,7 @@ from pagebeam.sources.addresses import (
     INSIDE,
     checked_address,
     container_kind,
+    is_container_name,
     is_local,
     is_pdf_name,
     is_web,
@@ -24,15 +25,13 @@ from pagebeam.sources.addresses import (
     safe_path,
     split_member,
 )
-from pagebeam.sources.containers.index import IndexFolder
+from pagebeam.sources.containers.index import MAX_NOTES, IndexFolder
 from pagebeam.sources.failures import Transient
 from pagebeam.sources.globs import MAGIC, Glob, GlobState
 from pagebeam.sources.local import local_version
 from pagebeam.sources.manifest import read_manifest
 from pagebeam.sources.probe import probe
 from pagebeam.sources.source import Source, source_at
-
-MAX_PROBLEMS = 20
 
 
 class _Folder(NamedTuple):
@@ -42,7 +41,7 @@ class _Folder(NamedTuple):
 
 
 class Findings:
-    """Sources, streamed. Iterate once; the attributes then tell how it went."""
+    """A stream of sources. Iterate over it once; its attributes then count what was found and what was missed."""
 
     def __init__(self, root: str, options: Options) -> None:
         self.root = root
@@ -51,7 +50,7 @@ class Findings:
         self.skipped = 0  # Files in a folder or a container that are not named like a PDF.
         self.passed_over: list[str] = []  # Those of them that are containers; the first few.
         self.problems: list[str] = []  # What could not be listed, and why; the first few.
-        self.complete = False  # Whether a file that was not listed is known not to be there.
+        self.complete = False  # Whether the listing ran to its end and missed nothing, as pruning needs.
 
     def __iter__(self) -> Iterator[Source]:
         for source in self._sources():
@@ -63,25 +62,25 @@ class Findings:
         raise NotImplementedError
 
     def _members(self, named: list[Source], indexes: IndexFolder | None) -> Iterator[Source]:
-        """`named` are sources with one container's address: the whole of it, or single members."""
+        """The members that `named` asks for. Each of those sources names the same container, or a member of it."""
         from pagebeam.sources.containers.contents import list_contents, sources_in
 
         contents = list_contents(named[0], self._options, indexes)
         shown = masked(named[0].address)
         for problem in contents.problems:
-            self._note(shown, problem)
+            self._report(shown, problem)
         if not all(source.member for source in named):
             self.skipped += contents.skipped
             for name in contents.nested:
                 self._pass_over(shown + INSIDE + name)
         return sources_in(contents, named)
 
-    def _note(self, address: str, problem: str) -> None:
-        if len(self.problems) < MAX_PROBLEMS:
+    def _report(self, address: str, problem: str) -> None:
+        if len(self.problems) < MAX_NOTES:
             self.problems.append(f"{address}: {problem}")
 
     def _pass_over(self, address: str) -> None:
-        if len(self.passed_over) < MAX_PROBLEMS:
+        if len(self.passed_over) < MAX_NOTES:
             self.passed_over.append(address)
 
 
@@ -130,7 +129,7 @@ class Listing(Findings):
             if kind is None or (source.member and source.member.offset is not None):
                 yield source
             elif kind == "gzip":
-                yield replace(source, size=None)  # That of the PDF is not known.
+                yield replace(source, size=None)  # The listed size is the compressed one, not the PDF's.
             else:
                 self.containers.setdefault(source.address, []).append(source)
         for named in self.containers.values() if self._open_containers else ():
@@ -196,7 +195,7 @@ class Listing(Findings):
                 for entry in entries:
                     yield entry, os.path.isdir(entry) if entry.is_symlink() else entry.is_dir()
         except OSError as error:
-            self._note(local_address(folder), error.strerror or "it cannot be listed")
+            self._report(local_address(folder), error.strerror or "it cannot be listed")
 
     def _local_source(self, entry: os.DirEntry[str], below: str) -> Source:
         address, path = local_address(entry.path), below + entry.name
@@ -224,7 +223,7 @@ class Listing(Findings):
             if fixed and not found:
                 yield from self._objects(f"{scheme}://{'/'.join(parts[:fixed])}", parts[fixed:])
         except ExtractionError as error:
-            self._note(self.root, error.message)
+            self._report(self.root, error.message)
 
     def _named_object(self) -> Source | None:
         from pagebeam.sources.buckets import bucket_path
@@ -261,7 +260,7 @@ class Listing(Findings):
             return True
         if glob.in_matched_folder(state):
             self.skipped += 1
-            if container_kind(name) and not name.startswith("._"):
+            if is_container_name(name):
                 self._pass_over(masked(local_address(address) if is_local(address) else address))
         return False
 

@@ -22,6 +22,13 @@ def dead_link_above(address: str) -> str | None:
     return next((local_address(str(each)) for each in folders if each.is_symlink() and not each.exists()), None)
 
 
+def local_status(path: str) -> os.stat_result:
+    try:
+        return os.stat(path)
+    except OSError as error:
+        raise from_os_error(error) from None
+
+
 class LocalReader:
     """A Reader of a local file."""
 
@@ -30,13 +37,13 @@ class LocalReader:
     def __init__(self, source: Source) -> None:
         self.path = local_path(source.address)
         self.warnings: list[Diagnostic] = []
+        status = local_status(self.path)
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            raise failure(Code.SOURCE_UNREADABLE, f"It is {kind}, not a file")
+        if source.version not in (None, local_version(status)):
+            raise changed()
         try:
-            status = os.stat(self.path)
-            if not stat.S_ISREG(status.st_mode):
-                kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
-                raise failure(Code.SOURCE_UNREADABLE, f"It is {kind}, not a file")
-            if source.version not in (None, local_version(status)):
-                raise changed()
             self._descriptor = os.open(self.path, os.O_RDONLY)
         except OSError as error:
             raise from_os_error(error) from None

@@ -1,6 +1,5 @@
 """A source's current size and version, without opening it as a PDF."""
 
-import os
 from contextlib import closing, suppress
 
 from msgspec.structs import replace
@@ -8,8 +7,7 @@ from msgspec.structs import replace
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_local, is_web, local_path
-from pagebeam.sources.failures import from_os_error
-from pagebeam.sources.local import LocalReader, local_version
+from pagebeam.sources.local import LocalReader, local_status, local_version
 from pagebeam.sources.source import Source
 
 
@@ -32,10 +30,7 @@ def current(source: Source, options: Options) -> Source:
 
 def _current_file(source: Source, options: Options) -> Source:
     if is_local(source.address):
-        try:
-            status = os.stat(local_path(source.address))
-        except OSError as error:
-            raise from_os_error(error) from None
+        status = local_status(local_path(source.address))
         return replace(source, size=status.st_size, version=local_version(status))
     from pagebeam.sources.range_reader import remote_file
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pagebeam.pool.limits import paused
-from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError
+from pagebeam.records.diagnostics import Diagnostic, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_web
 from pagebeam.sources.block_cache import BLOCK, BlockCache, blocks_in, scratch_errors
-from pagebeam.sources.failures import changed, check_download_size, failure
+from pagebeam.sources.failures import changed, check_download_size, download_timed_out
 from pagebeam.sources.remote_file import FileResponse, RemoteFile
 from pagebeam.sources.retries import diagnosed
 from pagebeam.sources.source import Source
@@ -17,7 +17,8 @@ from pagebeam.sources.source import Source
 SMALL_FILE = 1 << 20  # Fetched in one request, which takes less time than the few that its parts would.
 TAIL = 16 << 10  # Holds the trailer, and often the index.
 STRIDE = (4 << 20) // BLOCK  # Blocks in a request when the whole document is wanted, and the most in any request.
-SKIP = (192 << 10) // BLOCK  # After a jump this short, the parser usually comes back for the stream that it skipped.
+# A gap this short between two reads is fetched too, since the parser usually comes back for the stream in it.
+MAX_GAP = (192 << 10) // BLOCK
 
 
 class RangeReader:
@@ -87,7 +88,7 @@ class RangeReader:
         self._blocks.close()
 
     def _first_response(self, source: Source) -> FileResponse:
-        """The response that pins the version. It has bytes if it can, since some servers generate a file each time."""
+        """The response that pins the version. A GET is preferred, as some servers make a new file for each request."""
         size = source.size
         if self._file.needs_probe or (size is None and not self._whole):
             probed = self._file.probe()
@@ -106,7 +107,7 @@ class RangeReader:
         """The blocks that are worth fetching when these are needed: a parser that starts an object will read on."""
         if self._whole:
             return first // STRIDE * STRIDE, -(-stop // STRIDE) * STRIDE
-        return (self._position if 0 < first - self._position <= SKIP else first), stop + 1
+        return (self._position if 0 < first - self._position <= MAX_GAP else first), stop + 1
 
     def _fill(self, first: int, stop: int) -> None:
         """Fetch those of these blocks that the machine lacks, each run of them in one request."""
@@ -116,8 +117,7 @@ class RangeReader:
             deadline = time.monotonic() + self._options.download_timeout
             while run := self._blocks.missing(first, stop):
                 if time.monotonic() > deadline:
-                    message = f"The download took over {self._options.download_timeout:g} s"
-                    raise failure(Code.REMOTE_FETCH_INTERRUPTED, message)
+                    raise download_timed_out(self._options)
                 end = min(run[1], run[0] + STRIDE) * BLOCK
                 response = self._file.fetch(run[0] * BLOCK, min(end, self._size))
                 self._keep(response)
@@ -127,11 +127,8 @@ class RangeReader:
     def _keep(self, response: FileResponse) -> None:
         if response.body is None:
             return
+        response.check(self.source)
         with response.body as body:
-            if (response.size, response.version) != (self.source.size, self.source.version):
-                raise changed()
-            if self.source.checksum and response.checksum not in (None, self.source.checksum):
-                raise changed()
             if response.warning:
                 with self._blocks.record() as record:
                     self.warnings = record.warnings = [response.warning]

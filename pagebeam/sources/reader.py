@@ -56,7 +56,7 @@ class _CopyReader:
 
 
 def open_reader(source: Source, options: Options, *, whole: bool) -> Reader:
-    """`whole` says that every page is wanted, so that reading ahead wastes nothing."""
+    """A Reader of the source. `whole` says that every page is wanted, so that reading ahead wastes nothing."""
     if source.copy:
         return _CopyReader(source, open_reader(Source(source.copy), options, whole=whole))
     if is_local(source.address) and not source.is_packed:

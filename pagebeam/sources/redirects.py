@@ -16,7 +16,7 @@ NAME_SECONDS = 60
 
 
 class CachingResolver(ThreadedResolver):
-    """Keeps each answer for a minute, and sees that a name which was judged to be public stays so."""
+    """Keeps each answer for a minute. A name that passed as a public redirect target may not turn private later."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,7 +37,7 @@ class CachingResolver(ThreadedResolver):
         return [{**answer, "port": port} for answer in self._answers[host][1]]
 
     async def addresses(self, url: URL, *, proxied: bool) -> list[str]:
-        """Behind a proxy, a name that only the proxy can resolve has none."""
+        """A URL's IP addresses. There are none if only its proxy can resolve its name."""
         try:
             return [answer["host"] for answer in await self.resolve(url.raw_host or "")]
         except socket.gaierror:

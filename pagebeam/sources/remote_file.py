@@ -6,6 +6,7 @@ from typing import IO, Protocol
 from msgspec.structs import replace
 
 from pagebeam.records.diagnostics import Diagnostic
+from pagebeam.sources.failures import changed
 from pagebeam.sources.source import Source
 
 
@@ -23,6 +24,13 @@ class FileResponse:
     def pin(self, source: Source) -> Source:
         return replace(source, size=self.size, version=self.version, checksum=self.checksum)
 
+    def check(self, source: Source) -> None:
+        """Raise SOURCE_CHANGED unless this is of the version that the source pins, as far as it pins one."""
+        same_bytes = not source.checksum or self.checksum in (None, source.checksum)
+        if not (same_bytes and source.size in (None, self.size) and source.version in (None, self.version)):
+            self.discard()
+            raise changed()
+
     def discard(self) -> None:
         if self.body is not None:
             self.body.close()
@@ -31,7 +39,7 @@ class FileResponse:
 class RemoteFile(Protocol):
     """One remote file. Every failure is an ExtractionError."""
 
-    needs_probe: bool  # Whether a fetch can only confirm a version that was seen before it.
+    needs_probe: bool  # Whether the version must be asked for before a fetch too, since the bytes come without it.
 
     def probe(self) -> FileResponse:
         """The size and version, as far as they are told without the whole file."""

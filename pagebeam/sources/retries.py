@@ -38,7 +38,7 @@ async def timed(request: Callable[[], Awaitable[T]], seconds: float) -> T:
 
 
 def diagnosed(error: Exception) -> ExtractionError:
-    """The diagnostic for whatever a network library raised. Those quote URLs and headers, which may be secret."""
+    """The diagnostic for a network library's error, without the secrets of the URLs and headers that it quotes."""
     if isinstance(error, ExtractionError):
         return error
     if isinstance(error, UsageError):

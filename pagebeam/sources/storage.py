@@ -36,9 +36,8 @@ def filesystem(uri: str, options: Options) -> tuple[Any, str]:
     host, slash, path = rest.partition("/")
     escaped = _URL_MARKS.sub(lambda mark: quote(mark[0]), path)
     fs, path = fsspec.url_to_fs(f"{scheme}://{host}{slash}{escaped}", **{scheme: settings})
-    if (
-        "use_listings_cache" not in settings
-    ):  # Not passed as a setting, since SFTP and WebDAV hand those on to a client.
+    # This is set afterwards, since SFTP and WebDAV pass every setting on to a client that would refuse it.
+    if "use_listings_cache" not in settings:
         fs.dircache.use_listings_cache = False
     return fs, unquote(path)
 

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from email.utils import mktime_tz, parsedate_tz
 from http.client import responses
 from tempfile import SpooledTemporaryFile
+from typing import TypeVar
 
 from aiohttp import ClientResponse
 from fsspec.asyn import get_loop, sync
@@ -16,9 +17,11 @@ from yarl import URL
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.options import Options
 from pagebeam.sources.client import shared_client
-from pagebeam.sources.failures import check_download_size, failure, interrupted
+from pagebeam.sources.failures import check_download_size, download_timed_out, failure, interrupted
 from pagebeam.sources.remote_file import FileResponse, range_header
-from pagebeam.sources.retries import T, diagnosed, retried
+from pagebeam.sources.retries import diagnosed, retried
+
+T = TypeVar("T")
 
 IN_MEMORY_BYTES = 4 << 20
 HEAD_REFUSALS = (400, 403, 404, 405, 501)  # A signed URL is signed for GET, and some routers know no other method.
@@ -26,7 +29,7 @@ _CONTENT_RANGE = re.compile(r"bytes[ =](\d+)-(\d+)/(\d+)")
 
 
 class WebFile:
-    """A RemoteFile that follows redirects once, and downloads the whole file if the ranges cannot be used."""
+    """A RemoteFile that remembers its redirect's target, and downloads the whole file if ranges cannot be used."""
 
     needs_probe = False
 
@@ -42,7 +45,7 @@ class WebFile:
         return self._run(lambda: self._get_range(start, end)) or self._run(self._get_whole)
 
     def _run(self, request: Callable[[], Awaitable[T]]) -> T:
-        """Make a request on the event loop, and again while it fails for a passing reason."""
+        """Make a request on the event loop, and again while it fails for a temporary reason."""
 
         async def diagnosing() -> T:
             try:
@@ -79,7 +82,7 @@ class WebFile:
             return FileResponse(size, _version(response, size), checksum="" if _is_weak(response) else None)
 
     async def _get_range(self, start: int, end: int) -> FileResponse | None:
-        """None if the server sent a part that is of no use."""
+        """The range, or the whole file if the server sends that. None if it sends a part that cannot be used."""
         headers = range_header(start, end)
         async with shared_client().request("GET", self._target, headers, self._options) as (response, deadline):
             if response.status == 416:
@@ -87,10 +90,10 @@ class WebFile:
             _check_status(response)
             if response.status == 200:
                 return await self._download(response, deadline)
-            told = _CONTENT_RANGE.fullmatch(response.headers.get("Content-Range", ""))
-            if told is None or _is_encoded(response):
+            content_range = _CONTENT_RANGE.fullmatch(response.headers.get("Content-Range", ""))
+            if content_range is None or _is_encoded(response):
                 return None
-            first, last, size = map(int, told.groups())
+            first, last, size = map(int, content_range.groups())
             end = min(end, size)
             if (first, last + 1) != (start, end):
                 return None
@@ -114,9 +117,8 @@ class WebFile:
         deadline.reschedule(asyncio.get_running_loop().time() + self._options.download_timeout)
         try:
             result = await self._receive(response, 0, length, length)
-        except asyncio.CancelledError:  # By the deadline. Another try would take as long.
-            message = f"The download took over {self._options.download_timeout:g} s"
-            raise failure(Code.REMOTE_FETCH_INTERRUPTED, message) from None
+        except asyncio.CancelledError:  # The deadline has passed.
+            raise download_timed_out(self._options) from None
         result.warning = _download_warning(response) if result.size else None
         return result
 

@@ -15,8 +15,8 @@ from pagebeam.lake.wording import by_code, counted, listed
 from pagebeam.pipeline.config import Job
 from pagebeam.pipeline.terminal import printable
 
-MOST_LISTED = 20  # Of the problems. --json has them all.
-MOST_INPUTS = 5
+MAX_PROBLEMS_SHOWN = 20  # --json lists them all.
+MAX_INPUTS_SHOWN = 5
 EXAMPLES = """\b
 Examples:
   pagebeam status lake
@@ -24,7 +24,7 @@ Examples:
 
 
 class StatusReport(OutputSummary):
-    """Also its inputs, and what needs attention, by name."""
+    """An output's summary, with its inputs and each document or file that needs attention."""
 
     inputs: dict[str, int] = {}  # How many documents came from each input or manifest.
     problems: list[Problem] = []
@@ -73,10 +73,10 @@ def _describe(held: StatusReport) -> Iterator[str]:
     yield f"{held.output}: {size}, as {', '.join(held.formats) or 'nothing yet'}"
     if held.documents:
         yield f"  {listed(ok=held.ok, partial=held.partial, failed=held.failed, stale=held.stale)}"
-    for root, documents in Counter(held.inputs).most_common(MOST_INPUTS):
+    for root, documents in Counter(held.inputs).most_common(MAX_INPUTS_SHOWN):
         yield f"  {documents:,} from {root}"
-    if len(held.inputs) > MOST_INPUTS:
-        yield f"  and {counted(len(held.inputs) - MOST_INPUTS, 'other input')}"
+    if len(held.inputs) > MAX_INPUTS_SHOWN:
+        yield f"  and {counted(len(held.inputs) - MAX_INPUTS_SHOWN, 'other input')}"
     if held.lacking_a_format:
         yield f"  {counted(held.lacking_a_format, 'document')} not yet in every format"
     if run := held.last_run:
@@ -97,10 +97,10 @@ def _describe(held: StatusReport) -> Iterator[str]:
         yield f"Warnings: {by_code(held.warnings)}"
     if codes := Counter(error.code for problem in held.problems for error in problem.errors):
         yield f"Errors: {by_code(codes)}"
-    for problem in held.problems[:MOST_LISTED]:
+    for problem in held.problems[:MAX_PROBLEMS_SHOWN]:
         outlook = "the next run tries again" if problem.will_retry else "waits for a change or --retry-failed"
         yield f"{'stale' if problem.stale else problem.status}: {problem.uri} ({outlook})"
         for error in problem.errors:
             yield f"  {error.code}: {error.message}{f' ({error.hint})' if error.hint else ''}"
-    if len(held.problems) > MOST_LISTED:
-        yield f"and {len(held.problems) - MOST_LISTED:,} more, which --json lists"
+    if len(held.problems) > MAX_PROBLEMS_SHOWN:
+        yield f"and {len(held.problems) - MAX_PROBLEMS_SHOWN:,} more, which --json lists"

@@ -7,22 +7,23 @@ from typing import TYPE_CHECKING, Any
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_local
+from pagebeam.sources.containers.streams import Chunks, chunks_of
 from pagebeam.sources.failures import failure
 from pagebeam.sources.local import LocalReader
-from pagebeam.sources.source import Source
+from pagebeam.sources.source import Member, Source
 
 if TYPE_CHECKING:
     from pagebeam.sources.containers.remote_spans import RemoteSpans
 
 LOCAL_BUFFER = 256 << 10
 REMOTE_BUFFER = 4 << 20
-MOST_REQUEST = 32 << 20  # A member up to this size is fetched in one request.
-MOST_RATIO = 200  # Of unpacked to packed bytes. PDFs seldom reach 5, and bombs start near 1,000.
+MAX_REQUEST_BYTES = 32 << 20  # A member up to this size is fetched in one request.
+MAX_RATIO = 200  # Of unpacked to packed bytes. PDFs seldom reach 5, and bombs start near 1,000.
 FREE_BYTES = 128 << 20  # A member may unpack to this much at any ratio.
 _BOMB_HINT = "If you trust the container, unpack it and name the folder."
 
 
-class Bomb(ExtractionError):
+class DecompressionBomb(ExtractionError):
     """It unpacks to far more than its own size."""
 
 
@@ -46,9 +47,12 @@ class ContainerFile:
 
     @property
     def size(self) -> int:
+        self.pin()
+        return self.source.size or 0
+
+    def pin(self) -> None:
         if not isinstance(self._reader, LocalReader):
             self._reader.pin()
-        return self.source.size or 0
 
     def read(self, offset: int, length: int) -> bytes:
         return self._reader.read(offset, length)
@@ -58,8 +62,12 @@ class ContainerFile:
         if isinstance(self._reader, LocalReader):
             buffer = min(length or LOCAL_BUFFER, LOCAL_BUFFER)
         else:
-            buffer = min(length or REMOTE_BUFFER, MOST_REQUEST)
+            buffer = min(length or REMOTE_BUFFER, MAX_REQUEST_BYTES)
         return io.BufferedReader(_Span(self, offset, offset + length if length else sys.maxsize), buffer)
+
+    def stored_chunks(self, member: Member) -> Chunks:
+        """The bytes of a member that is stored as it is."""
+        return chunks_of(self.open(member.offset or 0, member.length)) if member.length else iter(())
 
     def open_unbuffered(self) -> Any:
         """For a library that jumps about, and asks for just what it needs."""
@@ -67,9 +75,9 @@ class ContainerFile:
 
     def check_total(self, unpacked: int) -> None:
         """Refuse to go on through a container that has unpacked to this much."""
-        if unpacked > (self._options.max_download_mb << 20) + MOST_RATIO * self.size:
-            message = f"It unpacks to over {self._options.max_download_mb} MB plus {MOST_RATIO} times its size"
-            raise Bomb(Code.LIMIT_EXCEEDED, message, _BOMB_HINT)
+        if unpacked > (self._options.max_download_mb << 20) + MAX_RATIO * self.size:
+            message = f"It unpacks to over {self._options.max_download_mb} MB plus {MAX_RATIO} times its size"
+            raise DecompressionBomb(Code.LIMIT_EXCEEDED, message, _BOMB_HINT)
 
     def check_member(self, unpacked: int, packed: int = 0) -> None:
         check_member_size(unpacked, packed or self.size, self._options)
@@ -81,9 +89,9 @@ class ContainerFile:
 def check_member_size(unpacked: int, packed: int, options: Options) -> None:
     if unpacked > options.max_download_mb << 20:
         raise failure(Code.LIMIT_EXCEEDED, f"It unpacks to over {options.max_download_mb} MB")
-    if unpacked > max(FREE_BYTES, MOST_RATIO * packed):
-        message = f"It unpacks to over {FREE_BYTES >> 20} MB and over {MOST_RATIO} times its packed size"
-        raise Bomb(Code.LIMIT_EXCEEDED, message, _BOMB_HINT)
+    if unpacked > max(FREE_BYTES, MAX_RATIO * packed):
+        message = f"It unpacks to over {FREE_BYTES >> 20} MB and over {MAX_RATIO} times its packed size"
+        raise DecompressionBomb(Code.LIMIT_EXCEEDED, message, _BOMB_HINT)
 
 
 class _Span(io.RawIOBase):

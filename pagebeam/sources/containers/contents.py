@@ -16,7 +16,7 @@ from zlib_ng import zlib_ng
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import container_kind, safe_path
-from pagebeam.sources.containers.container_file import Bomb, ContainerFile
+from pagebeam.sources.containers.container_file import ContainerFile, DecompressionBomb
 from pagebeam.sources.containers.index import Contents, IndexFolder
 from pagebeam.sources.containers.streams import Damage, as_damage
 from pagebeam.sources.source import Member, Source
@@ -69,7 +69,7 @@ def locate(source: Source, options: Options) -> Source:
         else:
             _end_search()
             _search = _Search(file)
-        search, _search = _search, None  # One that fails half-way is of no further use.
+        search, _search = _search, None  # It is put back only if it does not raise.
         member = search.find(source.member.name)
         _search = search
     if member is None:
@@ -101,7 +101,7 @@ _search: _Search | None = None
 
 @atexit.register
 def _end_search() -> None:
-    """A scan that was left half-way must end while its modules still exist."""
+    """Close the latest search. At exit, its generator must end before Python unloads the modules that it uses."""
     global _search
     if _search:
         _search.file.close()
@@ -109,14 +109,14 @@ def _end_search() -> None:
 
 
 def _open(address: str, options: Options) -> ContainerFile:
-    """Pinned. All but a zip archive are read through to be listed, and extraction will want the same bytes."""
+    """A container, pinned. Listing reads all of any but a zip archive, so those bytes are kept for extraction."""
     file = ContainerFile(Source(address), options, keep=container_kind(address) != "zip")
-    _ = file.size
+    file.pin()
     return file
 
 
 def _members(file: ContainerFile, contents: Contents) -> Generator[Member, None, None]:
-    """Each under a name of its own, which is a safe path. It raises only if the container cannot be fetched."""
+    """The members, each with a unique name that is a safe path. Damage goes into `contents`; a failed fetch raises."""
     if file.read(0, 5) == b"%PDF-":
         contents.is_container = False
         return
@@ -131,11 +131,12 @@ def _members(file: ContainerFile, contents: Contents) -> Generator[Member, None,
                     file.check_total(total := total + member.size)
     except Damage as error:
         contents.report(error.message)
-    except Bomb as error:
+    except DecompressionBomb as error:
         contents.report(f"{error.message}, so the rest is not read")
 
 
 def _is_refused(file: ContainerFile, member: Member) -> bool:
+    """Whether a member is too large to be unpacked, and so does not count towards its container's total."""
     try:
         file.check_member(member.size, member.length)
     except ExtractionError:

@@ -27,7 +27,7 @@ FAILURE_SECONDS = 30.0  # After a failure, later members fail at once, and do no
 
 
 class Cursor:
-    """Stands in the stream of a source, and only moves forward."""
+    """A position in the stream that holds a source. It only moves forward."""
 
     def __init__(self, source: Source, options: Options) -> None:
         assert source.member
@@ -62,11 +62,10 @@ class Cursor:
         self._file.close()
 
 
-_idle: dict[
-    tuple[Any, ...], Cursor
-] = {}  # By stream. They outlast a pipeline, since the next slice goes on from there.
+# The cursors that are not in use, by stream. They outlast a pipeline, since a job's next slice goes on from there.
+_idle: dict[tuple[Any, ...], Cursor] = {}
 _lock = threading.Lock()
-atexit.register(_idle.clear)  # While their modules still exist.
+atexit.register(_idle.clear)  # Their generators must end before Python unloads the modules that they use.
 
 
 def container_of(source: Source) -> Source:
@@ -87,7 +86,7 @@ def streamed(source: Source, options: Options) -> Iterator[Chunks]:
     key = address, offset, source.member.container_version
     with _lock:
         cursor = _idle.pop(key, None)
-        for other in [other for other, idle in _idle.items() if _is_left(idle.thread)]:
+        for other in [other for other, idle in _idle.items() if _has_moved_on(idle.thread)]:
             _idle.pop(other).close()
     if cursor and not cursor.reaches(position):
         cursor.close()
@@ -130,5 +129,6 @@ def _copied(source: Source, part: Any, address: str, options: Options) -> Source
     return replace(source, member=replace(member, copy=address, offset=start, length=member.size, position=None))
 
 
-def _is_left(thread: threading.Thread) -> bool:
+def _has_moved_on(thread: threading.Thread) -> bool:
+    """Whether a thread is done with its idle cursor: it has ended, or is this one, which wants another stream."""
     return thread is threading.current_thread() or not thread.is_alive()

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from msgspec import Struct, msgpack
 
 from pagebeam.records.options import Options
-from pagebeam.sources.addresses import container_kind, is_pdf_name, safe_path
+from pagebeam.sources.addresses import is_container_name, is_pdf_name, safe_path
 from pagebeam.sources.source import Member, Source
 from pagebeam.sources.storage import filesystem
 from pagebeam.version import __version__
 
-MOST_NOTES = 20
+MAX_NOTES = 20  # Problems and unopened containers that a listing names.
 
 
 class Contents(Struct):
@@ -22,7 +22,7 @@ class Contents(Struct):
     skipped: int = 0  # Files that are not named like a PDF.
     nested: list[str] = []  # Those of them that are containers; the first few.
     problems: list[str] = []  # What could not be read; the first few.
-    is_container: bool = True  # Or it is only named like one.
+    is_container: bool = True  # False for a file that is only named like one, such as a PDF called a.zip.
 
     def takes(self, name: str) -> bool:
         """Whether an archive's file is a document. If not, it is counted."""
@@ -30,17 +30,17 @@ class Contents(Struct):
         if is_pdf_name(base.lower().removesuffix(".gz")):
             return True
         self.skipped += 1
-        if container_kind(base) and not base.startswith("._") and len(self.nested) < MOST_NOTES:
+        if is_container_name(base) and len(self.nested) < MAX_NOTES:
             self.nested.append(safe_path(name))
         return False
 
     def report(self, problem: str) -> None:
-        if len(self.problems) < MOST_NOTES:
+        if len(self.problems) < MAX_NOTES:
             self.problems.append(problem)
 
 
 class IndexFolder(NamedTuple):
-    """A file for each container. It is only a cache: whatever is wrong with it, the container is read again."""
+    """A file for each container. It is only a cache: if a file cannot be used, its container is read again."""
 
     uri: str
     writable: bool = True

@@ -51,7 +51,7 @@ def open_member(source: Source, options: Options) -> MemberReader:
         if source.version not in (None, found.version):
             raise changed()
         source, member = found, found.member
-    # A record that a manifest points at tells its URL, and whether it is whole, only as it is read.
+    # A WARC record that a manifest names by its offset must be read once, to learn its URL and whether it is whole.
     is_known = source.version and not (member and member.crc is None and not member.columns)
     if is_known and not unpacked.needs_no_file(source):
         with suppress(FileNotFoundError):
@@ -94,7 +94,7 @@ def _packed(source: Source, options: Options) -> Iterator[tuple[Source, Chunks, 
         if member is None:
             chunks = chunks_of(file.open(0, file.size))
         elif member.copy:
-            chunks = chunks_of(file.open(member.offset or 0, member.length)) if member.length else iter(())
+            chunks = file.stored_chunks(member)
         else:
             with as_damage():
                 member, chunks = format_of(source.address).unpack(file, member)

@@ -16,7 +16,7 @@ from pagebeam.sources.source import Member, Source
 BATCH_ROWS = 8
 BUFFER_BYTES = 1 << 20  # Without a buffer, pyarrow reads a row group's whole column at once.
 BYTES = (pyarrow.binary(), pyarrow.large_binary(), pyarrow.binary_view())
-MOST_CELL_CHARS = 2000  # A longer cell is content, such as the text, and would swell every record of the document.
+MAX_CELL_CHARS = 2000  # A longer cell is content, such as the text, and would swell every record of the document.
 
 _latest: tuple[Source, Any, str | None] | None = None  # A footer and its column, for the file's next row group.
 
@@ -33,7 +33,7 @@ def scan(file: ContainerFile, contents: Contents) -> Iterator[Member]:
             for position, row in enumerate(_rows(table, group, [column, *others])):
                 if data := row.pop(column):
                     cells = {name: as_text(value) for name, value in row.items()}
-                    columns = {name: masked(cell) for name, cell in cells.items() if 0 < len(cell) <= MOST_CELL_CHARS}
+                    columns = {name: masked(cell) for name, cell in cells.items() if 0 < len(cell) <= MAX_CELL_CHARS}
                     size, crc = measure(iter([data]))
                     yield Member(str(first + position), group, position=position, size=size, crc=crc, columns=columns)
                 else:

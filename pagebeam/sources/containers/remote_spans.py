@@ -4,6 +4,7 @@ Unlike a PDF's, they are mostly wanted once, and the whole may not fit on the di
 kept, unless this machine has it already, or it is part of a listing that extraction will read again.
 """
 
+import io
 import shutil
 
 from msgspec.structs import replace
@@ -27,7 +28,7 @@ class RemoteSpans:
         self._file = remote_file(source.address, options)
         self._blocks: BlockCache | None = None
         self._keep = keep
-        self._looked = False
+        self._cache_decided = False
         if source.document_id in _sent_whole:
             self.pin()
 
@@ -54,9 +55,10 @@ class RemoteSpans:
             self._blocks.close()
 
     def _kept(self, offset: int, length: int) -> bytes | None:
+        """These bytes from the machine's block cache, if it has them or is to keep them."""
         size = self.source.size or 0
-        if not self._looked:
-            self._looked = True
+        if not self._cache_decided:
+            self._cache_decided = True
             self._keep = self._keep and size <= shutil.disk_usage(shared_folder()).free // 2
             if not self._blocks and (self._keep or BlockCache.exists(self.source)):
                 self._blocks = BlockCache(self.source)
@@ -68,7 +70,7 @@ class RemoteSpans:
                 while run := blocks.missing(first, stop):
                     start, end = blocks.missing(run[0], run[0] + STRIDE) or run
                     response = self._file.fetch(start * BLOCK, min(end * BLOCK, size))
-                    self._check(response)
+                    self._pin_to(response)
                     if response.body is None:
                         raise changed()
                     with response.body as body:
@@ -77,11 +79,11 @@ class RemoteSpans:
 
     def _accept(self, response: FileResponse, offset: int, length: int) -> bytes:
         """These bytes of a response. If it has the whole file though less was asked for, that is kept."""
-        self._check(response)
+        self._pin_to(response)
         if response.body is None:
             return b""
         with response.body as body, scratch_errors():
-            if response.start == 0 and body.seek(0, 2) == response.size != length:
+            if response.start == 0 and body.seek(0, io.SEEK_END) == response.size != length:
                 body.seek(0)
                 self._blocks = self._blocks or BlockCache(self.source)
                 self._blocks.write(0, body)
@@ -89,8 +91,6 @@ class RemoteSpans:
             body.seek(offset - response.start)
             return body.read(length)
 
-    def _check(self, response: FileResponse) -> None:
-        if self.source.version not in (None, response.version) or self.source.size not in (None, response.size):
-            response.discard()
-            raise changed()
+    def _pin_to(self, response: FileResponse) -> None:
+        response.check(self.source)
         self.source = replace(self.source, size=response.size, version=response.version)

@@ -1,4 +1,4 @@
-"""Members' bytes as they flow: in chunks, through decompressors, and up to any damage."""
+"""Streams of a member's bytes: chunks, decompression, and the errors that damage causes."""
 
 import io
 from collections.abc import Iterator
@@ -20,8 +20,8 @@ class Damage(ExtractionError):
 
 
 def damage(cause: Exception | str) -> Damage:
-    said = "it is cut short" if isinstance(cause, EOFError) else str(cause).partition("\n")[0][:100]
-    message = f"The container is damaged: {said.encode('ascii', 'backslashreplace').decode() or type(cause).__name__}"
+    reason = "it is cut short" if isinstance(cause, EOFError) else str(cause).partition("\n")[0][:100]
+    message = f"The container is damaged: {reason.encode('ascii', 'backslashreplace').decode() or type(cause).__name__}"
     return Damage(Code.SOURCE_UNREADABLE, message, "Fetch the container again, or get another copy.")
 
 
@@ -43,7 +43,7 @@ def chunks_of(file: Any, size: int = CHUNK) -> Chunks:
 
 
 def measure(chunks: Chunks) -> tuple[int, int]:
-    """Their size and CRC-32."""
+    """The size and CRC-32 of some bytes."""
     size = crc = 0
     for chunk in chunks:
         size, crc = size + len(chunk), zlib_ng.crc32(chunk, crc)
@@ -52,7 +52,7 @@ def measure(chunks: Chunks) -> tuple[int, int]:
 
 def decompressed(file: io.BufferedReader) -> Any:
     """What a file holds, if it starts as gzip, bzip2, xz or Zstandard does; or else the file itself."""
-    start = file.peek(6)
+    start = file.peek(10)
     if start.startswith(GZIP_MAGIC):
         import gzip
 
@@ -73,7 +73,7 @@ def decompressed(file: io.BufferedReader) -> Any:
 
 
 def find(file: io.BufferedReader, mark: bytes, start: int) -> int | None:
-    """Where a mark next is in a file."""
+    """The offset at which `mark` next occurs in a file, from `start` on."""
     while True:
         file.seek(start)
         window = file.read(16 << 10)

@@ -12,17 +12,17 @@ from pagebeam.sources.addresses import is_local
 from pagebeam.sources.block_cache import charge, scratch_errors
 from pagebeam.sources.source import Source
 
-HELD_BYTES = 1 << 20
+IN_MEMORY_BYTES = 1 << 20
 
 
 def needs_no_file(source: Source) -> bool:
-    """A small member in a range of a local container is unpacked again sooner than a file is made for it."""
-    is_small = source.size is not None and source.size <= HELD_BYTES
+    """Whether a member is quicker to unpack again than to write to a file: it is small, local and in no stream."""
+    is_small = source.size is not None and source.size <= IN_MEMORY_BYTES
     return is_small and not source.stream_order and is_local(source.address)
 
 
 def path_of(source: Source) -> str:
-    """No part of it comes from the member's name."""
+    """The file for a member. Its name is a hash, so that no name in an archive can lead out of the folder."""
     key = f"{source.document_id} {source.version or os.urandom(16).hex()}"
     return f"{shared_folder()}/unpacked/{blake2b(key.encode(), digest_size=16).hexdigest()}"
 
@@ -37,7 +37,7 @@ def keep(path: str, chunks: Iterable[bytes]) -> IO[bytes]:
         unfinished.callback(_remove, partial)
         size = sum(map(file.write, chunks))
         file.flush()
-        with suppress(FileNotFoundError):  # A sweep took it. This reader still has it.
+        with suppress(FileNotFoundError):  # A sweep deleted it, but it can still be read while it is open.
             os.rename(partial, path)
         charge(Path(folder), size)
         unfinished.pop_all()

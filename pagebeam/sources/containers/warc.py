@@ -29,7 +29,7 @@ from pagebeam.sources.containers.streams import (
 )
 from pagebeam.sources.source import Member
 
-MOST_HEADER_BYTES = 1 << 20
+MAX_HEADER_BYTES = 1 << 20
 ENCODINGS = {"gzip": "gzip", "x-gzip": "gzip", "deflate": "deflate"}
 _PDF_START = re.compile(rb"[\s\0\xef\xbb\xbf]*%PDF-")
 _LOADER = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
@@ -37,10 +37,10 @@ _LOADER = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
 
 def scan(file: ContainerFile, contents: Contents) -> Iterator[Member]:
     packed = file.open()
-    start = packed.peek(5)  # If that is damaged, the name decides.
+    start = packed.peek(5)  # If the first bytes are damaged, the file's name tells whether it is gzipped.
     is_gzip = start.startswith(GZIP_MAGIC) or (not start.startswith(b"WARC/") and ".gz" in file.source.uri.lower())
     offset: int | None = 0
-    is_lost = False
+    is_searching = False
     if not file.size:
         raise damage("it is empty")
     while offset is not None and offset < file.size:
@@ -48,11 +48,11 @@ def scan(file: ContainerFile, contents: Contents) -> Iterator[Member]:
         try:
             with as_damage():
                 yield from (_gzip_members if is_gzip else _plain_members)(file, packed)
-            offset, is_lost = packed.tell(), False
+            offset, is_searching = packed.tell(), False
         except Damage as error:
-            if not is_lost:  # Or this was only a chance likeness to the start of a record.
+            if not is_searching:  # While searching past damage, bytes may only look like a record's start.
                 contents.report(f"{error.message}, in the record at byte {offset:,}")
-            offset, is_lost = find(packed, GZIP_MAGIC if is_gzip else b"WARC/1.", offset + 1), True
+            offset, is_searching = find(packed, GZIP_MAGIC if is_gzip else b"WARC/1.", offset + 1), True
 
 
 def unpack(file: ContainerFile, member: Member) -> tuple[Member, Chunks]:
@@ -90,7 +90,7 @@ def _gzip_members(file: ContainerFile, packed: io.BufferedReader) -> Iterator[Me
 
 
 def _inflated(packed: io.BufferedReader) -> io.BufferedReader:
-    """One gzip member. At its end, `packed` stands at the next."""
+    """One gzip member. Once it has been read, `packed` is at the start of the next."""
 
     def chunks() -> Chunks:
         inflater = zlib_ng.decompressobj(16 + zlib_ng.MAX_WBITS)
@@ -105,13 +105,13 @@ def _inflated(packed: io.BufferedReader) -> io.BufferedReader:
     return io.BufferedReader(ChunkFile(chunks()))
 
 
-class _Headers:
-    """A stream for warcio, which would read headers without end."""
+class _HeaderLimit:
+    """A stream that limits the size of headers, which warcio does not."""
 
     def __init__(self, stream: io.BufferedReader) -> None:
         self.read = stream.read
         self._stream = stream
-        self.allowance = MOST_HEADER_BYTES
+        self.allowance = MAX_HEADER_BYTES
 
     def readline(self, length: int | None = None) -> bytes:
         line = self._stream.readline(min(length or self.allowance, self.allowance))
@@ -122,11 +122,11 @@ class _Headers:
 
 
 class _Record:
-    """The record at which a stream stands."""
+    """The record that starts at a stream's position."""
 
     def __init__(self, stream: io.BufferedReader) -> None:
         self._stream = stream
-        self._headers = _Headers(stream)
+        self._headers = _HeaderLimit(stream)
         line = self._headers.readline(64)
         if not line.startswith(b"WARC/"):
             raise damage("no WARC record starts there")
@@ -153,7 +153,7 @@ class _Record:
         """What the server meant to send, without its HTTP encodings."""
         body: Any = self._record.raw_stream
         if "chunked" in self._http_header("Transfer-Encoding"):
-            self._headers.allowance = MOST_HEADER_BYTES + self.length  # Each chunk starts with a line.
+            self._headers.allowance = MAX_HEADER_BYTES + self.length  # Each chunk starts with a line.
             body = ChunkedDataReader(body)
         if encoding := ENCODINGS.get(self._http_header("Content-Encoding")):
             body = BufferedReader(body, decomp_type=encoding)
@@ -168,7 +168,7 @@ class _Record:
             media_type = self._http_header("Content-Type") or (self._record.content_type or "").lower()
             try:
                 file.check_member(self.length)
-            except ExtractionError:  # Reading it reports that.
+            except ExtractionError:  # It is too large. It is listed, so that reading it gives a failed document.
                 member = Member("", size=self.length, crc=0, columns=self.columns) if "pdf" in media_type else None
             else:
                 chunks = self.payload()

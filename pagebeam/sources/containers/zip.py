@@ -58,7 +58,7 @@ def _entries(file: ContainerFile, contents: Contents) -> Iterator[tuple[zipfile.
         with as_damage(), zipfile.ZipFile(file.open_unbuffered()) as archive:
             infos, end = sorted(archive.infolist(), key=lambda info: info.header_offset), archive.start_dir
         start = infos[0].header_offset if infos else end
-        if start < 0 or (start and file.read(0, 4) == HEADER_MARK):  # The directory is that of an archive inside it.
+        if start < 0 or (start and file.read(0, 4) == HEADER_MARK):  # zipfile found the directory of an inner archive.
             raise damage("its directory does not fit it")
     except Damage:
         if file.read(0, 4) != HEADER_MARK:
