@@ -15,7 +15,7 @@ from typing import Any
 
 import msgspec
 from deltalake import CommitProperties, DeltaTable, Schema, Transaction
-from deltalake.exceptions import DeltaError, TableNotFoundError
+from deltalake.exceptions import TableNotFoundError
 from deltalake.schema import ArrayType
 from deltalake.transaction import AddAction, RemoveAction, create_table_with_add_actions
 
@@ -158,7 +158,9 @@ class Table:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (DeltaError, OSError) as error:
+        except JobError:
+            raise
+        except Exception as error:  # deltalake and each cloud's library have exceptions of their own.
             cause = " ".join(_COLOUR.sub("", str(error)).split())
             secrets = [value for name, value in self._settings.items() if value and is_secret_name(name)]
             for secret in sorted(secrets, key=len, reverse=True):  # A store may quote the request that it refuses.

@@ -83,7 +83,8 @@ class Transaction(Struct, frozen=True, dict=True):
     @property
     def own_folders(self) -> tuple[str, ...]:
         """The addresses below which runs write, each with its last slash."""
-        return tuple(f"{self.output.rstrip('/')}/{name}/" for name in (*FORMATS, ledger.CHANGES, PRIVATE))
+        names = (*self.options.formats, ledger.CHANGES, PRIVATE)
+        return tuple(f"{self.output.rstrip('/')}/{name}/" for name in names)
 
     def indexes(self, *, writable: bool = True) -> IndexFolder:
         """Where the listings of containers are kept."""

@@ -11,6 +11,7 @@ from pagebeam.pipeline.flags import flags_for
 from pagebeam.pipeline.process import stop_on_signals
 from pagebeam.pipeline.terminal import say
 
+DEFAULT_RETENTION_HOURS = 168  # A longer one must be a property of the table, or its log forgets when a file left.
 EXAMPLES = """\b
 Examples:
   pagebeam compact lake
@@ -23,9 +24,9 @@ Examples:
 @click.option("--config", help="A YAML job file to take storage options and the file size from.")
 @click.option(
     "--retain-hours",
-    type=click.IntRange(0, 1_000_000),
+    type=click.IntRange(0, DEFAULT_RETENTION_HOURS),
     metavar="HOURS",
-    help="How long Delta tables keep the files that commits have replaced.  [default: the table's own, 168]",
+    help="Keep the replaced files of Delta tables this long, in place of each table's own retention.",
 )
 @click.option("--quiet", "-q", is_flag=True, help="Print errors only.")
 @flags_for(Job, skip=set(Job.__struct_fields__) - {"file_mb", "workers"})

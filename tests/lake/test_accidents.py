@@ -132,6 +132,11 @@ def test_another_input_brings_back_what_forgetting_the_first_removed(lake):
     assert (lake.run(inputs=other).added, lake.holds()) == (1, {"a": "1"})
 
 
+def test_an_input_may_have_folders_with_the_names_of_formats_that_are_not_written(lake):
+    lake.fill(**{"delta/a": "1", "figures/b": "2"})
+    assert lake.run(output=str(lake.sources)).added == 2
+
+
 def test_status_does_not_promise_the_missing_file_of_a_stale_document(lake):
     for content in "1", b"<html>":
         lake.put("a.pdf", content)
