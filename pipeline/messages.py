@@ -50,6 +50,8 @@ def summarise_plan(tally: Tally) -> Iterator[str]:
 def remarks(tally: Tally) -> Iterator[str]:
     if tally.skipped_files:
         yield f"  {counted(tally.skipped_files, 'file')} in folders skipped for not ending in .pdf"
+    if tally.skipped_links:
+        yield f"  {skipped_links(tally)}"
     if tally.passed_over:
         yield f"  {passed_over(tally)}"
     if tally.repeated_rows:
@@ -57,6 +59,10 @@ def remarks(tally: Tally) -> Iterator[str]:
     if tally.waiting:
         yield f"  {counted(tally.waiting, 'document')} not ok earlier, and not tried again: see `pagebeam status`"
     yield from problems(tally)
+
+
+def skipped_links(tally: Tally) -> str:
+    return f"{counted(tally.skipped_links, 'link')} in tar archives not followed"
 
 
 def problems(tally: Tally) -> Iterator[str]:
@@ -95,6 +101,7 @@ def require_a_match(tally: Tally) -> None:
         raise JobError(f"Nothing could be listed: {'; '.join(tally.incomplete)}")
     skipped = f"; {counted(tally.skipped_files, 'file')} skipped for not ending in .pdf"
     containers = f". {passed_over(tally)}" if tally.passed_over else ""
+    containers += f". {skipped_links(tally)}" if tally.skipped_links else ""
     raise UsageError(f"No PDF in {', '.join(tally.unmatched)}{skipped if tally.skipped_files else ''}{containers}")
 
 

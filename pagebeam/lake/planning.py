@@ -65,6 +65,7 @@ class ListingResult(Struct, frozen=True):
         unmatched = [] if listing.matched or listing.problems else [listing.root]
         tally = Tally(
             skipped_files=listing.skipped,
+            skipped_links=listing.links,
             passed_over=listing.passed_over,
             unmatched=unmatched,
             incomplete=listing.problems,

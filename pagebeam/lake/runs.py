@@ -39,6 +39,7 @@ class Tally(Struct, kw_only=True):
 
     listed: int = 0
     skipped_files: int = 0  # In a folder, but not named as a PDF.
+    skipped_links: int = 0  # In tar archives.
     unchanged: int = 0
     waiting: int = 0  # Of the unchanged: not ok, and not due for another try.
     unanswered: int = 0  # Of the unchanged: their host was too busy, or too silent, to say.

@@ -49,6 +49,7 @@ class Findings:
         self.matched = 0
         self.skipped = 0  # Files in a folder or a container that are not named like a PDF.
         self.passed_over: list[str] = []  # Those of them that are containers; the first few.
+        self.links = 0  # In tar archives, where they are not followed.
         self.problems: list[str] = []  # What could not be listed, and why; the first few.
         self.complete = False  # Whether the listing ran to its end and missed nothing, as pruning needs.
 
@@ -71,6 +72,7 @@ class Findings:
             self._report(shown, problem)
         if not all(source.member for source in named):
             self.skipped += contents.skipped
+            self.links += contents.links
             for name in contents.nested:
                 self._pass_over(shown + INSIDE + name)
         return sources_in(contents, named)

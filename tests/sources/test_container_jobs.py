@@ -2,6 +2,7 @@
 
 import json
 import os
+import tarfile
 
 import apache_beam as beam
 import pyarrow.parquet
@@ -92,3 +93,14 @@ def test_the_transforms_read_containers_and_leave_nothing_unpacked(books, tmp_pa
         left = counts | beam.MapTuple(lambda status, pages, path: (status, pages, os.path.exists(path)))
         assert_that(left, equal_to([("ok", pages, False) for pages in (1, 2, 40)] * len(SUFFIXES)))
     assert len(list(tmp_path.glob("spool/members-*"))) == 2 * as_on_a_cluster
+
+
+@pytest.mark.parametrize("target", ["a.pdf", "blob"])
+def test_links_in_a_tar_archive_are_counted(tmp_path, target):
+    (folder := tmp_path / "in").mkdir()
+    make_book(folder / target, 1)
+    (folder / "soft.pdf").symlink_to(target)
+    (folder / "hard.pdf").hardlink_to(folder / target)
+    with tarfile.open(tmp_path / "in.tar", "w") as archive:
+        archive.add(folder, "in")
+    assert "2 links in tar archives not followed" in run(tmp_path / "in.tar", "-o", tmp_path / "out", "--dry-run")[1]

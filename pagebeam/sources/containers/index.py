@@ -20,6 +20,7 @@ class Contents(Struct):
 
     members: list[Member] = []
     skipped: int = 0  # Files that are not named like a PDF.
+    links: int = 0  # Symbolic and hard links in a tar archive, which have no bytes of their own.
     nested: list[str] = []  # Those of them that are containers; the first few.
     problems: list[str] = []  # What could not be read; the first few.
     is_container: bool = True  # False for a file that is only named like one, such as a PDF called a.zip.

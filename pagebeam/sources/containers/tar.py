@@ -90,6 +90,8 @@ def _files(tape: _Tape, contents: Contents) -> Iterator[tuple[tarfile.TarInfo, C
                 archive.members.clear()  # It would keep them all.
                 if info.isreg():
                     yield info, _data(archive, info)
+                elif info.issym() or info.islnk():
+                    contents.links += 1
             is_sound = tape.latest == bytes(BLOCK)
         except tarfile.ReadError:
             is_sound = False
