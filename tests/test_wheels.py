@@ -21,7 +21,7 @@ CHECKOUT = Path(sys.executable).with_name("pagebeam")
 IMPORT_ALL = """
 import importlib, pkgutil, pagebeam
 for module in pkgutil.walk_packages(pagebeam.__path__, "pagebeam."):
-    if "dataflow" not in module.name and "ppocr" not in module.name:  # These need extras.
+    if not any(extra in module.name for extra in ("dataflow", "delta", "ppocr")):
         importlib.import_module(module.name)
 """
 
@@ -88,6 +88,7 @@ def test_a_job_writes_what_it_does_in_the_checkout(python, dependencies, job, sa
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize(("python", "dependencies"), [(PYTHONS[0], "oldest"), (PYTHONS[-1], "pinned")])
 def test_the_extras_work(python, dependencies, samples, s3, gcs, tmp_path):
+    from deltalake import DeltaTable
     from tokenizers import Tokenizer
 
     program = install(tmp_path, python, dependencies, "--all-extras")
@@ -104,8 +105,9 @@ def test_the_extras_work(python, dependencies, samples, s3, gcs, tmp_path):
     }
     (config := tmp_path / "job.yaml").write_text(json.dumps(options))
     found, expected = (
-        written(each, tmp_path / name, "--config", config)
+        written(each, tmp_path / name, "--config", config, "--format=delta")
         for each, name in [(program, "wheel"), (CHECKOUT, "checkout")]
     )
     assert found[2] == expected[2]
     assert "east breakwater" in found[2]["scan.pdf.md"]
+    assert sorted(DeltaTable(tmp_path / "wheel/lake/delta/documents").to_pandas()["status"]) == ["ok", "ok"]
