@@ -26,29 +26,38 @@ _type_info = cache(inspect.type_info)
 class _Buffer:
     data: bytearray
     size: cython.Py_ssize_t
+    capacity: cython.Py_ssize_t
+    start: cython.p_char
 
     def __init__(self) -> None:
         self.data = bytearray()
+        self._grow(64)
+
+    @cython.cfunc
+    def _grow(self, capacity: cython.Py_ssize_t) -> None:
+        PyByteArray_Resize(self.data, capacity)
+        self.start, self.capacity = PyByteArray_AS_STRING(self.data), capacity
 
     @cython.cfunc
     @cython.inline
-    def put(self, source: cython.p_void, length: cython.Py_ssize_t) -> None:
-        if self.size + length > len(self.data):
-            PyByteArray_Resize(self.data, 2 * (self.size + length))
-        memcpy(PyByteArray_AS_STRING(self.data) + self.size, source, length)
+    def extend(self, length: cython.Py_ssize_t) -> cython.p_char:
+        """Makes room for so many more bytes, and says where they go."""
+        if self.size + length > self.capacity:
+            self._grow(2 * (self.size + length))
         self.size += length
+        return self.start + self.size - length  # type: ignore[operator, return-value]
 
     @cython.cfunc
     @cython.inline
     def put_offset(self, offset: cython.int) -> None:
-        self.put(cython.cast(cython.p_void, cython.address(offset)), cython.sizeof(offset))
+        cython.cast(cython.p_int, self.extend(4))[0] = offset
 
     @cython.cfunc
-    def put_bit(self, index: cython.Py_ssize_t, bit: cython.bint) -> None:
-        zero: cython.char = 0
+    @cython.inline
+    def put_bit(self, index: cython.size_t, bit: cython.bint) -> None:
         if index % 8 == 0:
-            self.put(cython.cast(cython.p_void, cython.address(zero)), 1)
-        PyByteArray_AS_STRING(self.data)[index // 8] |= bit << index % 8
+            self.extend(1)[0] = 0
+        self.start[index // 8] |= bit << index % 8
 
     def arrow(self) -> Any:
         return pa.py_buffer(memoryview(self.data)[: self.size])
@@ -90,7 +99,7 @@ class _Column:
 
     @cython.cfunc
     def size(self) -> cython.Py_ssize_t:
-        size = self.values.size + self.offsets.size
+        size: cython.Py_ssize_t = self.values.size + self.offsets.size
         child: _Column
         for child in self.children:
             size += child.size()
@@ -120,16 +129,14 @@ class _Bools(_Column):
 class _Ints(_Column):
     @cython.cfunc
     def put(self, value: Any) -> None:
-        number: cython.longlong = value
-        self.values.put(cython.cast(cython.p_void, cython.address(number)), cython.sizeof(number))
+        cython.cast(cython.p_longlong, self.values.extend(8))[0] = value
 
 
 @cython.cclass
 class _Floats(_Column):
     @cython.cfunc
     def put(self, value: Any) -> None:
-        number: cython.double = value
-        self.values.put(cython.cast(cython.p_void, cython.address(number)), cython.sizeof(number))
+        cython.cast(cython.p_double, self.values.extend(8))[0] = value
 
 
 @cython.cclass
@@ -140,10 +147,10 @@ class _Blobs(_Column):
     def put(self, value: Any) -> None:
         length: cython.Py_ssize_t = 0
         if isinstance(value, bytes):
-            self.values.put(PyBytes_AsString(value), len(value))
+            memcpy(self.values.extend(len(value)), PyBytes_AsString(value), len(value))
         else:
             utf8 = PyUnicode_AsUTF8AndSize(value, cython.address(length))
-            self.values.put(cython.cast(cython.p_void, utf8), length)
+            memcpy(self.values.extend(length), utf8, length)
         self.offsets.put_offset(self.values.size)
 
     def layout(self) -> list[Any]:
@@ -156,7 +163,7 @@ class _Lists(_Column):
 
     @cython.cfunc
     def put(self, value: Any) -> None:
-        items: _Column = self.children[0]
+        items: _Column = cython.cast(_Column, self.children[0])
         for item in value.items() if isinstance(value, dict) else value:
             items.add(item)
         self.offsets.put_offset(items.length)

@@ -1,10 +1,11 @@
+# cython: infer_types=True
 """Tables as one row for each cell, with what a query needs to understand the cell on its own."""
 
-import re
 from collections import deque
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+import cython
 from msgspec import Struct
 
 from pagebeam.formats.marks import marks_of, without_struck
@@ -20,12 +21,12 @@ CAPTION_REACH = 2
 SCALE_REACH = 3  # Blocks above a table. That line may stand over a statement's dates.
 SMALL = 0.8  # A footnote's mark is less than this share of its number's size.
 PATIENCE = 8  # Pages for which a number such as 1.234 waits for its document to show a decimal mark.
-_DIGIT = re.compile(r"\d")
+_STRUCK, _SUPERSCRIPT, _HEADING = SpanFlag.STRUCK, SpanFlag.SUPERSCRIPT, BlockKind.HEADING
 
 
 def _old_number(row: dict[str, Any]) -> Number:
     """What a cell's text shows by itself, since a row that is migrated comes without its table."""
-    return (None if row["is_header_row"] else read_number(row["text"])) or Number({}, None)
+    return (None if row["is_header_row"] else read_number(row["text"])) or Number({}, None, None, None)
 
 
 def _old_unit(row: dict[str, Any]) -> str | None:
@@ -92,7 +93,7 @@ class CellLister:
         """The cells that are complete, in order."""
         self._marks.see_text("\n".join([block.text for block in page.blocks if block.table_index is None]))
         for position, block in enumerate(page.blocks):
-            if block.kind is BlockKind.HEADING:
+            if block.kind is _HEADING:
                 self._last_heading = block.text
             if block.table_index is None:
                 continue
@@ -115,63 +116,51 @@ class CellLister:
         part, labels = _Part(page.page_index, table.continued, [], []), _row_labels(table)
         scales = {col: read_scale(" ".join(header)) for col, header in self._headers.items()}
         before = self._held[-1].rows if self._held and table.continued_from_prev else []
+        headers: dict[int, list[str]] = self._headers
+        spans, first_row = page.spans, self._rows_before
+        document_id, page_index, page_number = page.document_id, page.page_index, page.page_number
+        table_id, caption, heading, scale = self._table_id, self._caption, self._heading, self._scale
         for row in table.rows:
-            cells = [
-                CellRow(
-                    page.document_id,
+            cells: list[CellRow] = []
+            for cell in row.cells:
+                text, col = cell.text, cell.col
+                header = headers.get(col, [])
+                number = read_number(_live_text(cell, spans)) if _has_digit(text) and not cell.is_header_row else None
+                listed = CellRow(
+                    document_id,
                     uri,
-                    page.page_index,
-                    page.page_number,
-                    self._table_id,
-                    self._rows_before + cell.row,
-                    cell.col,
+                    page_index,
+                    page_number,
+                    table_id,
+                    first_row + cell.row,
+                    col,
                     cell.rowspan,
                     cell.colspan,
                     cell.is_header_row,
-                    cell.text,
-                    self._headers.get(cell.col, []),
+                    text,
+                    header,
                     labels.get(cell.row),
-                    self._caption,
-                    self._heading,
+                    caption,
+                    heading,
                     cell.bbox,
-                    _confidence(cell, page),
-                    scale=scales.get(cell.col) or self._scale,
-                    table_confidence=table.confidence,
+                    _confidence(cell.spans, spans),
+                    number.value if number else None,
+                    _unit(number, header) if number else None,
+                    scales.get(col) or scale,
+                    table.confidence,
                 )
-                for cell in row.cells
-            ]
-            for cell, listed in zip(row.cells, cells, strict=True):
-                if not cell.is_header_row and _DIGIT.search(cell.text):
-                    self._read_value(listed, _live_text(cell, page), part)
+                cells.append(listed)
+                if number and number.mark:
+                    self._marks.see_cell(table_id, col, number.mark)
+                elif number and number.value is None:
+                    part.waiting.append((listed, number))
             if row.continued_from_prev and len(before) >= len(cells) > 0:
-                self._join_row(before, cells)
+                _join_row(before, cells)
+                first_row -= 1
             else:
                 part.rows += cells
-        self._rows_before += len(table.rows)
+        self._rows_before = first_row + len(table.rows)
         self._held.append(part)
-
-    def _join_row(self, before: list[CellRow], rest: list[CellRow]) -> None:
-        """Puts the rest of a row that a page break cut into the last of the rows before."""
-        start = len(before) - len(rest)
-        for at, lower in enumerate(rest, start):
-            upper = before[at]
-            if upper.text and lower.text:
-                upper.text = join_lines([upper.text, lower.text])
-                upper.confidence = min(upper.confidence, lower.confidence)
-            elif lower.text:
-                lower.row, before[at] = upper.row, lower
-        if rest[0].col == 0:
-            for cell in before[start:]:
-                cell.row_label = before[start].text or None
-        self._rows_before -= 1
-
-    def _read_value(self, cell: CellRow, text: str, part: _Part) -> None:
-        if number := read_number(text):
-            cell.value, cell.unit = number.value, _unit(number, cell.column_header)
-            if mark := number.mark:
-                self._marks.see_cell(cell.table_id, cell.col, mark)
-            elif cell.value is None:
-                part.waiting.append((cell, number))
 
     def _release(self, page_index: int | None) -> list[CellRow]:
         rows: list[CellRow] = []
@@ -190,26 +179,50 @@ class CellLister:
         return rows
 
 
-def _confidence(cell: Cell, page: Page) -> float:
-    lowest = 1.0
-    for index in cell.spans:
-        if page.spans[index].confidence < lowest:
-            lowest = page.spans[index].confidence
+def _join_row(before: list[CellRow], rest: list[CellRow]) -> None:
+    """Puts the rest of a row that a page break cut into the last of the rows before."""
+    start = len(before) - len(rest)
+    for at, lower in enumerate(rest, start):
+        upper = before[at]
+        if upper.text and lower.text:
+            upper.text = join_lines([upper.text, lower.text])
+            upper.confidence = min(upper.confidence, lower.confidence)
+        elif lower.text:
+            lower.row, before[at] = upper.row, lower
+    if rest[0].col == 0:
+        for cell in before[start:]:
+            cell.row_label = before[start].text or None
+
+
+@cython.cfunc
+def _has_digit(text: str) -> cython.bint:
+    for char in text:  # noqa: SIM110 - A loop compiles to C.
+        if char.isdecimal():
+            return True
+    return False
+
+
+@cython.cfunc
+def _confidence(indices: list[int], spans: list[Span]) -> float:
+    lowest: float = 1.0
+    for index in indices:
+        confidence: float = spans[index].confidence
+        lowest = min(lowest, confidence)
     return lowest
 
 
+@cython.cfunc
 def _unit(number: Number, header: list[str]) -> str | None:
     return number.unit or (unit_of_label(header[-1]) if header else None)
 
 
-def _live_text(cell: Cell, page: Page) -> str:
+@cython.cfunc
+def _live_text(cell: Cell, page_spans: list[Span]) -> str:
     """A cell's text without what is struck out, or a footnote's mark such as "(2)" that only its small type shows."""
-    if len(cell.spans) == 1 and SpanFlag.STRUCK not in page.spans[cell.spans[0]].flags:
-        return cell.text
-    text, spans = cell.text, [page.spans[index] for index in cell.spans]
-    if any(SpanFlag.STRUCK in span.flags for span in spans):
-        text = without_struck(text, marks_of(text, cell.spans, page.spans))
-    if len(spans) > 1 and (SpanFlag.SUPERSCRIPT in spans[-1].flags or _is_small_note(spans[-1], spans[-2])):
+    text, spans = cell.text, [page_spans[index] for index in cell.spans]
+    if [span for span in spans if _STRUCK in span.flags]:
+        text = without_struck(text, marks_of(text, cell.spans, page_spans))
+    if len(spans) > 1 and (_SUPERSCRIPT in spans[-1].flags or _is_small_note(spans[-1], spans[-2])):
         text = text.removesuffix(spans[-1].text)
     return text
 
@@ -257,9 +270,10 @@ def _row_labels(table: Table) -> dict[int, str]:
 def _caption(blocks: list[Block], position: int) -> str | None:
     """The caption near the table at this position, unless another table or a figure is nearer to it."""
     table = blocks[position]
-    for index in sorted(_near(blocks, position), key=lambda near: _gap(blocks[near], table)):
+    captions = [index for index in _near(blocks, position) if blocks[index].kind is BlockKind.CAPTION]
+    for index in sorted(captions, key=lambda near: _gap(blocks[near], table)):
         caption = blocks[index]
-        if caption.kind is BlockKind.CAPTION and not any(
+        if not any(
             blocks[near].kind in (BlockKind.TABLE, BlockKind.FIGURE)
             and _gap(blocks[near], caption) < _gap(table, caption)
             for near in _near(blocks, index)

@@ -2,14 +2,15 @@
 """One line of Markdown or HTML with its marks, in which the PDF's own text is always text and never markup."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 from html import escape
 from unicodedata import category
 from urllib.parse import quote
 
 import cython
+from cython.cimports.pagebeam.formats.marks import Mark, make_mark
 
-from pagebeam.formats.marks import Look, Mark
+from pagebeam.formats.marks import Look
 
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -27,20 +28,18 @@ _ADDRESS = re.compile(r"(?i)(?:(?:https?|ftp)://|www\.)[^ ]*")
 _LINK_TRIGGER = re.compile(r"(?i)(?=://)|(?<=www)(?=\.)")
 _ESCAPED_DELIMITER = re.compile(r"\\([#~_*$])")
 _SAFE_IN_ADDRESS = "%/:?#@!&'+,;=*$[]"  # All else but letters, digits and `_.-~` is percent-encoded.
-_WORD = re.compile(r"[^\W_]{2}")
-# What could open or close markup, what a terminal would obey, and what a reader would end a line at.
-_SPECIAL = re.compile(r"[\\`*\[<|~$#_&\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _BLANKS_IN_HTML = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 
 
 def inline(text: str, marks: list[Mark]) -> str:
     """The text on one line, with a backslash before each character that could open or close markup."""
     if not (marks and (marks := _writable(text, marks))):
-        return _plain(text).strip()
+        return _stripped(_plain(text, "", False))
     paired = _paired(text, marks) if _has_address(text) else ""
-    parts, end = list[str](), 0
+    parts: list[str] = []
+    end = 0
     for mark in marks:
-        before = _plain(text[end : mark.start], paired, is_followed=True)
+        before = _plain(text[end : mark.start], paired, True)
         if mark.address:
             parts += (
                 before[:-1] + "\\!" if before.endswith("!") else before,  # Else the link would be an image.
@@ -49,11 +48,12 @@ def inline(text: str, marks: list[Mark]) -> str:
         elif mark.latex:
             parts += (before, f"${mark.latex}$")
         else:
-            inner, sign = _plain(text[mark.start : mark.end], paired, is_followed=True), _DELIMITERS[mark.look]
+            inner, sign = _plain(text[mark.start : mark.end], paired, True), _DELIMITERS[mark.look]
             is_clear = mark.look is not _STRUCK or ((not parts or mark.start > end) and _flanks(text, mark))
             parts += (before, f"{sign}{inner}{sign}" if is_clear else _TAGS[_STRUCK].format(inner))
         end = mark.end
-    return ("".join(parts) + _plain(text[end:], paired)).strip()
+    parts.append(_plain(text[end:], paired, False))
+    return _stripped("".join(parts))
 
 
 def _paired(text: str, marks: list[Mark]) -> str:
@@ -65,7 +65,7 @@ def _paired(text: str, marks: list[Mark]) -> str:
 def html_inline(text: str, marks: list[Mark]) -> str:
     """The same for a cell of an HTML table."""
     if not marks:
-        return _html_text(text).strip()
+        return _stripped(_html_text(text))
     parts, end = [], 0
     for mark in _writable(text, marks):
         inner = _html_text(text[mark.start : mark.end])
@@ -96,19 +96,28 @@ def _writable(text: str, marks: list[Mark]) -> list[Mark]:
         if mark.look is _LINK:
             start, end = _without_punctuation(text, start, end)
         elif mark.look is not _STRUCK and not mark.latex:
-            if not _WORD.search(text, start, end) and (start > 0 or end < len(text) or not text.isalnum()):
+            if not _has_word(text, start, end) and (start > 0 or end < len(text) or not text.isalnum()):
                 continue  # A letter alone is a variable, and a sign alone a bullet or a stop.
-            while start < end and not _can_flank(text[start], text[start - 1 : start]):
+            while start < end and not _can_flank(text, start, start - 1):
                 start += 1
-            while start < end and not _can_flank(text[end - 1], text[end : end + 1]):
+            while start < end and not _can_flank(text, end - 1, end):
                 end -= 1
             if start >= end or (kept and kept[-1].end == start) or _has_address(text[start:end]):
                 continue
-        kept.append(Mark(start, end, mark.look, mark.address, mark.latex))
+        kept.append(make_mark(start, end, mark.look, mark.address, mark.latex))
     return kept
 
 
-def _without_punctuation(text: str, start: int, end: int) -> tuple[int, int]:
+@cython.cfunc
+def _has_word(text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.bint:
+    """Whether two letters or digits stand together in this stretch."""
+    while start + 1 < end and not (text[start].isalnum() and text[start + 1].isalnum()):
+        start += 1
+    return start + 1 < end
+
+
+@cython.cfunc
+def _without_punctuation(text: str, start: cython.int, end: cython.int) -> tuple[int, int]:
     """A link marks whole words, and so also the stop or the bracket that touches it."""
     while end - start > 1 and text[end - 1] in ".,;:":
         end -= 1
@@ -121,65 +130,87 @@ def _without_punctuation(text: str, start: int, end: int) -> tuple[int, int]:
 
 @cython.cfunc
 def _is_blank(text: str, at: cython.Py_ssize_t) -> cython.bint:
-    char = text[at]
-    return char.isspace() or char < " " or "\x7f" <= char <= "\x9f"
+    return text[at].isspace() or _is_control(text[at])
+
+
+@cython.cfunc
+def _stripped(text: str) -> str:
+    return text.strip() if text and (text[0].isspace() or text[-1].isspace()) else text
 
 
 def _flanks(text: str, mark: Mark) -> bool:
     start, end = mark.start, mark.end
-    return _can_flank(text[start], text[start - 1 : start]) and _can_flank(text[end - 1], text[end : end + 1])
+    return _can_flank(text, start, start - 1) and _can_flank(text, end - 1, end)
 
 
 @cython.cfunc
-def _can_flank(inner: str, outer: str) -> cython.bint:
-    """Whether every dialect takes a delimiter between these characters to belong to the inner one."""
-    if inner.isalnum():
+def _can_flank(text: str, inner: cython.Py_ssize_t, outer: cython.Py_ssize_t) -> cython.bint:
+    """Whether every dialect takes a delimiter between the characters at these places to belong to the inner one."""
+    if text[inner].isalnum():
         return True
-    return not _is_blank(inner, 0) and inner != "~" and (outer in ("", " ") or category(outer)[0] == "P")
+    is_open = not 0 <= outer < len(text) or text[outer] == " " or category(text[outer])[0] == "P"
+    return is_open and not _is_blank(text, inner) and text[inner] != "~"
 
 
+@cython.cfunc
 def _link(text: str, address: str) -> str:
-    target = _quoted(address)
-    if text == target and not _ENTITY.search(target):
+    target: str = _quoted(address)
+    has_entity = "&" in target and _ENTITY.search(target) is not None
+    if text == target and not has_entity:
         return f"<{target}>"
-    label = _SPECIAL.sub(_escaped, text).replace("]", "\\]")
+    label = _escaped(text).replace("]", "\\]")
     guard = "\\" if label[0] == "^" else ""  # Else it would be a footnote.
-    return f"[{guard}{label}]({_ENTITY.sub('&amp;', target)})"
+    return f"[{guard}{label}]({_ENTITY.sub('&amp;', target) if has_entity else target})"
 
 
+@lru_cache(256)
 def _quoted(address: str) -> str:
     return quote(address, _SAFE_IN_ADDRESS, errors="replace")
 
 
-def _plain(text: str, paired: str = "", is_followed: bool = False) -> str:
+@cython.cfunc
+def _plain(text: str, paired: str, is_followed: cython.bint) -> str:
     """`paired` are the delimiters that the rest of the line has. `is_followed` says that markup comes next."""
-    is_special: cython.bint = _has_special(text)
-    if is_special:
-        text = _SPECIAL.sub(_escaped, text)
-    if (is_special or is_followed) and _has_address(text):
-        return _ADDRESS.sub(partial(_address, paired, is_followed), text)
-    return text
+    escaped = _escaped(text)
+    if (escaped is not text or is_followed) and _has_address(text):
+        return _ADDRESS.sub(partial(_address, paired, is_followed), escaped)
+    return escaped
 
 
 @cython.cfunc
-def _has_special(text: str) -> cython.bint:
-    """Whether it has a character that needs care in Markdown or HTML. Most texts have none, and patterns are slow."""
-    for char in text:  # noqa: SIM110 - A loop compiles to C.
-        if char in "\\`*[<>|~$#_&\u2028\u2029" or char < " " or "\x7f" <= char <= "\x9f":
-            return True
-    return False
+def _escaped(text: str) -> str:
+    """With a backslash before what could open or close markup, and spaces for controls. Else the same object."""
+    parts: list[str] | None = None
+    start: cython.Py_ssize_t = 0
+    at: cython.Py_ssize_t = -1
+    for char in text:  # Quicker than indexing, or `enumerate`.
+        at += 1
+        is_control = _is_control(char)
+        if is_control or char in "\\`*[<|~$#" or (char in "_&" and _is_markup(text, at)):
+            parts = parts or []
+            parts += (text[start:at], " " if is_control else "\\")
+            start = at + is_control
+    return text if parts is None else "".join(parts) + text[start:]
+
+
+@cython.cfunc
+@cython.inline
+def _is_control(char: cython.Py_UCS4) -> cython.bint:
+    """Whether a terminal would obey it, or a reader would end a line at it."""
+    code = ord(char)  # type: ignore[arg-type]
+    return code < 0x20 or 0x7F <= code <= 0x9F or code in (0x2028, 0x2029)
 
 
 @cython.cfunc
 def _has_address(text: str) -> cython.bint:
-    return "://" in text or (("w." in text or "W." in text) and "www." in text.lower())
-
-
-def _escaped(match: re.Match[str]) -> str:
-    char = match[0]
-    if not char.isprintable():
-        return " "
-    return char if char in "_&" and not _is_markup(match.string, match.start()) else "\\" + char
+    at: cython.Py_ssize_t = -1
+    for char in text:
+        at += 1
+        if char == ":" and text.startswith("//", at + 1):
+            return True
+        if char == "." and at >= 3 and text[at - 1] in "wW" and text[at - 3 : at].lower() == "www":
+            return True
+    return False
 
 
 def _address(paired: str, is_followed: bool, match: re.Match[str]) -> str:
@@ -195,7 +226,8 @@ def _address(paired: str, is_followed: bool, match: re.Match[str]) -> str:
     return _LINK_TRIGGER.sub(r"\\", match[0])
 
 
-def _is_markup(text: str, at: int) -> bool:
+@cython.cfunc
+def _is_markup(text: str, at: cython.Py_ssize_t) -> cython.bint:
     """Whether this ampersand opens an entity, or this underscore is not inside a word."""
     if text[at] == "&":
         return _ENTITY.match(text, at) is not None
@@ -204,4 +236,7 @@ def _is_markup(text: str, at: int) -> bool:
 
 @cython.cfunc
 def _html_text(text: str) -> str:
-    return escape(_BLANKS_IN_HTML.sub(" ", text), quote=False) if _has_special(text) else text
+    for char in text:
+        if char in "<>&" or _is_control(char):
+            return escape(_BLANKS_IN_HTML.sub(" ", text), quote=False)
+    return text

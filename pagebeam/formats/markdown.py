@@ -1,10 +1,13 @@
+# cython: infer_types=True
 """Passages as the blocks of GitHub's Markdown."""
 
 import re
 
+import cython
+from cython.cimports.pagebeam.formats.marks import Mark, moved, without_emphasis, without_struck
+
 from pagebeam.formats.inline import CONTROLS, inline
 from pagebeam.formats.markdown_tables import TableWriter
-from pagebeam.formats.marks import Mark, moved, without_emphasis, without_struck
 from pagebeam.formats.passages import Passage, PassageReader
 from pagebeam.records.frames import Frame, Page
 from pagebeam.records.page import BlockKind
@@ -18,35 +21,44 @@ _BOX = re.compile(f"[{''.join(_TASKS)}]")
 _BACKTICKS = re.compile("`+")
 
 
+@cython.final
+@cython.cclass
 class MarkdownWriter:
     """Takes one document's frames in order. Each method returns whole lines."""
 
+    has_text = cython.declare(cython.bint, visibility="readonly")
+    _reader: PassageReader
+    _open_items: list[tuple[int, int, str]]
+    _table: TableWriter | None
+
     def __init__(self, keep_headers: bool) -> None:
-        self.has_text = False
         self._reader = PassageReader(keep_headers, marked=True)
-        self._open_items: list[tuple[int, int, str]] = []
-        self._table: TableWriter | None = None
+        self._open_items = []
 
     def add(self, frame: Frame) -> str:
-        return "".join(map(self._write, self._reader.add(frame))) if isinstance(frame, Page) else self.finish()
+        if not isinstance(frame, Page):
+            return self.finish()
+        return "".join([self._write(passage) for passage in self._reader.add(frame)])
 
     def finish(self) -> str:
-        return "".join(map(self._write, self._reader.finish())) + self._close_table()
+        return "".join([self._write(passage) for passage in self._reader.finish()]) + self._close_table()
 
+    @cython.cfunc
     def _write(self, passage: Passage) -> str:
         table = passage.table
         if table and self._table and self._table.goes_on_in(table):
             return self._table.add(table, passage.spans)
-        before = self._close_table() + "\n" * self.has_text
+        before = self._close_table() + ("\n" if self.has_text else "")
         self.has_text = True
         if passage.kind is _LIST and not _is_choice(passage.text):
             return f"{'' if self._open_items else before}{_list_item(passage, self._open_items)}\n"
-        self._open_items.clear()
+        del self._open_items[:]
         if table:
             self._table = TableWriter(table, passage.spans)
             return before if table.continued else before + self._close_table()
         return f"{before}{_block(passage)}\n"
 
+    @cython.cfunc
     def _close_table(self) -> str:
         table, self._table = self._table, None
         return table.close() if table else ""
@@ -58,6 +70,7 @@ def page_markdown(page: Page, keep_headers: bool) -> str:
     return (writer.add(page) + writer.finish())[:-1]
 
 
+@cython.cfunc
 def _block(passage: Passage) -> str:
     kind, text, marks = passage.kind, passage.text, passage.marks
     if kind is _HEADING:
@@ -82,14 +95,17 @@ def _code(text: str) -> str:
     return f"{fence}\n{CONTROLS.sub(' ', text)}\n{fence}"
 
 
-def _is_choice(text: str) -> bool:
+@cython.cfunc
+def _is_choice(text: str) -> cython.bint:
     """Whether it is several boxes with their labels, and so no task."""
     return text[0] in _TASKS and _BOX.search(text, 1) is not None
 
 
+@cython.cfunc
 def _list_item(passage: Passage, open_items: list[tuple[int, int, str]]) -> str:
     """`open_items` are those that it may nest in or follow: each one's level, number and text's indent."""
-    level, text = passage.level or 1, passage.text
+    level = passage.level or 1
+    text: str = passage.text
     previous = 0
     while open_items and open_items[-1][0] >= level:
         _, previous, _ = open_items.pop()
@@ -106,8 +122,9 @@ def _list_item(passage: Passage, open_items: list[tuple[int, int, str]]) -> str:
     return gap + indent + marker + task + _paragraph(text[start:], moved(passage.marks, -start))
 
 
+@cython.cfunc
 def _paragraph(text: str, marks: list[Mark]) -> str:
     text = inline(text, marks)
-    if text and not text[0].isalpha() and (opener := _BLOCK_OPENER.match(text)):
+    if text and (text[0] in ">=-+" or text[0].isdecimal()) and (opener := _BLOCK_OPENER.match(text)):
         return f"{text[: opener.end()]}\\{text[opener.end() :]}"
     return text

@@ -2,10 +2,10 @@
 """A table in Markdown: with pipes, or in HTML if it has merged cells. Its parts on several pages make one table."""
 
 import cython
+from cython.cimports.pagebeam.formats.marks import Mark, marks_of, moved, without_emphasis
 from msgspec.structs import replace
 
 from pagebeam.formats.inline import html_inline, inline
-from pagebeam.formats.marks import Mark, marks_of, moved, without_emphasis
 from pagebeam.records.page import Cell, Row, Span, Table
 
 # So many rows are looked at before the form is chosen. A longer table is written as it comes, in the same form.
@@ -48,7 +48,7 @@ class TableWriter:
     def _write(self, count: int) -> str:
         rows, self._rows, is_first = self._rows[:count], self._rows[count:], self._is_html is None
         if is_first:
-            self._is_html = any(cell.rowspan != 1 or cell.colspan != 1 for row in rows for cell, _ in row)
+            self._is_html = any(map(_has_merged_cell, rows))
         if self._is_html:
             return "<table>\n" * is_first + "".join(map(_html_row, rows))
         lines = [_pipe_row(row, self._width) for row in rows]
@@ -60,7 +60,11 @@ class TableWriter:
 
 
 def _width(table: Table) -> int:
-    return max([cell.col + cell.colspan for row in table.rows for cell in row.cells], default=1)
+    return max([cell.col + cell.colspan for row in table.rows for cell in row.cells[-1:]], default=1)
+
+
+def _has_merged_cell(row: _MarkedRow) -> bool:
+    return True in [cell.rowspan != 1 or cell.colspan != 1 for cell, _ in row]
 
 
 def _texts(row: Row) -> list[tuple[int, str]]:
@@ -92,8 +96,8 @@ def _pipe_row(row: _MarkedRow, width: int) -> str:
 def _html_row(row: _MarkedRow) -> str:
     parts = ["<tr>"]
     for cell, marks in row:
-        tag = "th" if cell.is_header_row else "td"
-        rows = f' rowspan="{cell.rowspan}"' if cell.rowspan != 1 else ""
-        columns = f' colspan="{cell.colspan}"' if cell.colspan != 1 else ""
+        tag: str = "th" if cell.is_header_row else "td"
+        rows: str = f' rowspan="{cell.rowspan}"' if cell.rowspan != 1 else ""
+        columns: str = f' colspan="{cell.colspan}"' if cell.colspan != 1 else ""
         parts.append(f"<{tag}{rows}{columns}>{cell.text and html_inline(cell.text, marks)}</{tag}>")
     return "".join(parts) + "</tr>\n"

@@ -8,10 +8,11 @@ from bisect import bisect_left, bisect_right
 from operator import attrgetter
 
 import cython
+from cython.cimports.pagebeam.formats.marks import Mark, marks_of, moved, without_struck
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pagebeam.formats.marks import Mark, marks_of, moved, with_latex, without_struck
+from pagebeam.formats.marks import with_latex
 from pagebeam.records.frames import Frame, Page
 from pagebeam.records.page import Block, BlockKind, Box, Span, SpanFlag, Table
 from pagebeam.text.continuation import PAGES_HELD
@@ -48,6 +49,8 @@ class Passage(Struct, gc=False):
         return self.places[first : bisect_left(self.places, end, key=_START)]
 
 
+@cython.final
+@cython.cclass
 class PassageReader:
     """Takes one document's frames in order, and gives each passage as soon as it is whole.
 
@@ -56,12 +59,17 @@ class PassageReader:
     Formulas are then LaTeX between dollar signs, or with `linear` their plain text.
     """
 
+    _kinds: frozenset[BlockKind]
+    _marked: cython.bint
+    _linear: cython.bint
+    _held: list[Passage]  # From the first that is to be continued.
+    _paragraph: Passage | None
+    _table: Passage | None
+
     def __init__(self, keep_headers: bool = False, marked: bool = False, linear: bool = False) -> None:
         self._kinds = _WITH_HEADERS if keep_headers else _BODY
         self._marked, self._linear = marked, linear
-        self._held: list[Passage] = []  # From the first that is to be continued.
-        self._paragraph: Passage | None = None
-        self._table: Passage | None = None
+        self._held = []
 
     @property
     def first_held_page(self) -> int | None:
@@ -87,17 +95,19 @@ class PassageReader:
         self._paragraph = self._table = None
         return self._release()
 
+    @cython.cfunc
     def _passage(self, block: Block, page: Page, spans: list[Span]) -> Passage:
         table = None if block.table_index is None else page.tables[block.table_index]
-        passage = Passage(block.kind, block.text, block.level, [Place(page.page_number, block.bbox)], table, [], spans)
+        text, marks = block.text, []
         if spans and not self._marked:
             fence = "" if self._linear else "$$" if block.latex else "$"
-            passage.text, passage.spans = _live_text(block.text, block.spans, spans, fence), []
-            passage.table = table and _live_table(table, spans, fence)
-        elif spans and not table:
-            passage.marks = marks_of(block.text, block.spans, spans)
-        return passage
+            text, table = _live_text(text, block.spans, spans, fence), table and _live_table(table, spans, fence)
+            spans = []
+        elif spans and table is None:
+            marks = marks_of(text, block.spans, spans)
+        return Passage(block.kind, text, block.level, [Place(page.page_number, block.bbox)], table, marks, spans)
 
+    @cython.cfunc
     def _add(self, block: Block, passage: Passage) -> None:
         if table := passage.table:
             follows = self._table if table.continued_from_prev else None
@@ -113,19 +123,27 @@ class PassageReader:
             if block.continued:
                 self._paragraph = passage
 
-    def _index(self, passage: Passage) -> int:
-        return next(index for index, held in enumerate(self._held) if held is passage)
+    @cython.cfunc
+    def _index(self, passage: Passage) -> cython.Py_ssize_t:
+        return [held is passage for held in self._held].index(True)
 
+    @cython.cfunc
     def _release(self) -> list[Passage]:
         count = min([self._index(each) for each in (self._paragraph, self._table) if each], default=len(self._held))
         whole, self._held = self._held[:count], self._held[count:]
-        return [passage for passage in whole if passage.text.strip()]
+        return [passage for passage in whole if _has_text(passage.text)]
+
+
+@cython.cfunc
+def _has_text(text: str) -> cython.bint:
+    return len(text) > 0 and not (text[0].isspace() and text.isspace())
 
 
 @cython.cfunc
 def _has_marks(spans: list[Span], of_any_kind: cython.bint, or_formulas: cython.bint) -> cython.bint:
     for span in spans:
-        if ((span.flags or span.link) if of_any_kind else _STRUCK in span.flags) or (or_formulas and span.latex):
+        flags = span.flags
+        if ((flags or span.link) if of_any_kind else flags and _STRUCK in flags) or (or_formulas and span.latex):
             return True
     return False
 
@@ -141,7 +159,9 @@ def _extend(passage: Passage, rest: Passage) -> None:
 
 def _live_text(text: str, indices: list[int], spans: list[Span], fence: str) -> str:
     marks = marks_of(text, indices, spans)
-    return without_struck(*with_latex(text, marks, fence)) if fence and marks else without_struck(text, marks)
+    if fence and marks:
+        text, marks = with_latex(text, marks, fence)
+    return without_struck(text, marks)
 
 
 def _live_table(table: Table, spans: list[Span], fence: str) -> Table:

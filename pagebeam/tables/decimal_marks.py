@@ -1,14 +1,14 @@
 """Decides whether 1.234 is about one or about a thousand, from the other numbers of its column, table and document."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 
 from pagebeam.tables.numbers import COMMA, POINT, Number, read_number
 
 MAJORITY = 4  # A mark is settled if it has this many times the evidence of the other.
 FEW_WORDS = 3  # Fewer common words show no language.
 ENOUGH = 50  # With this much evidence of either kind, no more text is searched for it.
-MAX_UNREAD = 256  # Pages whose text may wait to be searched, so that memory does not grow with the document.
+MAX_UNREAD = 256  # Only the text of so many recent pages waits to be searched, which bounds memory.
 
 # In running text, "3.1" may be a section and "12.05" a date, so only a number with a unit or two marks is evidence.
 _IN_TEXT = re.compile(
@@ -31,14 +31,11 @@ class DecimalMarks:
         self._in_tables: dict[str, Counter[str]] = defaultdict(Counter)
         self._in_document: Counter[str] = Counter()
         self._words: Counter[str] = Counter()
-        self._proofs_in_cells = 0  # The part of `_in_document` that is not from running text.
-        self._unread: list[tuple[str, int]] = []  # Each text, and that count when it came.
+        self._unread: deque[str] = deque(maxlen=MAX_UNREAD)
 
     def see_text(self, text: str) -> None:
         """Most documents leave no number in doubt, so a page's text is searched only at the next question."""
-        self._unread.append((text, self._proofs_in_cells))
-        if len(self._unread) > MAX_UNREAD:
-            self._read_texts()
+        self._unread.append(text)
 
     def see_cell(self, table_id: str, col: int, mark: str) -> None:
         """Notes a number that proves a mark."""
@@ -46,7 +43,6 @@ class DecimalMarks:
         if col:  # The first column often numbers its rows 1.1, 1.2 and so on, in any language.
             self._in_tables[table_id][mark] += 1
             self._in_document[mark] += 1
-            self._proofs_in_cells += 1
 
     def by_numbers(self, table_id: str, col: int) -> str | None:
         """The mark that the nearest numbers prove."""
@@ -65,8 +61,8 @@ class DecimalMarks:
         return mark if is_whole and self._in_document.keys() <= {mark} else None
 
     def _read_texts(self) -> None:
-        for text, proofs_in_cells in self._unread:
-            if self._in_document.total() - self._proofs_in_cells + proofs_in_cells < ENOUGH:
+        for text in self._unread:
+            if self._in_document.total() < ENOUGH:
                 numbers = map(read_number, _IN_TEXT.findall(text))
                 self._in_document.update(number.mark for number in numbers if number and number.mark)
             if self._words.total() < ENOUGH:

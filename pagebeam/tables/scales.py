@@ -1,6 +1,7 @@
 """Reads the notes that say in what multiples a table's amounts are, such as "(in millions)"."""
 
 import re
+from functools import lru_cache
 
 from pagebeam.tables.currencies import CURRENCY
 
@@ -33,6 +34,7 @@ _HINT = re.compile("thou|taus|tsd|mi[lgo]|duiz|lakh|mln|crore|bill|mrd|000|eur|c
 _ASIDE = re.compile(r"\([^()]{3,200}\)(?=[^.]{0,200}\.?$)|\bin \w+:$")
 
 
+@lru_cache(256)  # Columns repeat their labels.
 def read_scale(text: str) -> float | None:
     """The first multiple that a note, a label or the last sentence of a paragraph names."""
     if len(text) > NOTE:

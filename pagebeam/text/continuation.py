@@ -68,11 +68,8 @@ def _link_columns(page: Page, hyphens: Hyphens) -> list[Block]:
 
 def _goes_on_in(head: Block, tail: Block, page: Page, interrupted: bool) -> bool:
     """The tail must not lie under the head, unless closely and with a figure read between them."""
-    if (
-        not head.text
-        or tail.kind is not _PARAGRAPH
-        or tail.bbox[3] <= head.bbox[1] + (-_LINE_GAP if interrupted else 1)
-    ):
+    overlap = -_LINE_GAP if interrupted else 1
+    if tail.bbox[3] <= head.bbox[1] + overlap or tail.kind is not _PARAGRAPH or not head.text:
         return False
     return _reads_on(head, tail) or (_starts_column(head, tail, page) and _is_set_as_one(head, page, tail, page))
 
@@ -86,8 +83,11 @@ def _starts_column(head: Block, tail: Block, page: Page) -> bool:
 
 
 def _link_pages(before: Page, heads: list[Block], page: Page, tails: list[Block], hyphens: Hyphens) -> bool:
-    """Links the nearest pair that fits. Only their words can show that it passes a line of its own size."""
-    lasts, firsts = _past_asides(heads[::-1], before), _past_asides(tails, page)
+    """Links the nearest pair that fits. If a line of the same size stands between, the words must show a cut."""
+    firsts = _past_asides(tails, page)
+    if _PARAGRAPH not in [tail.kind for tail in firsts]:
+        return False
+    lasts = _past_asides(heads[::-1], before)
     head_sizes, tail_sizes = [_size(head, before) for head in lasts], [_size(tail, page) for tail in firsts]
     for (up, head), (down, tail) in product(enumerate(lasts), enumerate(firsts)):
         if tail.kind is not _PARAGRAPH or head.continued or tail.continued_from_prev or not tail.text:
@@ -108,7 +108,8 @@ def _past_asides(blocks: list[Block], page: Page) -> list[Block]:
     first = blocks[: _MAX_ASIDES + 1]
     if len(first) < 2:
         return first
-    body = _size(max(blocks, key=lambda block: len(block.text)), page)
+    lengths = [len(block.text) for block in blocks]
+    body = _size(blocks[lengths.index(max(lengths))], page)
     for count, block in enumerate(first):
         if block.kind not in _PROSE or not (_size(block, page) < _SAME_SIZE * body or _is_in_margin(block, page)):
             return first[: count + 1]
@@ -121,8 +122,8 @@ def _is_in_margin(block: Block, page: Page) -> bool:
 
 
 def _has_only_floats(page: Page, flow: list[Block]) -> bool:
-    has_floats = any(block.kind in (BlockKind.FIGURE, BlockKind.TABLE) for block in page.blocks)
-    return has_floats and len(flow) <= _MAX_LEGENDS and all(block.kind is _PARAGRAPH for block in flow)
+    has_legends_only = len(flow) <= _MAX_LEGENDS and all(block.kind is _PARAGRAPH for block in flow)
+    return has_legends_only and any(block.kind in (BlockKind.FIGURE, BlockKind.TABLE) for block in page.blocks)
 
 
 def _reads_on(head: Block, tail: Block) -> bool:
@@ -130,7 +131,7 @@ def _reads_on(head: Block, tail: Block) -> bool:
     first, last = tail.text[0], head.text[-1]
     if head.kind not in _PROSE or first.isupper() or not first.isalpha() or not (last.isalpha() or last in "-‐,，、،"):
         return False
-    return first.islower() or len(head.text) >= _PROSE_LENGTH  # A script without capitals tells less.
+    return first.islower() or len(head.text) >= _PROSE_LENGTH  # In a script without capitals, only a long head counts.
 
 
 def _is_set_as_one(head: Block, before: Page, tail: Block, page: Page) -> bool:

@@ -26,9 +26,10 @@ class Spellings:
         count = 0
         for text in self._folded:
             at = text.find(word)
-            while at >= 0 and count < most:
-                before, after = text[at - 1], text[at + len(word)]
-                count += _fits(word[0], before) and _fits(word[-1], after)
+            while at >= 0:
+                count += _fits(word[0], text[at - 1]) and _fits(word[-1], text[at + len(word)])
+                if count == most:
+                    return count
                 at = text.find(word, at + 1)
         return count
 
@@ -38,7 +39,7 @@ class Spellings:
 
     def _read(self) -> None:
         while self._unread:
-            # Spans are as printed, so no guess counts. Nor does a word that a line's end cuts, or either half of it.
+            # A word that a line's end cuts is no evidence. Digits join its halves, so that neither matches a word.
             text = "\n".join([span.text for span in self._unread.popleft()]).replace("‐", "-").replace("-\n", "00")
             self._printed.append(text)
             self._folded.append(f" {_BEFORE_CAPITAL.sub(' ', text).casefold()} ")
