@@ -20,10 +20,10 @@ from pagebeam.sources.addresses import (
 
 
 class Member(Struct, frozen=True, omit_defaults=True):
-    """A PDF in a container, and where it lies there. One that a user named has only its name until it is found."""
+    """A PDF in a container, and where it lies there. If a user named it, only `name` is set until it is located."""
 
     name: str
-    offset: int | None = None  # Of its bytes, or of the stream that holds it. In Parquet, the number of its row group.
+    offset: int | None = None  # Of its bytes, or of the stream that holds it. In Parquet, its row group.
     length: int = 0  # Of those bytes, if known.
     position: int | None = None  # Its number in a stream that can only be read from the start.
     method: int | None = 0  # Of a zip member's compression; None if it is encrypted.
@@ -42,7 +42,7 @@ class Member(Struct, frozen=True, omit_defaults=True):
 
     @property
     def path(self) -> str:
-        """Below its container."""
+        """Its path below its container. A record or a row, which is named by a number, gets a suffix."""
         return self.name if "." in self.name else f"{self.name}.pdf"
 
 
@@ -86,7 +86,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_packed(self) -> bool:
-        """Whether the file at its address holds the PDF, and is not the PDF."""
+        """Whether the PDF must be unpacked from the file at its address."""
         return self.member is not None or container_kind(self.address) == "gzip"
 
     @property
@@ -105,7 +105,7 @@ class Source(Struct, frozen=True, omit_defaults=True):
 
 
 def source_at(address: str | os.PathLike[str]) -> Source:
-    """The source at a path or URI, which is not looked at."""
+    """The source at a path or URI. Nothing is opened or fetched."""
     address = absolute(os.fspath(address))
     container, name = split_member(address)
     root = root_of(address) if is_web(address) and not name else masked(address)

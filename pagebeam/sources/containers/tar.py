@@ -13,27 +13,27 @@ BLOCK = tarfile.BLOCKSIZE
 
 
 def scan(file: ContainerFile, contents: Contents) -> Iterator[Member]:
-    tape = _Tape(file)
-    for position, (info, chunks) in enumerate(_files(tape, contents)):
+    tar_bytes = _ForwardFile(file)
+    for position, (info, chunks) in enumerate(_files(tar_bytes, contents)):
         if contents.takes(info.name):
-            file.check_total(tape.tell() + info.size)  # A sparse file is longer than its bytes.
+            file.check_total(tar_bytes.tell() + info.size)  # A sparse file is longer than its bytes.
             size, crc = measure(chunks)
-            if tape.is_compressed or info.issparse():
+            if tar_bytes.is_compressed or info.issparse():
                 yield Member(info.name, 0, position=position, size=size, crc=crc)
             else:
                 yield Member(info.name, info.offset_data, size, size=size, crc=crc)
 
 
 def unpack(file: ContainerFile, member: Member) -> tuple[Member, Chunks]:
-    return member, chunks_of(file.open(member.offset or 0, member.length)) if member.length else iter(())
+    return member, file.stored_chunks(member)
 
 
 def stream(file: ContainerFile, offset: int) -> Iterator[Chunks]:
-    return (chunks for _, chunks in _files(_Tape(file), Contents()))
+    return (chunks for _, chunks in _files(_ForwardFile(file), Contents()))
 
 
-class _Tape:
-    """An archive's bytes, for tarfile. It only goes forward, but for a step back over its latest read."""
+class _ForwardFile:
+    """An archive's bytes, for tarfile. It only goes forward, except that it can give its latest read again."""
 
     def __init__(self, file: ContainerFile) -> None:
         self._file = file
@@ -80,25 +80,25 @@ class _Tape:
         return False, is_padding
 
 
-def _files(tape: _Tape, contents: Contents) -> Iterator[tuple[tarfile.TarInfo, Chunks]]:
-    """The regular files. tarfile ends in silence at a bad header or an early end, so its last block is checked here."""
+def _files(tar_bytes: _ForwardFile, contents: Contents) -> Iterator[tuple[tarfile.TarInfo, Chunks]]:
+    """The regular files. tarfile raises nothing at a bad header or an early end, so its last block is checked here."""
     more = True
     while more:
         try:
-            archive: Any = tarfile.TarFile(fileobj=tape, encoding="utf-8", errors="backslashreplace")  # type: ignore[arg-type]
+            archive: Any = tarfile.TarFile(fileobj=tar_bytes, encoding="utf-8", errors="backslashreplace")  # type: ignore[arg-type]
             while info := archive.next():
                 archive.members.clear()  # It would keep them all.
                 if info.isreg():
                     yield info, _data(archive, info)
                 elif info.issym() or info.islnk():
                     contents.links += 1
-            is_sound = tape.latest == bytes(BLOCK)
+            is_sound = tar_bytes.latest == bytes(BLOCK)
         except tarfile.ReadError:
             is_sound = False
-        end = tape.tell()
+        end = tar_bytes.tell()
         if not is_sound:
             contents.report(f"The tar archive is damaged or cut short near its byte {end:,}")
-        more, is_padding = tape.find_header()  # Past damage, or in another archive that was joined to this one.
+        more, is_padding = tar_bytes.find_header()  # Past damage, or in another archive that was joined to this one.
         if is_sound and not is_padding:
             contents.report(f"The tar archive is damaged after its byte {end:,}")
 
