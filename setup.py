@@ -34,7 +34,9 @@ if __name__ == "__main__":  # Cython's worker processes may import this file.
     setup(
         package_dir=FOLDERS,
         packages=[*FOLDERS, *(f"{name}.{sub}" for name, folder in FOLDERS.items() for sub in find_packages(folder))],
-        package_data={"": ["py.typed", "*.pxd", "*.html", "*.css", "*.js", "*.json", "*.json.gz", "*.npz", "NOTICE"]},
+        package_data={
+            "": ["py.typed", "*.pxd", "*.html", "*.css", "*.js", "*.json", "*.json.gz", "*.msgpack", "NOTICE"]
+        },
         ext_modules=cythonize(
             compiled, build_dir="build/cython", compiler_directives=DIRECTIVES, nthreads=os.cpu_count(), quiet=True
         ),

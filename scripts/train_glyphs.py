@@ -17,10 +17,11 @@ import click
 import numpy as np
 import pypdfium2
 from fontTools.ttLib import TTFont
+from msgspec import msgpack
 from pypdfium2 import raw
 
 from pagebeam.content.alphabet import ASCII, CHARACTERS, LIGATURES
-from pagebeam.content.glyph_classifier import MODEL, OTHER, features
+from pagebeam.content.glyph_classifier import MODEL, OTHER, Layer, Model, features
 from pagebeam.content.glyph_image import EM, GlyphImage
 from pagebeam.pdf.pdfium.glyph_images import GlyphPainter
 
@@ -165,7 +166,7 @@ def draw(examples: dict[str, list[Example]], classes: list[str], random: np.rand
             (text, image) for text, item in share if (image := distorted(document, font, text, item.glyph, random))
         ]
         for start in range(0, len(drawn), 128):
-            rows.append(features([image for _, image in drawn[start : start + 128]]).astype(np.float16))
+            rows.append(np.array([features(image) for _, image in drawn[start : start + 128]], np.float16))
         labels += [numbers[text] for text, _ in drawn]
     return np.vstack(rows), np.array(labels)
 
@@ -208,12 +209,11 @@ def train(rows: np.ndarray, labels: np.ndarray, random: np.random.Generator) -> 
 
 
 def save(classes: list[str], parameters: list[np.ndarray]) -> None:
-    stored = {"classes": np.array(classes)}
-    for number, (weights, biases) in enumerate(zip(parameters[::2], parameters[1::2], strict=True)):
+    layers = []
+    for weights, biases in zip(parameters[::2], parameters[1::2], strict=True):
         scales = np.abs(weights).max(axis=0) / 127
-        stored[f"weights{number}"] = np.rint(weights / scales).astype(np.int8)
-        stored[f"scales{number}"], stored[f"biases{number}"] = scales, biases
-    np.savez_compressed(MODEL, **stored)
+        layers.append(Layer(np.rint(weights / scales).astype(np.int8).tobytes(), scales.tolist(), biases.tolist()))
+    MODEL.write_bytes(msgpack.encode(Model(classes, layers)))
 
 
 def measure(examples: dict[str, list[Example]]) -> None:

@@ -35,6 +35,9 @@ for _shape, _twin in [
 ]:
     TWINS[_shape] = TWINS.get(_shape, "") + _twin
 
+# The classes that these letters pass for when they are set as small capitals.
+SMALL_CAPITALS = dict(zip("bhkmt", "внкмт", strict=True))
+
 # A font that maps a glyph to one of a group is never corrected to another of it.
 LOOK_ALIKES = [
     *("Il1|!ıιi/[]", "Oo0°○∘˚º", "-–—−_¯", "'’‘′´`,¸", '"“”″„˝', "~∼˜", "^ˆ∧Λ", "*∗⋆★", ".·•●˙▪■", "x×χ✗", "vν∨υ"),

@@ -1,113 +1,194 @@
+# cython: infer_types=True, cdivision=True
 """Which character a glyph's picture shows, by a small neural network that scripts/train_glyphs.py trains.
 
-It sees the directions of the ink's edges on a coarse grid, and how the glyph stands on the baseline.
+It sees the directions of the ink's edges on a coarse grid, and how the glyph stands on the baseline. The sums are
+loops of its own, because NumPy takes as long to import as these take for hundreds of glyphs.
 """
 
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
+import cython
+from cython.cimports.libc.math import atan2, exp, floor, log, pi, sqrt
+from msgspec import Struct, msgpack
 
 from pagebeam.content.glyph_image import EM, GlyphImage
 
-MODEL = Path(__file__).with_name("glyph_classifier.npz")
+MODEL = Path(__file__).with_name("glyph_classifier.msgpack")
 OTHER = ""  # The class of icons, and of the scripts that it does not know.
-SIDE = 28  # Of the square into which a glyph is scaled, in pixels.
+SIDE = cython.declare(cython.int, 28)  # Of the square into which a glyph is scaled, in pixels.
 MARGIN = 2
-DIRECTIONS = 8
+DIRECTIONS = cython.declare(cython.int, 8)
 EDGE_GRID, INK_GRID = 6, 8
 FAINT = 0.2  # Of the darkest ink. Fainter pixels do not count towards a glyph's box.
-LEAST_CHANCE = 1e-5  # Less likely classes are left out of a result.
-REMEMBERED = 4096
-
-Floats = NDArray[np.float32]
-Chances = dict[str, float]
-
-_seen: dict[GlyphImage, Chances] = {}  # A font's glyphs come again on each page.
+LEAST_CHANCE = cython.declare(cython.double, 1e-5)  # Less likely classes are left out of a result.
 
 
-def classify(images: Sequence[GlyphImage]) -> list[Chances]:
-    """For each picture, which must have ink, the chance of each class, as if all were equally common."""
-    if len(_seen) > REMEMBERED:
-        _seen.clear()
-    if new := [image for image in images if image not in _seen]:
-        classes, layers = _model()
-        # Double precision keeps a result from depending on the processor, or on what else is in the batch.
-        values = features(new, np.float64)
-        for weights, biases in layers[:-1]:
-            values = np.maximum(values @ weights + biases, 0)
-        scores = values @ layers[-1][0] + layers[-1][1]
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        for image, chances in zip(new, odds / odds.sum(axis=1, keepdims=True), strict=True):
-            _seen[image] = {classes[at]: float(chances[at]) for at in np.flatnonzero(chances > LEAST_CHANCE)}
-    return [_seen[image] for image in images]
+class Layer(Struct):
+    weights: bytes  # Signed, with a row for each input.
+    scales: list[float]  # Of each column.
+    biases: list[float]
 
 
-def features(images: Sequence[GlyphImage], precision: type = np.float32) -> Floats:
-    squares, boxes = zip(*map(_normalised, images), strict=True)
-    ink: Floats = np.array(squares, precision)
-    down, across = np.gradient(ink, axis=(1, 2))
-    strength, angle = np.hypot(across, down), np.arctan2(down, across) * (DIRECTIONS / (2 * np.pi))
-    parts = [_pooled(ink, INK_GRID)]
-    for direction in range(DIRECTIONS):
-        turns = (angle - direction) / DIRECTIONS
-        share = np.maximum(1 - DIRECTIONS * np.abs(turns - np.rint(turns)), 0)
-        parts.append(3 * np.sqrt(_pooled(strength * share, EDGE_GRID)))
-    top, bottom, width, height = np.array(boxes, precision).T
-    parts += [_binned(top, -0.1, 1.1, 13), _binned(bottom, -0.5, 0.7, 13), _binned(np.log(width / height), -3, 3, 10)]
-    parts += [_binned(np.log(width), -2.8, 0.5, 10), _binned(np.log(height), -2.8, 1.1, 10)]
-    return np.hstack(parts).astype(precision)
+class Model(Struct):
+    classes: list[str]
+    layers: list[Layer]
 
 
-def _normalised(image: GlyphImage) -> tuple[Floats, tuple[float, ...]]:
-    """The ink, scaled into a square so that a narrow glyph stays somewhat narrow; and its box in ems."""
-    ink = np.frombuffer(image.ink, np.uint8).reshape(-1, image.width)
-    darkest = ink.max()
-    rows, columns = (np.flatnonzero(ink.max(axis=axis) > FAINT * darkest) for axis in (1, 0))
-    top, height, width = int(rows[0]), int(rows[-1] - rows[0]) + 1, int(columns[-1] - columns[0]) + 1
-    tall, wide = (round((SIDE - 2 * MARGIN) * (side / max(height, width)) ** 0.4) for side in (height, width))
-    ink = ink[top : top + height, columns[0] : columns[0] + width]
-    square = _scaling(height, tall) @ ink @ _scaling(width, wide).T / darkest
-    return square, ((image.top - top) / EM, (image.top - top - height) / EM, width / EM, height / EM)
+@cython.final
+@cython.cclass
+class _Matrix:
+    rows: cython.int
+    columns: cython.int
+    cells: cython.p_double  # Row by row.
+    memory: bytearray
+
+    def __init__(self, rows: cython.int, columns: cython.int) -> None:
+        self.rows, self.columns = rows, columns
+        self.memory = bytearray(rows * columns * cython.sizeof(cython.double))
+        self.cells = cython.cast(cython.p_double, cython.cast(cython.p_char, self.memory))
+
+    @cython.cfunc
+    def values(self) -> list[float]:
+        return [self.cells[at] for at in range(self.rows * self.columns)]
+
+
+@lru_cache(maxsize=4096)  # A font's glyphs come again on each page.
+def classify(image: GlyphImage) -> dict[str, float]:
+    """The chance of each class, as if all were equally common. The picture must have ink."""
+    model, scores = _model(), features(image)
+    for layer in model.layers:
+        scores = _outputs(layer, scores, layer is not model.layers[-1])
+    best: float = max(scores)
+    odds = [exp(score - best) for score in scores]
+    total: float = sum(odds)
+    return {model.classes[at]: odds[at] / total for at in range(len(odds)) if odds[at] > LEAST_CHANCE * total}
+
+
+@cache
+def _model() -> Model:
+    return msgpack.decode(MODEL.read_bytes(), type=Model)
+
+
+@cython.cfunc
+def _outputs(layer: Layer, inputs: list[float], is_hidden: cython.bint) -> list[float]:
+    scales: list[float] = layer.scales
+    biases: list[float] = layer.biases
+    packed: bytes = layer.weights
+    count, result = len(scales), _Matrix(1, len(scales))
+    weights, sums = cython.cast(cython.p_schar, cython.cast(cython.p_char, packed)), result.cells
+    for row in range(len(inputs)):
+        value: float = inputs[row]
+        for at in range(count if value else 0):
+            sums[at] += value * weights[row * count + at]
+    for at in range(count):
+        value = sums[at] * cython.cast(cython.double, scales[at]) + cython.cast(cython.double, biases[at])
+        sums[at] = 0 if is_hidden and value < 0 else value
+    return result.values()
+
+
+def features(image: GlyphImage) -> list[float]:
+    ink: _Matrix
+    ink, first_row = _cropped(image)
+    longest = max(ink.rows, ink.columns)
+    square = _resampled(ink, _scaling(ink.rows, longest), _scaling(ink.columns, longest))
+    values = _resampled(square, _pooling(INK_GRID), _pooling(INK_GRID)).values()
+    for edges in _edges(square):
+        values += [3 * sqrt(value) for value in _resampled(edges, _pooling(EDGE_GRID), _pooling(EDGE_GRID)).values()]
+    top, bottom = (image.top - first_row) / EM, (image.top - first_row - ink.rows) / EM
+    width, height = ink.columns / EM, ink.rows / EM
+    values += _binned(top, -0.1, 1.1, 13) + _binned(bottom, -0.5, 0.7, 13) + _binned(log(width / height), -3, 3, 10)
+    return values + _binned(log(width), -2.8, 0.5, 10) + _binned(log(height), -2.8, 1.1, 10)
+
+
+@cython.cfunc
+def _cropped(image: GlyphImage) -> tuple[_Matrix, int]:
+    """The ink in the glyph's box, from 0 to 1, and the picture's row in which that begins."""
+    pixels: bytes = image.ink
+    width: cython.Py_ssize_t = image.width
+    shades = cython.cast(cython.p_uchar, pixels)
+    darkest = 0.0
+    for at in range(len(pixels)):
+        darkest = max(darkest, shades[at])
+    faint: float = FAINT * darkest
+    left, top, right, bottom = width, len(pixels), 0, 0
+    for at in range(len(pixels)):
+        if shades[at] > faint:
+            left, right = min(left, at % width), max(right, at % width + 1)
+            top, bottom = min(top, at // width), at // width + 1
+    ink = _Matrix(bottom - top, right - left)
+    for row in range(ink.rows):
+        for column in range(ink.columns):
+            ink.cells[row * ink.columns + column] = shades[(top + row) * width + left + column] / darkest
+    return ink, top
+
+
+@cython.cfunc
+def _resampled(plane: _Matrix, down: _Matrix, across: _Matrix) -> _Matrix:
+    """`down` has the share of each old row in each new one, and `across` the same for columns."""
+    return _turned_product(_turned_product(plane, down), across)
+
+
+@cython.cfunc
+def _turned_product(first: _Matrix, second: _Matrix) -> _Matrix:
+    """The first's transpose times the second."""
+    result = _Matrix(first.columns, second.columns)
+    count = second.columns
+    for inner in range(first.rows):
+        factors = cython.address(second.cells[inner * count])
+        for row in range(first.columns):
+            value, sums = first.cells[inner * first.columns + row], cython.address(result.cells[row * count])
+            for column in range(count if value else 0):
+                sums[column] += value * factors[column]
+    return result
+
+
+@cython.cfunc
+def _edges(square: _Matrix) -> list[_Matrix]:
+    """For each direction, how steeply the ink rises that way. A slope is shared between the two nearest."""
+    planes: list[_Matrix] = [_Matrix(SIDE, SIDE) for _ in range(DIRECTIONS)]
+    for at in range(SIDE * SIDE):
+        cell = cython.address(square.cells[at])
+        down, across = _slope(cell, at // SIDE, SIDE), _slope(cell, at % SIDE, 1)
+        strength, angle = sqrt(down * down + across * across), atan2(down, across) * DIRECTIONS / (2 * pi)
+        before, share = cython.cast(cython.int, floor(angle)) + DIRECTIONS, angle - floor(angle)
+        planes[before % DIRECTIONS].cells[at] = strength * (1 - share)
+        planes[(before + 1) % DIRECTIONS].cells[at] = strength * share
+    return planes
+
+
+@cython.cfunc
+def _slope(cell: cython.p_double, place: cython.int, step: cython.int) -> float:
+    before: cython.int = place > 0
+    after: cython.int = place < SIDE - 1
+    rise: float = cell[after * step] - cell[-before * step]
+    return rise / (before + after)
 
 
 @lru_cache(maxsize=1024)
-def _scaling(length: int, scaled: int) -> Floats:
-    """The matrix that takes a row of this length to the middle of the square, and blurs it a little."""
-    step = scaled / length
-    centres = (SIDE - scaled) / 2 + (np.arange(length) + 0.5) * step
-    spread = 0.6 * max(1, step)
-    weights = np.exp(-0.5 * ((np.arange(SIDE)[:, None] + 0.5 - centres) / spread) ** 2)
-    return np.asarray(weights * step / (spread * np.sqrt(2 * np.pi)))
-
-
-def _pooled(planes: Floats, grid: int) -> Floats:
-    weights = _pooling(grid, planes.dtype)
-    return np.asarray(weights @ planes @ weights.T).reshape(len(planes), -1)
+def _scaling(length: int, longest: int) -> _Matrix:
+    """Takes a side to the middle of the square, and blurs it a little. A narrow glyph stays somewhat narrow."""
+    scaled: float = round((SIDE - 2 * MARGIN) * (length / longest) ** 0.4)
+    step: float = scaled / length
+    spread, weights = 0.6 * max(1.0, step), _Matrix(length, SIDE)
+    for at in range(weights.rows * SIDE):
+        distance = (at % SIDE + 0.5 - (SIDE - scaled) / 2 - (at // SIDE + 0.5) * step) / spread
+        weights.cells[at] = exp(-0.5 * distance * distance) * step / (spread * sqrt(2 * pi))
+    return weights
 
 
 @cache
-def _pooling(grid: int, precision: np.dtype[np.float32]) -> Floats:
-    """The matrix that averages a row of the square into so many cells."""
-    cell = (SIDE - MARGIN) / grid
-    centres = MARGIN / 2 + (np.arange(grid)[:, None] + 0.5) * cell
-    weights = np.exp(-2.5 * ((np.arange(SIDE) + 0.5 - centres) / cell) ** 2)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True), precision)
+def _pooling(grid: int) -> _Matrix:
+    """Averages a side of the square into so many cells."""
+    cell, weights = (SIDE - MARGIN) / grid, _Matrix(SIDE, grid)
+    for column in range(weights.columns):
+        shares = [exp(-2.5 * ((row + 0.5 - MARGIN / 2) / cell - column - 0.5) ** 2) for row in range(SIDE)]
+        for row in range(SIDE):
+            weights.cells[row * weights.columns + column] = shares[row] / sum(shares)
+    return weights
 
 
-def _binned(values: Floats, low: float, high: float, bins: int) -> Floats:
-    places = (np.clip(values, low, high) - low) / (high - low) * (bins - 1)
-    return np.asarray(2 * np.maximum(1 - np.abs(places[:, None] - np.arange(bins)), 0))
-
-
-@cache
-def _model() -> tuple[list[str], list[tuple[Floats, Floats]]]:
-    """The classes, and each layer's weights and biases. Weights are stored as bytes, with a scale for each column."""
-    with np.load(MODEL) as stored:
-        count = sum(name.startswith("weights") for name in stored)
-        layers = [
-            (stored[f"weights{n}"] * stored[f"scales{n}"].astype(float), stored[f"biases{n}"]) for n in range(count)
-        ]
-        return stored["classes"].tolist(), layers
+@cython.cfunc
+def _binned(value: float, low: float, high: float, bins: cython.int) -> list[float]:
+    place = (min(max(value, low), high) - low) / (high - low) * (bins - 1)
+    return [2 * max(1 - abs(place - at), 0.0) for at in range(bins)]

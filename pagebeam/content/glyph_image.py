@@ -1,4 +1,4 @@
-"""A glyph's picture and its extent, apart from the classifier so that making them does not load NumPy."""
+"""A glyph's picture and its extent."""
 
 from typing import NamedTuple
 

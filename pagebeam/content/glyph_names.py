@@ -37,10 +37,10 @@ _LINOTYPE = _pairs(
 @lru_cache(maxsize=4096)
 def spell_name(name: str, font: str = "") -> str:
     """Empty for a name that is only a number, such as g12, or that stands for a private code."""
-    from fontTools.agl import toUnicode  # Few documents need it, and it takes as long to import as ten pages to read.
-
     if text := _TEX.get(name) or _LINOTYPE.get(name):
         return text
+    from fontTools.agl import toUnicode  # Few documents need it, and it takes as long to import as ten pages to read.
+
     if not (text := toUnicode(name, isZapfDingbats="dingbats" in font.lower())) and (size := _TEX_SIZE.search(name)):
         return spell_name(name[: size.start()]).translate(_LARGE_OPERATORS)
     return "" if any(unicodedata.category(character) in ("Co", "Cc", "Cs") for character in text) else text

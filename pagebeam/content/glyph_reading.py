@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import exp, log
 from typing import NamedTuple
 
-from pagebeam.content.alphabet import FORMULA_SIGNS, FREQUENCIES, LIGATURES, LOOK_ALIKES, TWINS
+from pagebeam.content.alphabet import FORMULA_SIGNS, FREQUENCIES, LIGATURES, LOOK_ALIKES, SMALL_CAPITALS, TWINS
 
 OTHER = ""
 SUREST = 0.99  # The confidence of a reading that nothing speaks against.
@@ -133,7 +133,17 @@ def _is_refuted(glyph: FontGlyph, most: float, least: float) -> bool:
     shown, chance = _likeliest(_weighed(glyph.chances))
     if shown == OTHER or chance < least or (shown in LIGATURES and len(glyph.claim) > 1):
         return False
-    return sum(odds for text, odds in glyph.chances.items() if _are_alike(text, glyph.claim)) < most
+    return _support(glyph.chances, glyph.claim) < most
+
+
+def bears_out(chances: dict[str, float], claim: str) -> bool:
+    """Whether a shape is like its claim, or like that letter as a small capital."""
+    own = max(chances.get(claim, 0), chances.get(SMALL_CAPITALS.get(claim.lower(), claim), 0))
+    return own >= LENIENT[0] or _support(chances, claim) >= LENIENT[0]
+
+
+def _support(chances: dict[str, float], claim: str) -> float:
+    return sum(odds for text, odds in chances.items() if _are_alike(text, claim))
 
 
 @lru_cache(maxsize=4096)

@@ -5,9 +5,10 @@ import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar, cast
 
+from pagebeam.content.compact_fonts import glyph_names
 from pagebeam.content.fonts import plain_name
 from pagebeam.content.glyph_names import spell_name
 from pagebeam.content.symbol_fonts import SYMBOL_AREA, symbol_table
@@ -91,14 +92,17 @@ class PageFonts:
         name, names = font.name("BaseFont"), _differences(font.node("Encoding"))
         descriptor = font.node("FontDescriptor")
         if not codes <= names.keys():
-            clear_text = self._data(descriptor.node("FontFile")).partition(b"eexec")[0]
-            own = {int(code): glyph.decode("latin-1") for code, glyph in _TYPE1_ENCODING.findall(clear_text)}
-            names = own | _compact_encoding(self._data(descriptor.node("FontFile3"))) | names
+            names = self.once(name, "names", partial(self._built_in_names, descriptor)) | names
         texts = {code: spell_name(names[code], name) for code in codes & names.keys()}
         if len(texts) < len(codes):
             by_glyph, glyphs = _true_type_tables(self._data(descriptor.node("FontFile2")), name)
             texts |= {code: by_glyph.get(glyphs[code], "") for code in (codes - texts.keys()) & glyphs.keys()}
         return texts
+
+    def _built_in_names(self, descriptor: Node) -> dict[int, str]:
+        clear_text = self._data(descriptor.node("FontFile")).partition(b"eexec")[0]
+        names = {int(code): glyph.decode("latin-1") for code, glyph in _TYPE1_ENCODING.findall(clear_text)}
+        return names | glyph_names(self._data(descriptor.node("FontFile3")))
 
     def _composite_texts(self, font: Node, codes: set[int]) -> dict[int, str]:
         descriptor, numbers = font.node("FontDescriptor"), self._data(font.node("CIDToGIDMap"))
@@ -150,22 +154,6 @@ def _reversed_map(data: bytes) -> dict[int, list[int]]:
 
 def _is_hex(text: bytes) -> bool:
     return not text.translate(None, b"0123456789abcdefABCDEF \t\r\n")
-
-
-@lru_cache(maxsize=8)
-def _compact_encoding(program: bytes) -> dict[int, str]:
-    """The glyph name of each code of a font in the Compact Font Format."""
-    if not program:
-        return {}
-    from fontTools.cffLib import CFFFontSet
-
-    try:
-        fonts = CFFFontSet()
-        fonts.decompile(io.BytesIO(program), None)
-        encoding = fonts[0].Encoding
-        return {code: name for code, name in enumerate(encoding) if name != ".notdef" and isinstance(encoding, list)}
-    except Exception:  # Subsets break the format's rules in many ways. Then the glyphs' shapes are left.
-        return {}
 
 
 @lru_cache(maxsize=4)

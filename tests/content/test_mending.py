@@ -1,6 +1,8 @@
 """Glyphs that a font's map misses or mistakes are read by their names, the font's tables, or their shapes."""
 
 import io
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -145,3 +147,8 @@ def test_glyph_names_spell_their_text(sheet):
 )
 def test_names(name, text):
     assert spell_name(name) == text
+
+
+def test_reading_by_shape_needs_no_numpy():
+    code = "import sys, pagebeam.pdf.pdfium.mending; print({'numpy', 'fontTools'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

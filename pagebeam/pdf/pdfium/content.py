@@ -1,5 +1,6 @@
 """One parse of a PDFium page: its words and shapes, in reading space."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -19,7 +20,7 @@ from pagebeam.pdf.pdfium.covered_text import covered_glyphs, with_remainders
 from pagebeam.pdf.pdfium.drawing import read_drawing
 from pagebeam.pdf.pdfium.glyphs import PageGlyphs
 from pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates, remove_texts
-from pagebeam.pdf.pdfium.mending import DoubtfulFont, mend
+from pagebeam.pdf.pdfium.mending import DoubtfulFont, looks_right, mend
 from pagebeam.pdf.pdfium.structure import read_tables, read_tags
 from pagebeam.pdf.pdfium.visibility import remove_hidden_text
 from pagebeam.records.diagnostics import Code, ExtractionError
@@ -36,7 +37,9 @@ def read_content(loaded: pypdfium2.PdfPage, view: Viewport, fonts: PageFonts, la
     candidates, actual_texts = read_drawing(page, view.matrix, content, layered)
     remove_hidden_text(page, content, candidates)
     actual_texts.remove_marks()
-    reader = _TextReader(page, view, content, candidates, actual_texts.replacements)
+    reader = _TextReader(
+        page, view, content, candidates, actual_texts.replacements, partial(looks_right, fonts, loaded)
+    )
     glyphs = reader.glyphs(MAX_COPIES)
     glyphs = mend(glyphs, reader.doubtful, fonts, loaded) if reader.doubtful else glyphs
     if reader.inks:
@@ -56,6 +59,7 @@ class _TextReader:
     content: PageContent
     candidates: HiddenTextCandidates
     replacements: dict[int, Replacement]
+    looks_right: Callable[[DoubtfulFont], bool]
     doubtful: list[DoubtfulFont] = field(default_factory=list)
     inks: dict[Glyph, Rect] = field(default_factory=dict)  # Only of a page that may have formulas.
 
@@ -66,7 +70,7 @@ class _TextReader:
             raise ExtractionError(Code.PAGE_CORRUPT, "The page's text cannot be read")
         try:
             read = PageGlyphs(text_page, self.view.matrix, self.candidates, self.replacements)
-            self.doubtful += read.doubtful_fonts()
+            self.doubtful += read.doubtful_fonts(self.looks_right)
             if may_have_formulas(read.font_names(), read.codes_in):
                 self.inks |= read.inks()
         finally:

@@ -67,6 +67,8 @@ class PageFont:
         self.codes: Any  # By its last byte, the latest character, plus one.
         self.widths: Any  # Of those.
         self.ink_widths: Any  # By character.
+        self.indices: Any  # Where each character was last checked.
+        self.oddities: list[int] = []  # The indices of characters whose ink casts doubt on the map.
 
     def note(self, text: Handle, index: cython.int, code: cython.uint, advance: float, style: Style) -> None:
         """Takes each use of a mapped glyph. One that is new, by its character or its width, is checked."""
@@ -84,7 +86,7 @@ class PageFont:
         self.mapped += 1
         if code < 32 or 0x7F <= code < 0xA0 or code >= 0xE000 or style.symbolic:
             self.has_lost |= not is_named(code, style.font)
-        elif code < LATIN_END and self.is_checked and self.is_seen and not self.is_suspect:
+        elif code < LATIN_END and self.is_checked and self.is_seen:
             self.is_plain = not (style.bold or style.italic or style.mono)
             self.has_letter |= ord("a") <= code | 0x20 <= ord("z") or (code > 0xA0 and chr(code) not in SHARED_SIGNS)
             self.has_accent |= code >= 0xC0
@@ -98,38 +100,35 @@ class PageFont:
             if 0 < ink.top - ink.bottom < MAX_HEIGHT and not style.smallcaps and not shares_glyph(text, index):
                 # Two glyphs of different widths that claim one character may be a letter and its ligature.
                 known: float = self.ink_widths[code]
-                self.is_suspect = not fits or (known > 0 and abs(known - (ink.right - ink.left)) > TWIN_WIDTH)
+                if known > 0 and abs(known - (ink.right - ink.left)) > TWIN_WIDTH:
+                    self.oddities += [self.indices[code], index]
+                elif not fits:
+                    self.oddities.append(index)
                 self.ink_widths[code] = ink.right - ink.left
+            self.indices[code] = index
 
-    def is_doubtful(self) -> cython.bint:
-        """Asked once all its glyphs are noted."""
-        if self.has_letter and not self.is_suspect:
+    def finish(self) -> None:
+        """Called once all its glyphs are noted."""
+        if self.has_letter:
             is_sparse: cython.bint = self.mapped <= MAX_SYMBOLS and not self.has_run and not _TEX_FONT.match(self.name)
-            self.is_suspect = is_greek(self.name) or (self.is_plain and (is_sparse or self.has_odd_accent()))
-        return self.is_suspect or self.has_lost or self.unmapped > 0
+            self.is_suspect = is_greek(self.name) or (self.is_plain and is_sparse)
+            if self.is_plain and self.has_accent:
+                self.note_odd_accents()
 
-    def has_odd_accent(self) -> cython.bint:
-        """Whether an accented letter is not as wide as the bare one: a ligature may stand in its place."""
+    def note_odd_accents(self) -> None:
+        """An accented letter that is not as wide as the bare one may be a ligature."""
         code: cython.uint
-        for code in range(0xC0, 0x100 if self.has_accent else 0):
+        for code in range(0xC0, 0x100):
             if self.codes[code] == code + 1:
                 bare: cython.uint = ord(unicodedata.normalize("NFD", chr(code))[0])
                 is_known: cython.bint = self.codes[bare] == bare + 1 and chr(bare) not in "iI"
                 if is_known and abs(self.widths[code] - self.widths[bare]) > ACCENTED_WIDTH:
-                    return True
-        return False
+                    self.oddities.append(self.indices[code])
 
 
-def ink_of(text: Handle, index: cython.int) -> Ink:
-    """The box round a character's ink, in ems from its origin. For text at a slant it is too large."""
-    m = cython.declare(Matrix)
+def char_box(text: Handle, index: cython.int) -> Ink:
+    """The box round a character's ink, in the page's own space."""
     box = cython.declare(Ink)
-    size: cython.float = 0
-    x: float = 0
-    y: float = 0
-    native.FPDFText_GetMatrix(text, index, cython.address(m))
-    native.FPDFTextObj_GetFontSize(native.FPDFText_GetTextObject(text, index), cython.address(size))
-    native.FPDFText_GetCharOrigin(text, index, cython.address(x), cython.address(y))
     native.FPDFText_GetCharBox(
         text,
         index,
@@ -138,6 +137,19 @@ def ink_of(text: Handle, index: cython.int) -> Ink:
         cython.address(box.bottom),
         cython.address(box.top),
     )
+    return box
+
+
+def ink_of(text: Handle, index: cython.int) -> Ink:
+    """The box round a character's ink, in ems from its origin. For text at a slant it is too large."""
+    m = cython.declare(Matrix)
+    box: Ink = char_box(text, index)
+    size: cython.float = 0
+    x: float = 0
+    y: float = 0
+    native.FPDFText_GetMatrix(text, index, cython.address(m))
+    native.FPDFTextObj_GetFontSize(native.FPDFText_GetTextObject(text, index), cython.address(size))
+    native.FPDFText_GetCharOrigin(text, index, cython.address(x), cython.address(y))
     area: float = m.a * m.d - m.b * m.c
     if area * size == 0:
         return Ink(0, 0, 0, 0)

@@ -1,5 +1,6 @@
 """The per-character loop: a page's text as glyphs."""
 
+from collections.abc import Callable
 from statistics import median
 from typing import Any
 
@@ -8,7 +9,7 @@ from cython.cimports.libc.math import rint, sqrt
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
 from cython.cimports.pagebeam.content.items import Rect, Style
 from cython.cimports.pagebeam.pdf.pdfium import native
-from cython.cimports.pagebeam.pdf.pdfium.fonts import PageFont, ink_of, shares_glyph
+from cython.cimports.pagebeam.pdf.pdfium.fonts import PageFont, char_box, ink_of, shares_glyph
 from cython.cimports.pagebeam.pdf.pdfium.native import (
     Bounds,
     Handle,
@@ -26,7 +27,7 @@ from pagebeam.content.fonts import make_style, plain_name
 from pagebeam.pdf.pdfium.actual_text import Replacement
 from pagebeam.pdf.pdfium.covered_text import DrawnGlyph
 from pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates
-from pagebeam.pdf.pdfium.mending import DoubtfulFont
+from pagebeam.pdf.pdfium.mending import DoubtfulFont, Use
 
 MIN_SHEAR = cython.declare(cython.double, 0.1)  # Upright letters sheared by 6 degrees or more stand in for italics.
 MAX_SIZE = cython.declare(cython.double, 1e5)  # In points.
@@ -222,22 +223,32 @@ class PageGlyphs:
         return codes
 
     def inks(self) -> dict[Glyph, Rect]:
-        """The box round the ink of each glyph that is not known to be a Latin letter."""
+        """The box round the ink of each glyph that is not known to be a space or a Latin letter."""
         indices: cython.p_int = cython.cast(cython.p_int, cython.cast(cython.p_char, self._indices))
         inks: dict[Glyph, Rect] = {}
         place: cython.Py_ssize_t
         for place in range(len(self.glyphs)):
             glyph: Glyph = self.glyphs[place]
-            if glyph.pen.confidence == 0 or not ord("a") <= glyph.code | 0x20 <= ord("z"):
+            if glyph.pen.confidence == 0 or not (glyph.code == 32 or ord("a") <= glyph.code | 0x20 <= ord("z")):
                 inks[glyph] = _ink_box(self._text, indices[place], self._pens.view)
         return inks
 
-    def doubtful_fonts(self) -> list[DoubtfulFont]:
-        """The fonts of which some glyphs have no character, or may have a wrong one."""
+    def doubtful_fonts(self, looks_right: Callable[[DoubtfulFont], bool]) -> list[DoubtfulFont]:
+        """The fonts of which some glyphs have no character, or may have a wrong one.
+
+        `looks_right` is shown a font's odd glyphs alone, which clears most fonts.
+        """
         font: PageFont
-        doubtful: dict[int, DoubtfulFont | None] = {
-            font.handle: None for font in self._pens.fonts.values() if font.is_doubtful()
-        }
+        doubtful: dict[int, DoubtfulFont | None] = {}
+        for font in self._pens.fonts.values():
+            font.finish()
+            if font.oddities and not font.is_suspect:
+                odd = self._doubtful(font, font.oddities[0])
+                for index in font.oddities:
+                    odd.uses.append(Use(native.FPDFText_GetUnicode(self._text, index), _extent(self._text, index)))
+                font.is_suspect = not looks_right(odd)
+            if font.is_suspect or font.has_lost or font.unmapped:
+                doubtful[font.handle] = None
         indices: cython.p_int = cython.cast(cython.p_int, cython.cast(cython.p_char, self._indices))
         current: Handle = 0
         found: DoubtfulFont | None = None
@@ -249,7 +260,7 @@ class PageGlyphs:
                 current, found = item, None
                 font = self._pens.fonts[native.FPDFTextObj_GetFont(item)]
                 if font.handle in doubtful and glyph not in self.replaced:
-                    found = doubtful[font.handle] or self._doubtful(font, indices[place], glyph.pen.style)
+                    found = doubtful[font.handle] or self._doubtful(font, indices[place])
                     doubtful[font.handle] = found
                     glyphs: list[Glyph] = found.glyphs
                     uses: list[Any] = found.uses
@@ -259,9 +270,9 @@ class PageGlyphs:
         return [found for found in doubtful.values() if found is not None]
 
     @cython.cfunc
-    def _doubtful(self, font: PageFont, index: cython.int, style: Style) -> DoubtfulFont:
+    def _doubtful(self, font: PageFont, index: cython.int) -> DoubtfulFont:
         pens: _Pens = self._pens
-        pens.of(self._text, index, native.FPDFText_GetTextObject(self._text, index))
+        style: Style = pens.of(self._text, index, native.FPDFText_GetTextObject(self._text, index)).style
         m: Matrix = pens.matrix
         scale: float = pens.hundredths / 100 / style.size  # Not 1 if `_measure_sizes` found another size.
         matrix = scale, 0, 0, scale if m.a * m.d >= m.b * m.c else -scale
@@ -280,8 +291,13 @@ def _use(text: Handle, index: cython.int, glyph: Glyph, font: PageFont) -> tuple
     )
     if not (is_lost or font.is_suspect) or shares_glyph(text, index):
         return code, ()
+    return code, _extent(text, index)
+
+
+@cython.cfunc
+def _extent(text: Handle, index: cython.int) -> tuple[float, ...]:
     ink: Ink = ink_of(text, index)
-    return code, (_thousandths(ink.left), _thousandths(ink.bottom), _thousandths(ink.right), _thousandths(ink.top))
+    return _thousandths(ink.left), _thousandths(ink.bottom), _thousandths(ink.right), _thousandths(ink.top)
 
 
 @cython.cfunc
@@ -292,15 +308,7 @@ def _thousandths(value: float) -> float:
 
 @cython.cfunc
 def _ink_box(text: Handle, index: cython.int, view: Matrix) -> Rect:
-    box = cython.declare(Ink)
-    native.FPDFText_GetCharBox(
-        text,
-        index,
-        cython.address(box.left),
-        cython.address(box.right),
-        cython.address(box.bottom),
-        cython.address(box.top),
-    )
+    box: Ink = char_box(text, index)
     shown: Rect = native.mapped_box(box.left, box.bottom, box.right, box.top, view)
     return shown
 

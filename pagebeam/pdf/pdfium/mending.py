@@ -9,8 +9,9 @@ from pypdfium2 import raw
 
 from pagebeam.content.characters import is_named
 from pagebeam.content.fonts import plain_name
+from pagebeam.content.glyph_classifier import classify
 from pagebeam.content.glyph_image import Extent, GlyphImage
-from pagebeam.content.glyph_reading import SPACE, SUREST, FontGlyph, Reading, read_shapes
+from pagebeam.content.glyph_reading import SPACE, SUREST, FontGlyph, Reading, bears_out, read_shapes
 from pagebeam.content.glyphs import Glyph, Pen, substituted
 from pagebeam.content.symbol_fonts import SYMBOL, SYMBOL_AREA, TICKED_BOX, WINGDINGS, is_dingbats, symbol_table
 from pagebeam.pdf.font_tables import PageFonts
@@ -47,7 +48,7 @@ def mend(glyphs: list[Glyph], fonts: list[DoubtfulFont], tables: PageFonts, page
     added: dict[Glyph, list[Glyph]] = {}
     reversed_ones: set[Glyph] = set()
     for font in fonts:
-        with GlyphPainter(page.pdf.raw, ctypes.cast(font.handle, raw.FPDF_FONT), font.matrix) as painter:
+        with _painter(font, page) as painter:
             reversed_ones.update(_restore_codes(font, tables, painter))
             _tell_twins_apart(font, tables, painter, page)
             readings = _read(font, tables, painter)
@@ -56,6 +57,21 @@ def mend(glyphs: list[Glyph], fonts: list[DoubtfulFont], tables: PageFonts, page
     if added:
         glyphs = substituted(glyphs, added)
     return in_line_order(glyphs, reversed_ones) if reversed_ones else glyphs
+
+
+def looks_right(tables: PageFonts, page: pypdfium2.PdfPage, font: DoubtfulFont) -> bool:
+    """Whether the glyphs of these uses all look like their characters, as far as they can be found."""
+    with _painter(font, page) as painter:
+        for code, extent in dict.fromkeys(font.uses):
+            for key in _keys(Use(code, extent), font, tables, painter):
+                image = _image(key, font, tables, painter)
+                if image is None or image.is_blank or not bears_out(classify(image), chr(code)):
+                    return False
+    return True
+
+
+def _painter(font: DoubtfulFont, page: pypdfium2.PdfPage) -> GlyphPainter:
+    return GlyphPainter(page.pdf.raw, ctypes.cast(font.handle, raw.FPDF_FONT), font.matrix)
 
 
 def _restore_codes(font: DoubtfulFont, tables: PageFonts, painter: GlyphPainter) -> list[Glyph]:
@@ -203,11 +219,8 @@ def _look_at(images: dict[FontGlyph, GlyphImage]) -> bool:
         for glyph in blank:
             glyph.is_blank = True
             glyph.reading = glyph.reading if glyph.claim else SPACE
-    if inked:
-        from pagebeam.content.glyph_classifier import classify  # NumPy is slow to import.
-
-        for glyph, chances in zip(inked, classify(list(inked.values())), strict=True):
-            glyph.chances = chances
+    for glyph, image in inked.items():
+        glyph.chances = classify(image)
     return bool(inked)
 
 
