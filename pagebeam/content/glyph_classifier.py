@@ -148,8 +148,7 @@ def _edges(square: _Matrix) -> list[_Matrix]:
     """For each direction, how steeply the ink rises that way. A slope is shared between the two nearest."""
     planes: list[_Matrix] = [_Matrix(SIDE, SIDE) for _ in range(DIRECTIONS)]
     for at in range(SIDE * SIDE):
-        cell = cython.address(square.cells[at])
-        down, across = _slope(cell, at // SIDE, SIDE), _slope(cell, at % SIDE, 1)
+        down, across = _slope(square, at, at // SIDE, SIDE), _slope(square, at, at % SIDE, 1)
         strength, angle = sqrt(down * down + across * across), atan2(down, across) * DIRECTIONS / (2 * pi)
         before, share = cython.cast(cython.int, floor(angle)) + DIRECTIONS, angle - floor(angle)
         planes[before % DIRECTIONS].cells[at] = strength * (1 - share)
@@ -158,10 +157,11 @@ def _edges(square: _Matrix) -> list[_Matrix]:
 
 
 @cython.cfunc
-def _slope(cell: cython.p_double, place: cython.int, step: cython.int) -> float:
+def _slope(square: _Matrix, at: cython.int, place: cython.int, step: cython.int) -> float:
+    """Along the row or column whose cells are `step` apart, and in which this one has that place."""
     before: cython.int = place > 0
     after: cython.int = place < SIDE - 1
-    rise: float = cell[after * step] - cell[-before * step]
+    rise: float = square.cells[at + after * step] - square.cells[at - before * step]
     return rise / (before + after)
 
 
