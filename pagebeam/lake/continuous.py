@@ -109,14 +109,14 @@ class StreamWriter:
 def _is_outdated(source: Source, entry: Entry | None, options: Options) -> bool:
     """Whether the output's version may be the newer one. Versions have no order, so the source itself is asked.
 
-    If it has yet another version by now, or is gone, only a document that arrived after the entry's is surely newer.
+    If it has yet another version by now, or is gone, the one that arrived later counts as the newer.
     """
     if not entry or entry.status is Status.FAILED or source.version in (None, entry.latest.version):
         return False
     now = probe(replace(source, size=None, version=None), options).version
     if now and now in (source.version, entry.version, entry.latest.version):
         return now != source.version
-    return source.seen_at <= entry.time.timestamp()
+    return source.seen_at <= (entry.seen_at or entry.time.timestamp())
 
 
 def _stage(transaction: Transaction, tasks: list[Task], documents: dict[str, Document]) -> list[StagedWork]:

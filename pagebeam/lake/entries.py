@@ -66,6 +66,7 @@ class Entry(Outcome, frozen=True, kw_only=True):
     readability: float | None = None
     language: str | None = None
     tables: TableSummary | None = None  # None if 0.1.0 wrote it, which recorded none of these four.
+    seen_at: float | None = None  # If a stream wrote it, when its source arrived there.
     stale: bool = False
     attempt: Outcome | None = None
 

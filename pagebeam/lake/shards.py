@@ -77,6 +77,7 @@ def write(transaction: Transaction, additions: list[Addition]) -> list[str]:
                 files=sorted(files),
                 run_id=transaction.run_id,
                 time=now,
+                seen_at=source.seen_at or None,
             )
             entries.append(entry)
             patch.remove += [name for name in addition.old_files if name not in files]

@@ -48,9 +48,12 @@ def test_an_older_version_never_replaces_a_newer(lake, since):
     assert (write(last), lake.holds()) == ([2], {"a": "5"})
 
 
-def test_a_version_that_was_read_before_the_last_commit_still_replaces_it(lake):
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_version_that_was_read_before_the_last_commit_still_replaces_it(lake, deleted):
     write = writer_to(lake)
     first, second = (landed(lake, "a", mark) for mark in "12")
+    if deleted:
+        (lake.sources / "a.pdf").unlink()
     assert (write(first), write(second), lake.holds()) == ([1], [2], {"a": "2"})
 
 
