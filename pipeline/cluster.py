@@ -30,6 +30,11 @@ def launch(job: Job, say: Callable[[str], None]) -> Run | None:
     """
     _check(job)
     runner = import_module(f"pagebeam.runners.{job.chosen_runner}")
+    if job.parts > runner.PARTS_IN_A_JOB:
+        raise UsageError(
+            f"One job on {job.chosen_runner.title()} has at most {counted(runner.PARTS_IN_A_JOB, 'part')}. "
+            "Without --parts, the command starts as many jobs as the work needs"
+        )
     pipeline = runner.new_pipeline(job.beam_options, job.output)
     if not (job.parts or runner.is_watched(pipeline)):
         job = replace(job, parts=UNWATCHED_PARTS)

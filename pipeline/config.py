@@ -14,7 +14,6 @@ from pagebeam.sources.addresses import checked_address, masked
 from pagebeam.sources.reader import read_bytes
 from pagebeam.sources.secrets import resolved
 
-MOST_PARTS = 30  # In one graph, of which Dataflow takes 10 MB.
 LISTS = ("inputs", "formats", "forget", "beam_options")  # A single value may stand for each.
 ADDRESSES = (
     "inputs",
@@ -56,9 +55,7 @@ class Job(LakeOptions, frozen=True, kw_only=True):
     ] = 250_000
     parts: Annotated[
         int,
-        Meta(
-            ge=0, le=MOST_PARTS, description="Make a run one cluster job of at most this many commits, to leave alone."
-        ),
+        Meta(ge=0, description="Make a run one cluster job of at most this many commits, to leave alone."),
     ] = 0
 
     @classmethod

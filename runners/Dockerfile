@@ -28,7 +28,7 @@ RUN apt-get update \
 COPY requirements.txt /install/
 COPY --from=build /wheel /install
 RUN pip install --no-cache-dir --constraint /install/requirements.txt \
-    "$(echo /install/*.whl)[gcp,ppocr,s3]" "apache-beam==${BEAM_VERSION}"
+    "$(echo /install/*.whl)[delta,gcp,ppocr,s3]" "apache-beam==${BEAM_VERSION}"
 
 COPY --from=launcher /opt/google/dataflow/python_template_launcher /opt/google/dataflow/python_template_launcher
 COPY runners/template.py /template/

@@ -27,7 +27,7 @@ from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.runners.failures import cause_in
 from pagebeam.runners.options import checked_pipeline, parse
 
-PARTS_IN_A_JOB = 10  # Each job lists the inputs again.
+PARTS_IN_A_JOB = 1  # Flink's optimizer walks every path of a graph, and each part multiplies the paths.
 DEFAULTS = [
     "--job_name=pagebeam",
     "--flink_master=localhost:8081",

@@ -12,5 +12,6 @@ A run goes through these modules in order:
     commits         makes those patches the next commit, and moves them into place
     delta           makes that commit one transaction in each Delta table, if the output has those
 
+A cluster takes a large run in `parts`. A stream goes through the same steps in `continuous`, for each window.
 `ledger` reads an output, `compaction` merges its small shards, and every access goes through a `store`.
 """

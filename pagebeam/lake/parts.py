@@ -7,7 +7,7 @@ records where the rest begins. So any later job of the run, or a repeat of one, 
 import hashlib
 import math
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -19,6 +19,7 @@ from pagebeam.lake.transaction import Transaction
 
 POSITION_DIGITS = 3  # Of a new document's id. Ten million of them make 4,096 groups of a few thousand.
 DOCUMENT_BYTES = 1 << 20  # A larger file counts for several, since its pages fill the spool as theirs would.
+SHARDS_IN_MEMORY = 16
 
 
 def position(task: Task) -> str:
@@ -83,7 +84,7 @@ class Relocator:
 
     def __init__(self, transaction: Transaction) -> None:
         self._transaction = transaction
-        self._entries = cache(self._read)
+        self._entries = lru_cache(SHARDS_IN_MEMORY)(self._read)
 
     def relocated(self, task: Task) -> Task:
         shard = task.shard and self._shards.get(ledger.shard_id(task.shard), task.shard)

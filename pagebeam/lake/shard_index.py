@@ -10,6 +10,7 @@ from pagebeam.lake import ledger
 from pagebeam.lake.entries import Entry
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.refresh_rules import Rules, has_columns
+from pagebeam.lake.store import open_store
 from pagebeam.lake.transaction import Transaction
 from pagebeam.records.diagnostics import UsageError
 from pagebeam.sources.source import Source
@@ -47,13 +48,17 @@ class HeldVersions:
         self._options = options
         self._lock = threading.Lock()
         self._fresh_until = 0.0
+        self._store = open_store(output, options)
+        self._head: ledger.Commit | None = None
         self._rules = Rules(options)
         self._index = ShardIndex(self._settled)
 
     def __contains__(self, source: Source) -> bool:
         with self._lock:
             if time.monotonic() >= self._fresh_until:
-                self._update()
+                with suppress(FileNotFoundError):  # A commit is being put in place, and the next question will see it.
+                    self._update()
+                    self._fresh_until = time.monotonic() + FRESH_SECONDS
         key = hash((source.document_id, source.version))
         if not (held := next((each[key] for each in self._index.summaries.values() if key in each), None)):
             return False
@@ -61,13 +66,14 @@ class HeldVersions:
         return source.size in (None, size) and (not has_columns(source) or source.extra == (columns or {}))
 
     def _update(self) -> None:
+        if ledger.read_head(self._store) == self._head:
+            return
         transaction = Transaction.begin(self._output, self._options)
         if transaction.rules.settings != self._rules.settings:
             self._index = ShardIndex(self._settled)
         self._rules = transaction.rules
-        with suppress(FileNotFoundError):  # A commit is being put in place, and the next question will see it.
-            self._index.update(transaction)
-            self._fresh_until = time.monotonic() + FRESH_SECONDS
+        self._index.update(transaction)
+        self._head = transaction.head
 
     def _settled(self, entries: list[Entry]) -> dict[int, tuple[int | None, dict[str, str] | None]]:
         """By a hash of its id and version, the size and columns of each document that a run would leave alone."""

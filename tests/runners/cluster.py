@@ -89,6 +89,11 @@ class Cluster:
         newest = max(self.get("jobs/overview")["jobs"], key=lambda job: job["start-time"])
         return self.get(f"jobs/{newest['jid']}")
 
+    def cancel_latest_job(self):
+        requests.patch(f"{self.url}/jobs/{self.latest_job()['jid']}", timeout=PATIENCE)
+        while self.latest_job()["state"] not in ("CANCELED", "FAILED", "FINISHED"):
+            time.sleep(0.2)
+
     def start_task_manager(self, machine):
         """To each TaskManager, the name `workers` is its own pool, as `localhost` would be on its own machine."""
         hosts = self.folder / f"hosts-{machine}"

@@ -46,6 +46,7 @@ def master(web):
         ({"beam_options": ["--flink_master", "https://me:hunter2@a.example"]}, "https://a.example holds a secret"),
         ({"beam_options": ["--num_workers=many"]}, "Beam options: argument --num_workers: invalid int value"),
         ({"inputs": [f"s3://in/{n}.pdf" for n in range(1001)]}, "at most 1,000 inputs; list them in a --manifest"),
+        ({"parts": 31}, "One job on .* has at most (1 part|30 parts)"),
         ({"beam_options": ["--streaming"]}, "cannot run with --streaming"),
         ({"beam_options": ["--dry_run=True"]}, "give --dry-run before `--`"),
     ],

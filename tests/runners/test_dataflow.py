@@ -4,12 +4,14 @@ import bz2
 import json
 import os
 import re
+import runpy
 import subprocess
 import sys
 from base64 import b64decode
 from pathlib import Path
 
 import pytest
+from apache_beam.runners.dataflow.dataflow_runner import DataflowRunner
 
 from pagebeam.lake.ledger import Ledger
 from pagebeam.pipeline import cluster
@@ -17,6 +19,7 @@ from pagebeam.pipeline.cluster import launch
 from pagebeam.pipeline.config import Job
 from pagebeam.pool.scratch import shared_folder
 from pagebeam.records.diagnostics import JobError, UsageError
+from pagebeam.runners.options import STAGE_NOTHING
 from tests.runners import jobs
 from tests.runners.service import JOB_ID, DataflowService, execute, staged_graph
 
@@ -120,6 +123,17 @@ def test_graph_holds_no_secret_or_client(service, config, gcs, monkeypatch):
     assert b"${ARCHIVE_KEY}" in everything
     unwanted = ["hunter2", str(shared_folder()), "GCSFileSystem\x94", "aiohttp"]
     assert [text for text in unwanted if text.encode() in everything] == []
+
+
+def test_the_streaming_example_is_a_valid_streaming_job(service, gcs, monkeypatch):
+    flags = [*FLAGS, *service.flags, *STAGE_NOTHING, f"--temp_location={gcs.uri}/temp", "--dry_run=True"]
+    monkeypatch.setattr(sys, "argv", ["", f"{gcs.uri}/*.pdf", f"{gcs.uri}/lake", "--runner=DataflowRunner", *flags])
+    results, run = [], DataflowRunner.run_pipeline
+    monkeypatch.setattr(DataflowRunner, "run_pipeline", lambda *given: results.append(run(*given)) or results[0])
+    runpy.run_path(str(ROOT / "examples/continuous.py"), run_name="__main__")
+    assert results[0].job.proto.type_.name == "JOB_TYPE_STREAMING"
+    assert "beam:requirement:pardo:stateful:v1" in results[0].job.proto_pipeline.requirements
+    assert (service.submitted, jobs.files(gcs, "lake")) == ([], {})
 
 
 def test_missing_bucket_is_found_before_staging(service, config):

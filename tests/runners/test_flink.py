@@ -2,14 +2,20 @@
 
 import json
 import re
+import subprocess
+import sys
 import time
 from collections import Counter
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from pagebeam.lake.ledger import COMMITS
+from pagebeam.lake.ledger import COMMITS, Ledger
+from pagebeam.records.diagnostics import JobError, UsageError
 from tests.books import make_book
+from tests.lake.lakes import pdf
 from tests.processes import eventually
 from tests.runners import jobs
 from tests.runners.cluster import PATIENCE, Cluster, free_port
@@ -17,6 +23,16 @@ from tests.servers.web import Fault
 from tests.sources.containers import pack
 
 pytestmark = [pytest.mark.flink, pytest.mark.timeout(3 * PATIENCE)]
+
+EXAMPLE = Path(__file__).parents[2] / "examples/continuous.py"
+STREAMING = [
+    "--runner=FlinkRunner",
+    "--flink_submit_uber_jar",
+    "--environment_type=EXTERNAL",
+    "--parallelism=2",
+    "--checkpointing_interval=10000",
+    "--state_backend=filesystem",
+]
 
 
 @pytest.fixture(scope="module")
@@ -149,6 +165,70 @@ def test_a_kill_leaves_each_document_once(cluster, job_over, books, web, s3, vic
     assert_same_as_direct(config, s3, result)
     headers = [frame for frame in map(json.loads, jobs.frames(s3)) if frame["frame"] == "header"]
     assert len({header["document_id"] for header in headers}) == len(headers) == len(books)
+
+
+def test_a_run_that_is_killed_after_its_first_part_keeps_it(cluster, job_over, web, s3):
+    urls = [web.put(f"{number}.pdf", pdf(str(number))) for number in range(9)]
+    config = job_over(urls, part_documents=4)
+    launcher = jobs.start(config, "--runner", "flink")
+    until(launcher, lambda: jobs.files(s3, "lake/ndjson"))
+    first = cluster.latest_job()["jid"]
+    web.faults.append(Fault(stall=10))
+    until(launcher, lambda: cluster.latest_job()["jid"] != first and not web.faults)
+    cluster.cancel_latest_job()
+    stopped = jobs.finish(launcher)
+    assert (stopped.returncode, "parts to go" in stopped.stderr, "CANCELED" in stopped.stderr) == (1, True, True)
+    kept = {entry.uri for entry in Ledger(f"{s3.uri}/lake", s3.options).entries()}
+    assert 0 < len(kept) <= 4
+    web.log.clear()
+
+    result = jobs.run(job_over(urls), "--runner", "flink")
+    assert f"{9 - len(kept)} added, {len(kept)} unchanged" in result.stderr
+    assert {web.origin + request.target for request in web.log if request.method == "GET"} == set(urls) - kept
+    jobs.run(config, "-o", f"{s3.uri}/direct")
+    assert jobs.frames(s3) == jobs.frames(s3, "direct")
+    assert jobs.files(s3, "lake/_pagebeam/staging") == {}
+
+
+def test_a_stream_takes_files_as_they_land_and_outlives_a_task_manager(cluster, lake, tmp_path):
+    def land(name, content, pages=1):
+        lake.put(f"{name}.part", content, pages).rename(lake.sources / f"{name}.pdf")
+
+    def holds(*names):
+        with suppress(UsageError, JobError):  # There is no ledger yet, or a commit is under way.
+            entries = lake.entries()
+            return all(
+                name in entries and entries[name].size == (lake.sources / f"{name}.pdf").stat().st_size
+                for name in names
+            )
+        return False
+
+    land("held", "0")
+    lake.run(formats=["markdown", "delta"])
+    land("a", "1", pages=40)
+    flags = [*cluster.flags, *STREAMING, f"--state_backend_storage_path=file://{tmp_path}/checkpoints"]
+    command = [sys.executable, EXAMPLE, f"{lake.sources}/*.pdf", lake.output, "--seconds=3", *flags]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as launcher:
+        try:
+            until(launcher, lambda: holds("a"))
+            job = f"jobs/{cluster.latest_job()['jid']}"
+            land("b", "2")
+            until(launcher, lambda: holds("b") and cluster.get(f"{job}/checkpoints")["counts"]["completed"])
+            land("c", "3", pages=90)
+            until(launcher, lambda: holds("c"))  # Most likely since the last checkpoint, so it is replayed.
+            land("d", "4")
+            cluster.kill("taskmanager-1")
+            land("a", "5", pages=2)
+            cluster.start_task_manager(1)
+            until(launcher, lambda: holds("a", "d"))
+            land("e", "6")
+            until(launcher, lambda: holds("e") and not any(Path(lake.output).glob("_pagebeam/staging/*")))
+            assert cluster.get(f"{job}/checkpoints")["counts"]["restored"]
+        finally:
+            launcher.kill()
+            cluster.cancel_latest_job()
+    assert lake.holds() == {"held": "0", "a": "5", "b": "2", "c": "3", "d": "4", "e": "6"}
+    assert Counter(change for change, _ in lake.changes()) == {"added": 6, "replaced": 1}
 
 
 def test_a_variable_that_the_workers_lack_ends_the_job_at_once(cluster, job_over, books, s3, monkeypatch):

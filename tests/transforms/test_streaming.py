@@ -9,7 +9,9 @@ from apache_beam.transforms.window import FixedWindows, TimestampedValue
 
 from pagebeam.lake.ledger import Ledger
 from pagebeam.records.diagnostics import UsageError
-from pagebeam.transforms import ExtractPdfs, WriteFrames, windows
+from pagebeam.records.options import Options
+from pagebeam.transforms import ExtractPdfs, Source, WriteFrames, windows
+from pagebeam.transforms.arrivals import DistinctSources
 from tests.lake.lakes import FAILED, pdf
 from tests.transforms.test_transforms import extracted, frames_of
 
@@ -33,7 +35,7 @@ def by_commit(lake):
     """The documents' names, commit by commit."""
     commits = {}
     for name, entry in sorted(lake.entries().items()):
-        commits.setdefault(entry.shared_files[0].partition("/")[2][:6], []).append(name)
+        commits.setdefault(entry.shared_files[0].rpartition("/")[2][:6], []).append(name)
     return [commits[number] for number in sorted(commits)]
 
 
@@ -65,11 +67,25 @@ def test_a_version_that_the_output_holds_is_not_extracted(lake, bounded):
     assert lake.holds() == {"held": "1", "changed": "3", "corrupt": FAILED, "new": "4"}
 
 
-def test_a_crowded_window_commits_early(lake, monkeypatch):
+def test_a_held_version_is_extracted_if_another_is_on_its_way_to_replace_it(lake):
+    """In S3 a version is a hash of the content, so a file that is put back has its old one."""
+    path = lake.put("a.pdf", "1")
+    lake.run()
+    held, other = (Source(str(path), version=version) for version in (lake.entries()["a"].version, "other"))
+    events = (held, 1), 2, (other, 3), 4, (other, 5), 6, (held, 7), 9000, (held, 9001)
+    with streaming() as pipeline:
+        sources = pipeline | stream_of(*events) | DistinctSources(Options(), None, lake.output)
+        times = sources | beam.Map(lambda _, moment=beam.DoFn.TimestampParam: int(moment))
+        assert_that(times | beam.WindowInto(FixedWindows(10_000)), equal_to([3, 7]))
+
+
+def test_a_crowded_window_commits_early_to_delta_tables_and_clears_old_hours(lake, monkeypatch):
+    (old := lake.folder / "spool/hours/1").mkdir(parents=True)
     monkeypatch.setattr(windows, "MOST_WAITING", 2)
     with streaming() as pipeline:
-        documents = pipeline | stream_of(*((pdf(mark), 1) for mark in "12345")) | ExtractPdfs()
-        documents | WriteFrames(lake.output)
+        documents = pipeline | stream_of(*((pdf(mark), 1) for mark in "12345"))
+        documents | ExtractPdfs(spool=str(lake.folder / "spool")) | WriteFrames(lake.output, formats=["delta"])
+    assert (old.exists(), len(list(old.parent.iterdir())) > 0, lake.table("documents").version()) == (False, True, 2)
     assert sorted(lake.holds().values()) == list("12345")
     assert list(map(len, by_commit(lake))) == [2, 2, 1]
 
