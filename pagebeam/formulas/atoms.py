@@ -195,11 +195,20 @@ def atoms_of(glyphs: list[Glyph], inks: dict[Glyph, Rect]) -> list[Node]:
         if kind == WORD:
             word, level, letters = _atom(symbol, glyph, at), glyph.y, [symbol]
             nodes.append(word)
+        elif kind and glyph.code > 0xFFFF and nodes and _is_echo(glyph, glyphs[at - 1]):
+            letter = nodes[-1]
+            letter.glyph_count += 1
         elif kind:
             nodes.append(_sign(symbol, glyph, at, face, inks.get(glyph)))
     if word is not None:
         _finish_word(word, letters)
     return nodes
+
+
+@cython.cfunc
+def _is_echo(glyph: Glyph, last: Glyph) -> cython.bint:
+    """A font's map may give each of Unicode's mathematical letters twice, as Word's do."""
+    return glyph.code == last.code and glyph.x == last.x and glyph.y == last.y and glyph.pen is last.pen
 
 
 @cython.cfunc

@@ -9,6 +9,7 @@ from cython.cimports.pagebeam.content.items import Rect, Shape, Style, Word
 from cython.cimports.pagebeam.formulas.atoms import atoms_of
 from cython.cimports.pagebeam.formulas.bars import take_bars
 from cython.cimports.pagebeam.formulas.displays import TextLine, take_displays
+from cython.cimports.pagebeam.formulas.editors import unshuffle
 from cython.cimports.pagebeam.formulas.groups import group
 from cython.cimports.pagebeam.formulas.inline import Setting, inline_formulas
 from cython.cimports.pagebeam.formulas.nodes import BINDING, STRONG, Node, baseline
@@ -49,7 +50,7 @@ class _Formula:
 
 def words_with_formulas(glyphs: list[Glyph], inks: dict[Glyph, Rect], content: PageContent) -> list[Word]:
     """`inks` are the boxes of the glyphs other than plain letters. The formulas' bars leave the page's rules."""
-    found: list[_Formula] = _formulas(glyphs, inks, content.rules) if len(glyphs) <= MAX_GLYPHS else []
+    found: list[_Formula] = _formulas(glyphs, inks, content) if len(glyphs) <= MAX_GLYPHS else []
     if not found:
         return build_words(glyphs)
     taken = {bar for formula in found for bar in formula.bars}
@@ -77,11 +78,13 @@ def words_with_formulas(glyphs: list[Glyph], inks: dict[Glyph, Rect], content: P
 
 
 @cython.cfunc
-def _formulas(glyphs: list[Glyph], inks: dict[Glyph, Rect], rules: list[Shape]) -> list[_Formula]:
-    atoms = atoms_of(glyphs, inks)
+def _formulas(glyphs: list[Glyph], inks: dict[Glyph, Rect], content: PageContent) -> list[_Formula]:
+    atoms, rules = atoms_of(glyphs, inks), content.rules
     if not atoms:
         return []
-    setting, nodes = Setting(atoms), join_signs(atoms)
+    setting = Setting(atoms)
+    unshuffle(atoms, rules, content.curves)
+    nodes = join_signs(atoms)
     taken = take_bars(nodes, rules)
     group(nodes)
     lines: list[TextLine] = [TextLine(its_nodes, setting) for its_nodes in lines_of(nodes)]

@@ -5,6 +5,7 @@ import random
 import re
 from pathlib import Path
 
+import pikepdf
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
@@ -104,6 +105,58 @@ def test_an_equation_editors_formulas():
         r"\frac{\lim_{x\to 0}\sin x}{x} = 1",
         "E = mc^{2}",
     ]
+
+
+OPENTYPE = [
+    r"x = \frac{-b \pm \sqrt{b^{2} - 4ac}}{2a}",
+    r"(x + a)^{n} = \sum_{k=0}^{n}\binom{n}{k}x^{k}a^{n-k}",
+    r"f(x) = a_{0} + \sum_{n=1}^{\infty}\left( a_{n}\cos\frac{n\pi x}{L} + b_{n}\sin\frac{n\pi x}{L} \right)",
+    r"\int_{0}^{\infty}e^{-x^{2}}dx = \frac{\sqrt{\pi}}{2}",
+    r"A = \begin{pmatrix} a & b \\ c & d \end{pmatrix}",
+    r"\hat{y}_{i} = \alpha + \beta x_{i}",
+    r"\lim_{n\to\infty}\left( 1 + \frac{1}{n} \right)^{n} = e",
+    r"A = \pi r^{2}",
+    "r",
+    "xx",
+]
+
+
+def test_opentype_maths():
+    assert latex_of(pagebeam.read(SAMPLES / "opentype.pdf", ocr="never")) == OPENTYPE
+
+
+def test_a_map_that_doubles_each_letter_and_loses_the_large_signs():
+    with pikepdf.open(SAMPLES / "opentype.pdf") as pdf:
+        for font in pdf.pages[0].Resources.Font.values():
+            doubled = re.sub(rb"<(D835\w{4})>", rb"<\1\1>", font.ToUnicode.read_bytes())
+            font.ToUnicode.write(re.sub(rb"> <(221A|2211|222B)>", b"> <FFFD>", doubled))
+        pdf.save(file := io.BytesIO())
+    assert latex_of(pagebeam.read(file.getvalue(), ocr="never")) == OPENTYPE
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_equation_that_is_drawn_font_by_font(seed):
+    passes = [
+        [("Times-Italic", 12, "y", 100, 0), ("Times-Italic", 12, "a", 121, 7.5), ("Times-Italic", 12, "b", 139, 7.5)],
+        [("Times-Italic", 12, "c", 130, -9.3), ("Times-Italic", 12, "x", 160, 0), ("Times-Italic", 12, "z", 191, 0)],
+        [("Times-Roman", 7, "2", 166, 5.3)],
+        [("Symbol", 12, "=", 109, 0), ("Symbol", 12, "+", 129.5, 7.5), ("Symbol", 12, "−", 149.5, 0)],
+        [("Symbol", 12, "+", 173, 0)],
+    ]
+    canvas = Canvas(file := io.BytesIO(), invariant=True)
+    canvas.setFont("Times-Roman", 12)
+    canvas.drawString(72, 730, "The readings of the gauge are taken each morning, and this relation holds between them")
+    canvas.setLineWidth(0.5)
+    canvas.line(120, 703, 146, 703)
+    canvas.lines([(183, 703.5, 184.5, 704.5), (184.5, 704.5, 187, 699), (187, 699, 190, 710), (190, 710, 197, 710)])
+    for glyphs in random.Random(seed).sample(passes, len(passes)):
+        for font, size, text, x, rise in reversed(glyphs):
+            canvas.setFont(font, size)
+            canvas.drawString(x, 700 + rise, text)
+    canvas.setFont("Times-Roman", 12)
+    canvas.drawString(72, 665, "where the terms have their usual meaning, as the harbour's tide tables give it.")
+    canvas.save()
+    assert latex_of(pagebeam.read(file.getvalue(), ocr="never")) == [r"y = \frac{a + b}{c} - x^{2} + \sqrt{z}"]
 
 
 def test_symbols_in_prose_are_no_formulas():
