@@ -9,11 +9,14 @@ from pagebeam.records.page import Block, BlockKind, Box
 # In ems of the caption.
 CAPTION_GAP = 6.0  # The most space between a caption and its figure,
 PANEL_GAP = 3.0  # and between two parts of that.
+FURTHEST = 15.0  # Of a picture, if all between is plain rules and fills, which make no block.
 LEAST_HEIGHT = 2.5
+LEAST_ROOM = 4.0  # More than is left over a heading or a caption.
 BODY_WIDTH = 15.0  # A line of prose is wider, and a label is not.
 
 SMALL_PRINT = 0.93  # Of the caption's size.
-SENTENCE = 60  # Characters.
+MARGIN = 0.08  # Of the page, at the least.
+LABEL, SENTENCE = 8, 60  # Characters.
 _NOT_OF_A_FIGURE = re.compile(
     r"(?i)(?:supplementary )?(?:ta[bu]|cuadro|quadro|bảng|listing|algorithm|табл|πίν|表|표|ا?ل?جدول|טבלה)"
 )
@@ -34,18 +37,23 @@ class Region(NamedTuple):
 def regions_of(page: Page) -> list[Region]:
     """In reading order."""
     blocks = {place: block for place, block in enumerate(page.blocks) if block.kind is not BlockKind.WATERMARK}
-    captions = [each for each in blocks.values() if each.kind is _CAPTION and not _NOT_OF_A_FIGURE.match(each.text)]
+    captions = {
+        at: each for at, each in blocks.items() if each.kind is _CAPTION and not _NOT_OF_A_FIGURE.match(each.text)
+    }
     regions, taken = [], set[int]()
-    for caption in captions:
+    for own_place, caption in captions.items():
         sides = [_parts(caption, blocks, taken, page, side) for side in (1, -1)]
         drawn = [parts for parts in sides if any(blocks[place].kind is _FIGURE for place in parts)]
-        # Without a picture, what is over the caption is a diagram of rules and words, or a plot taken for a table.
-        parts = drawn[0] if drawn else sides[0]
-        if parts and _height(bbox := _union([blocks[place].bbox for place in parts])) > LEAST_HEIGHT * _em(
-            caption, page
-        ):
+        parts, em = drawn[0] if drawn else sides[0], _em(caption, page)
+        boxes = [blocks[place].bbox for place in parts]
+        if not drawn:  # A diagram of rules, fills and words, or a plot taken for a table, whose extent is not known.
+            boxes += _room_above(caption, [blocks[place] for place in blocks if place not in parts], page, em)
+        if boxes and _height(bbox := _union(boxes)) > LEAST_HEIGHT * em:
             taken.update(parts)
-            regions.append(Region(min(parts), bbox, caption.text, _labels([blocks[at] for at in sorted(parts)])))
+            if bbox[1] - caption.bbox[3] > CAPTION_GAP * em:
+                bbox = bbox[0], caption.bbox[3] + em / 2, bbox[2], bbox[3]
+            labels = _labels([blocks[place] for place in sorted(parts)])
+            regions.append(Region(min(parts, default=own_place), bbox, caption.text, labels))
     for place, block in blocks.items():
         if block.kind is _FIGURE and place not in taken:
             regions.append(Region(place, block.bbox, None, _labels([block])))
@@ -67,13 +75,14 @@ def _parts(caption: Block, blocks: dict[int, Block], taken: set[int], page: Page
         place
         for place, block in blocks.items()
         if block is not caption and near(block.bbox) + _height(block.bbox) / 2 > 0
+        if near(block.bbox) > -em or not _is_body(block, page, em)  # Else it is prose that flows round the figure.
         if left < (block.bbox[0] + block.bbox[2]) / 2 < right or _overlap(block.bbox, caption.bbox) > em
     ]
     parts: list[int] = []
     reach = CAPTION_GAP * em
     for place in sorted(beyond, key=lambda place: near(blocks[place].bbox)):
         box = blocks[place].bbox
-        if near(box) > reach:
+        if near(box) > (FURTHEST * em if not parts and side > 0 and blocks[place].kind is _FIGURE else reach):
             break
         if is_barrier(place):
             if _overlap(box, _union([caption.bbox, *(blocks[part].bbox for part in parts)])) > em:
@@ -82,6 +91,20 @@ def _parts(caption: Block, blocks: dict[int, Block], taken: set[int], page: Page
             reach = max(reach if parts else 0.0, near(box) + _height(box) + PANEL_GAP * em)
             parts.append(place)
     return _without_strays(parts, blocks, page, em)
+
+
+def _room_above(caption: Block, others: list[Block], page: Page, em: float) -> list[Box]:
+    """The caption's column up to the next block that is no label, if that leaves room for a drawing."""
+    left, right = _column(caption, others, page, em)
+    text = _union([block.bbox for block in others])
+    left = max(left, min(text[0], MARGIN * page.width))
+    right = min(right, max(text[2], (1 - MARGIN) * page.width))
+    bottom, top = caption.bbox[3], (1 - MARGIN) * page.height
+    for block in others:
+        is_label = len(block.text) < LABEL and block.kind in (BlockKind.PARAGRAPH, BlockKind.FORMULA)
+        if block.bbox[3] > bottom and _overlap(block.bbox, (left, bottom, right, top)) > em and not is_label:
+            top = min(top, block.bbox[1])
+    return [(left, bottom + em / 4, right, top - em / 4)] if top - bottom > LEAST_ROOM * em else []
 
 
 def _column(caption: Block, blocks: list[Block], page: Page, em: float) -> tuple[float, float]:
@@ -113,7 +136,7 @@ def _without_strays(parts: list[int], blocks: dict[int, Block], page: Page, em: 
         apart = max(block.bbox[1] - drawn[3], drawn[1] - block.bbox[3])
         is_label = block.kind is not BlockKind.HEADING and apart < em and not block.text.endswith((".", ":"))
         is_small = _em(block, page) < SMALL_PRINT * em and apart < PANEL_GAP * em
-        return apart < 0 or (block.kind is not BlockKind.TABLE and (is_label or is_small))
+        return apart < 0 or (block.kind not in (BlockKind.TABLE, BlockKind.CODE) and (is_label or is_small))
 
     return [place for at, place in enumerate(parts) if at <= pictures[-1] or belongs(blocks[place])]
 
@@ -122,7 +145,7 @@ def _is_body(block: Block, page: Page, em: float) -> bool:
     if block.kind in _OUTSIDE:
         return True
     if (
-        block.kind in (_FIGURE, BlockKind.TABLE)
+        block.kind in (_FIGURE, BlockKind.TABLE, BlockKind.CODE)
         or _PANEL_LABEL.match(block.text)
         or _em(block, page) < SMALL_PRINT * em
     ):

@@ -111,3 +111,44 @@ def test_a_job_keeps_the_table_current(pdf, tmp_path):
     assert rows_after() == both
     (sources / "a.pdf").unlink()
     assert rows_after("--prune") == both[2:]
+
+
+def one_page(draw, caption_y):
+    canvas = Canvas(file := io.BytesIO(), invariant=True)
+    prose(canvas, 780)
+    draw(canvas)
+    canvas.setFont("Times-Roman", 11)
+    canvas.drawCentredString(297, caption_y, CAPTIONS[1])
+    prose(canvas, caption_y - 40)
+    canvas.save()
+    return pagebeam.read(file.getvalue(), ocr="never").figures
+
+
+def test_a_listing_with_a_figures_caption_is_a_figure():
+    def draw(canvas):
+        canvas.setFont("Courier", 11)
+        for line in range(6):
+            canvas.drawString(150, 680 - 13 * line, f"height[{line}] = gauge.read(port={line}) * scale;")
+
+    (figure,) = one_page(draw, 590)
+    assert (figure.caption, len(figure.labels)) == (CAPTIONS[1], 6)
+
+
+def test_a_figure_reaches_down_to_a_distant_caption():
+    (figure,) = one_page(lambda canvas: canvas.drawImage(picture(300, 120, "png"), 150, 580, 300, 120), 470)
+    assert figure.caption == CAPTIONS[1]
+    assert 478 < figure.bbox[1] < 490
+
+
+def test_a_drawing_of_plain_rules_is_whole():
+    def draw(canvas):
+        canvas.rect(180, 560, 230, 130)
+        canvas.drawString(280, 570, "basin")
+
+    (figure,) = one_page(draw, 535)
+    x0, y0, x1, y1 = figure.bbox
+    assert x0 < 180 and 540 < y0 < 560 and x1 > 410 and 690 < y1 < 726
+
+
+def test_a_caption_straight_under_prose_has_no_figure():
+    assert one_page(lambda canvas: None, 700) == []
