@@ -129,8 +129,7 @@ def fit(rows: list[tuple[float, ...]]) -> list[float]:
 @click.command(help=__doc__)
 @click.option("--root", type=Path, default="/", help="Where the two Debian packages are unpacked.")
 def main(root: Path) -> None:
-    folder = Path(str(FOLDER))
-    (folder / "common_words.json").write_bytes(json.encode(common_words()))
+    (FOLDER / "common_words.json").write_bytes(json.encode(common_words()))
     for family in FAMILIES:
         lexicons, rows = {}, []
         for language, (locale, size) in family.items():
@@ -142,7 +141,7 @@ def main(root: Path) -> None:
         for language, lexicon in lexicons.items():
             lexicon.weights = weights
             packed = gzip.compress(json.encode(lexicon, order="deterministic"), mtime=0)
-            (folder / f"{language}.json.gz").write_bytes(packed)
+            (FOLDER / f"{language}.json.gz").write_bytes(packed)
 
 
 if __name__ == "__main__":

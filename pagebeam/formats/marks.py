@@ -24,7 +24,7 @@ _EDIT = cython.declare(cython.int, 200)
 _HYPHENS = cython.declare(str, HYPHENS)
 _JOINTS = ("", " ")  # What a line's end leaves between two spans.
 _MATH_FONT = re.compile(r"(?i)math|cmmi|mtmi|[pt]xmi|cmsy|symbol")  # Its italics are not emphasis.
-_TOKEN = re.compile(r"[^\W\u2e80-\ud7ff]+|\S")  # Each CJK character is one.
+_TOKEN = r"[^\W\u2e80-\ud7ff]+|\S"  # Each CJK character is one. It is slow to compile, and seldom needed.
 _REST_OF_WORD = re.compile(r"\S*")
 
 
@@ -141,8 +141,8 @@ def _add_formula(marks: list[Mark], mark: Mark, text: str) -> None:
 
 def _struck_by_words(text: str, spans: list[Span]) -> list[Mark]:
     """Struck text must not pass for live text after an edit, so a word that stands in for struck ones is struck."""
-    printed = [(word, SpanFlag.STRUCK in span.flags) for span in spans for word in _TOKEN.findall(span.text)]
-    tokens = list(_TOKEN.finditer(text))
+    printed = [(word, SpanFlag.STRUCK in span.flags) for span in spans for word in re.findall(_TOKEN, span.text)]
+    tokens = list(re.finditer(_TOKEN, text))
     matcher = SequenceMatcher(None, [word for word, _ in printed], [token[0] for token in tokens])
     marks: list[Mark] = []
     for _, first, last, start, end in matcher.get_opcodes():

@@ -30,20 +30,19 @@ class WholeTable:
         self.id = cells[0].table_id
         self.caption = cells[-1].caption
         self.heading = cells[0].heading
-        self.page_numbers = sorted({cell.page_index + 1 for cell in cells})
+        self.page_numbers = sorted({cell.page_number for cell in cells})
         self._width = max(cell.col + cell.colspan for cell in cells)
 
     @property
     def columns(self) -> list[str] | None:
         """Each column's headers from the top, joined by ` / `; None if the table has no header."""
-        names, header_rows = [""] * self._width, 0
+        names = [""] * self._width
         for cell in self.cells:
             if not cell.is_header_row:  # A continuation may repeat the header.
                 break
-            header_rows += 1
             for col in range(cell.col, cell.col + cell.colspan):
                 names[col] = " / ".join(filter(None, [names[col], cell.text]))
-        return names if header_rows else None
+        return names if self.cells[0].is_header_row else None
 
     @property
     def rows(self) -> list[list[str]]:

@@ -25,11 +25,9 @@ _SHORT = {
     1e9: r"[$£€]\s?bn\b",
 }
 _SCALES = [*_WORDS, *_SHORT]
-_SCALE = re.compile(
-    "|".join([*(rf"({_LEAD}(?:{words})\b)" for words in _WORDS.values()), *(f"({form})" for form in _SHORT.values())]),
-    re.IGNORECASE,
-)
-# Each of those has one of these, which are far quicker to look for.
+# It takes longer to compile than a page to read, so that is left to its first use.
+_SCALE = rf"(?i){_LEAD}(?:({')|('.join(_WORDS.values())}))\b|({')|('.join(_SHORT.values())})"
+# Every match holds one of these, which are far quicker to look for.
 _HINT = re.compile("thou|taus|tsd|mi[lgo]|duiz|lakh|mln|crore|bill|mrd|000|eur|chf|usd|sek|[$£€円元]")
 _ASIDE = re.compile(r"\([^()]{3,200}\)(?=[^.]{0,200}\.?$)|\bin \w+:$")
 
@@ -39,5 +37,5 @@ def read_scale(text: str) -> float | None:
     """The first multiple that a note, a label or the last sentence of a paragraph names."""
     if len(text) > NOTE:
         text = " ".join(_ASIDE.findall(text[-4 * NOTE :]))
-    found = _HINT.search(text.lower()) and _SCALE.search(text)
+    found = _HINT.search(text.lower()) and re.search(_SCALE, text)
     return _SCALES[found.lastindex - 1] if found and found.lastindex else None

@@ -67,7 +67,7 @@ def _link_columns(page: Page, hyphens: Hyphens) -> list[Block]:
 
 
 def _goes_on_in(head: Block, tail: Block, page: Page, interrupted: bool) -> bool:
-    """The tail must not lie under the head, unless closely and with a figure read between them."""
+    """Whether the tail goes on from the head. Lower in the same column, it must be close, with a figure between."""
     overlap = -_LINE_GAP if interrupted else 1
     if tail.bbox[3] <= head.bbox[1] + overlap or tail.kind is not _PARAGRAPH or not head.text:
         return False
@@ -153,7 +153,7 @@ def _is_set_as_one(head: Block, before: Page, tail: Block, page: Page) -> bool:
         return False
     if not ends_sentence(head.text) or tail.text[0].islower():
         return SpanFlag.SUPERSCRIPT not in last.flags and (head.kind is _PARAGRAPH or _has_lines(head, size))
-    # After a full stop only justified text with indents tells: a new paragraph would have one.
+    # After a full stop, the only evidence is a missing indent, in justified text whose paragraphs have one.
     is_indented = before.spans[head.spans[0]].bbox[0] - head.bbox[0] > _INDENT * size
     return is_indented and _has_lines(tail, size) and head.bbox[2] - last.bbox[2] < _FLUSH * size
 
@@ -178,7 +178,7 @@ def _is_bold(span: Span) -> bool:
 
 
 def _size(block: Block, page: Page) -> float:
-    """That of the longest of its first spans. A note's mark is smaller, and a drop cap larger."""
+    """The size of the longest of its first spans. A note's mark is smaller, and a drop cap larger."""
     longest = page.spans[block.spans[0]]
     for index in block.spans[1:4]:
         if len(page.spans[index].text) > len(longest.text):

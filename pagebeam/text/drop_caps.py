@@ -36,7 +36,7 @@ def split_drop_caps(words: list[Word]) -> tuple[list[Word], list[Word]]:
 
 @cython.cfunc
 def _is_followed(word: Word, after: Word) -> cython.bint:
-    """By more text on its own baseline."""
+    """Whether more text follows a word on its own baseline."""
     if after is word or not 0 < after.x0 - word.x0 < 2 * word.style.size:
         return False
     drop: float = abs(after.baseline - word.baseline)

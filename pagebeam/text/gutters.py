@@ -72,7 +72,8 @@ def _joins(rows: list[list[Line]], at: cython.int, left: Line, right: Line, open
 
 
 def _is_marker(text: str, following: str) -> cython.bint:
-    if following[0].isdecimal() or not (len(text) == 1 or text[-1] in ".)]"):  # As in most cells, and quick to tell.
+    may_be = text[-1] in ".)]" or (len(text) == 1 and (text == "o" or not text[0].isalnum()))
+    if following[0].isdecimal() or not may_be:  # As in most cells, and quick to tell.
         return False
     return _MARKER.fullmatch(text) is not None and _PROSE.match(following) is not None
 

@@ -164,7 +164,7 @@ def _line_end(before: str, after: str, page: _SeenPage) -> _LineEnd | None:
 
 
 def _is_conjunction(cut: Cut, votes: dict[str, float]) -> bool:
-    """In the likeliest language, or in another that some words speak for and that knows the stem."""
+    """Whether the tail is one in the likeliest language, or in another that has votes and knows the stem."""
     return cut.tail in _ALWAYS_CONJUNCTIONS or any(
         count == max(votes.values()) or (count >= 1 and cut.stem in lexicon_of(language).zipf)
         for language, count in votes.items()

@@ -7,13 +7,13 @@ import gzip
 import re
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from math import log1p
 from operator import mul
+from pathlib import Path
 
 from msgspec import Struct, json
 
-FOLDER = files("pagebeam.text.lexicons")
+FOLDER = Path(__file__).with_name("lexicons")
 BANDS_PER_ZIPF = 4
 _KNOWN_COMPOUND = 4.0  # The least log odds of a pair that the training texts mostly write with a hyphen.
 _LONG_PART = 6  # Letters. No syllable is longer.

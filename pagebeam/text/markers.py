@@ -67,7 +67,10 @@ def is_caption(text: str) -> bool:
 
 def caption_label_length(text: str) -> cython.int:
     """How long the label is with which the text opens, or 0."""
-    start, word = 0, _label_word(text)
+    word: str = _label_word(text)
+    start = 0
+    if not word:
+        return 0
     if word == "supplementary":
         start = len(word) + 1
         word = _label_word(text[start:])
@@ -81,11 +84,11 @@ def opens_division(text: str) -> bool:
 
 
 def _label_word(text: str) -> str:
-    """The first word in lower case, unless a plain word follows it."""
+    """The first word in lower case, unless a plain word follows it, or nothing does."""
     end: cython.int = 0
     while end < len(text) and text[end].isalpha():
         end += 1
-    return "" if end + 1 < len(text) and text[end + 1].islower() else text[:end].lower()
+    return "" if end in (0, len(text)) or (end + 1 < len(text) and text[end + 1].islower()) else text[:end].lower()
 
 
 def is_aside(text: str) -> bool:

@@ -27,9 +27,8 @@ _SHORTEST = cython.declare(float, 0.35)
 _OVERHANG = cython.declare(float, 0.8)  # A stroke may take in a space. A table's or a chart's rule runs on further.
 _SLACK = cython.declare(float, 0.25)  # A word that is covered to within this of its end is covered to its end.
 
-_LEAST_COVER = cython.declare(
-    float, 0.5
-)  # The share of a stroke that lies over words, and of a word that a link covers.
+# The share of a stroke that lies over words, and of a word that a link covers.
+_LEAST_COVER = cython.declare(float, 0.5)
 _JOINT = cython.declare(float, 1.0)  # Points. Rules this near are one stroke.
 _MAX_HEIGHT = cython.declare(cython.int, 14_400)  # Points: the largest page that the standard allows.
 _MAX_STROKES = 2000  # More lines through text are a map or a hatching.
@@ -37,34 +36,40 @@ _PALE = 0xE0E0E0  # A colour with all of these bits is too pale to be seen on pa
 _WIDTHS = dict.fromkeys("iljtfrI.,;:!'’()[]-", 0.55) | dict.fromkeys("mwMW", 1.6)  # Against a typical letter's.
 
 _LEFT = attrgetter("x0")
-_BASELINE = attrgetter("baseline")
 
 
 def find_marks(content: PageContent, links: list[Link], strikeouts: list[Box]) -> None:
     """Fills in the content's `struck` and `links`. `strikeouts` are the boxes of StrikeOut annotations."""
+    word: Word
+    area: Rect
     strokes = _drawn_strokes(content)
-    addresses = [link for link in links if link.uri and LINKABLE.fullmatch(link.uri.strip())]
+    addresses = [(link.rect, uri) for link in links if link.uri and LINKABLE.fullmatch(uri := link.uri.strip())]
     if not (strokes or strikeouts or addresses):
         return
-    words = sorted(content.words, key=_BASELINE)
+    words = sorted(content.words, key=_baseline)
     covered: dict[Word, list[Rect]] = {}
+    strikes: set[Shape] = set()
     for stroke, rules in strokes:
         if crossed := _crossed(stroke, words, content.rules):
+            strikes |= rules
             for word in crossed:
                 covered.setdefault(word, []).append(stroke)
-            content.rules[:] = [
-                rule for rule in content.rules if rule not in rules
-            ]  # Or tables would be built on them.
+    if strikes:  # Else tables would be built on them.
+        content.rules[:] = [rule for rule in content.rules if rule not in strikes]
     for box in strikeouts:
         for word in _inside(area := _in_reading_space(box, content), words):
             covered.setdefault(word, []).append(area)
     if covered:
         _strike(content, covered)
-        words = sorted(content.words, key=_BASELINE)
-    for link in addresses:
-        for word in _inside(area := _in_reading_space(link.rect, content), words):
+        words = sorted(content.words, key=_baseline)
+    for box, uri in addresses:
+        for word in _inside(area := _in_reading_space(box, content), words):
             if x_overlap(area, word) >= _LEAST_COVER * min(word.x1 - word.x0, area.x1 - area.x0):
-                content.links[word] = link.uri.strip()  # type: ignore[union-attr]
+                content.links[word] = uri
+
+
+def _baseline(word: Word) -> float:
+    return word.baseline
 
 
 def _drawn_strokes(content: PageContent) -> list[tuple[Rect, set[Shape]]]:
@@ -74,9 +79,13 @@ def _drawn_strokes(content: PageContent) -> list[tuple[Rect, set[Shape]]]:
     if not rules:
         return []
     top: cython.int = min(int(content.height), _MAX_HEIGHT)
+    last: Word | None = None
     crosses: bytearray = bytearray(top + 1)  # For each point of the page's height.
     level: cython.int
     for word in words:
+        if last is not None and word.baseline == last.baseline and word.style is last.style:
+            continue
+        last = word
         lowest: cython.int = cython.cast(cython.int, min(word.baseline - _LOWEST * word.style.size, top))
         for level in range(cython.cast(cython.int, max(word.baseline - _HIGHEST * word.style.size, 0)), lowest + 1):
             crosses[level] = 1
@@ -109,19 +118,15 @@ def _crossed(stroke: Rect, words: list[Word], rules: list[Shape]) -> list[Word]:
     length: float = stroke.x1 - stroke.x0
     crossed: list[Word] = []
     left, right, cover, em = stroke.x1, stroke.x0, 0.0, 0.0
-    for at in range(bisect_left(words, middle, key=_BASELINE), len(words)):
+    for at in range(bisect_left(words, middle, key=_baseline), len(words)):
         word: Word = words[at]
         size: float = word.style.size
         if word.top > middle + size:
             break
         if _LOWEST * size < word.baseline - middle < _HIGHEST * size and x_overlap(stroke, word) > 0 and _is_set(word):
             crossed.append(word)
-            left, right, cover, em = (
-                min(left, word.x0),
-                max(right, word.x1),
-                cover + x_overlap(stroke, word),
-                max(em, size),
-            )
+            left, right = min(left, word.x0), max(right, word.x1)
+            cover, em = cover + x_overlap(stroke, word), max(em, size)
     if (
         cover + _SLACK * em < _LEAST_COVER * length
         or length < _SHORTEST * em
@@ -138,8 +143,8 @@ def _crossed(stroke: Rect, words: list[Word], rules: list[Shape]) -> list[Word]:
 
 def _has_neighbour(word: Word, words: list[Word]) -> cython.bint:
     """Whether a longer word stands next to it in a line of text."""
-    start = bisect_left(words, word.baseline - _JOINT, key=_BASELINE)
-    level: list[Word] = words[start : bisect_right(words, word.baseline + _JOINT, key=_BASELINE)]
+    start = bisect_left(words, word.baseline - _JOINT, key=_baseline)
+    level: list[Word] = words[start : bisect_right(words, word.baseline + _JOINT, key=_baseline)]
     for other in level:
         if len(other.text) > 2 and other.text[1].isalpha() and x_overlap(word, other) > -_OVERHANG * word.style.size:
             return True
@@ -166,14 +171,15 @@ def _meets_upright(stroke: Rect, rules: list[Shape]) -> cython.bint:
 def _in_reading_space(box: Box, content: PageContent) -> Rect:
     width, height = (content.height, content.width) if content.turn % 2 else (content.width, content.height)
     area: Rect = Rect(box[0], height - box[3], box[2], height - box[1])
-    turn_boxes([area], -content.turn, width, height)
+    if content.turn:
+        turn_boxes([area], -content.turn, width, height)
     return area
 
 
 def _inside(area: Rect, words: list[Word]) -> list[Word]:
     """The words with some of their width in the area, at the height of their small letters."""
-    start = bisect_left(words, area.top, key=_BASELINE)
-    near: list[Word] = words[start : bisect_right(words, 2 * area.bottom - area.top, key=_BASELINE)]
+    start = bisect_left(words, area.top, key=_baseline)
+    near: list[Word] = words[start : bisect_right(words, 2 * area.bottom - area.top, key=_baseline)]
     return [
         word for word in near if x_overlap(area, word) > 0 and area.top < (word.top + word.bottom) / 2 < area.bottom
     ]
@@ -207,7 +213,8 @@ def _parts(word: Word, strokes: list[Rect]) -> list[tuple[Word, bool]]:
         start = 0
     if word.text[-1].isalnum() and word.x1 - x1 < slack:
         end = count
-    if start >= end or (start == 0 and end == count) or "\u0590" <= word.text[0] < "\u0900":  # Or it reads leftwards.
+    reads_leftwards = "\u0590" <= word.text[0] < "\u0900"
+    if start >= end or (start == 0 and end == count) or reads_leftwards:
         return [(word, min(x1, word.x1) - max(x0, word.x0) > _LEAST_COVER * (word.x1 - word.x0))]
     parts: list[tuple[Word, bool]] = []
     for first, last, is_struck in ((0, start, False), (start, end, True), (end, count, False)):
