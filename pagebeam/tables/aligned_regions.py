@@ -7,7 +7,7 @@ import cython
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.pagebeam.tables.phrases import Phrase, misalignment
 from cython.cimports.pagebeam.tables.regions import Region, SearchSpace
-from cython.cimports.pagebeam.tables.rules import is_crossed, passing
+from cython.cimports.pagebeam.tables.rules import is_crossed
 from cython.cimports.pagebeam.tables.strips import (
     LARGER,
     SAME_BASELINE,
@@ -129,10 +129,9 @@ def upper_half(lower: Region, stub: float, regions: list[Region], space: SearchS
     upper: Region | None = None
     space.allowance -= len(regions)
     for region in regions:
-        if region.bottom < lower.top + size and x_overlap(region, lower) > 0 and region is not lower:
-            is_later = upper is None or region.bottom > upper.bottom + size
-            if is_later or (upper is not None and region.bottom > upper.bottom - size and len(region.phrases) > 0):
-                upper = region
+        is_above = region.bottom < lower.top + size and x_overlap(region, lower) > 0 and region is not lower
+        if is_above and (upper is None or region.bottom > upper.bottom + size):
+            upper = region
     if upper is None or abs(upper.x1 - lower.x1) > OVERHANG * size or upper.x0 > stub:
         return None
     if not upper.phrases and (count_records(upper.strips) or len(upper.strips) > 2 * LABELS):
@@ -217,7 +216,7 @@ def _heads(strip: Strip, below: Strip, model: Strip, region: Region, space: Sear
         return not (is_centred or is_headed or strip.lead.opening[0] == "(")
     if below.is_row and below.baseline - strip.baseline < LEADING * strip.size:  # The first line of one label.
         is_centred = is_centred and min([misalignment(strip, label) for label in below.phrases]) > 1
-    return not is_centred or len(passing(space.rules, strip.middle, below.middle, strip.x1, strip.x0)) > 0
+    return not is_centred
 
 
 def _fits(strip: Strip, model: Strip, region: Region, is_apart: cython.bint, is_wrapped: cython.bint) -> cython.bint:
@@ -233,8 +232,7 @@ def _fits(strip: Strip, model: Strip, region: Region, is_apart: cython.bint, is_
         if col == len(columns) or phrases[at].x1 <= columns[col].x0 - model.size:
             strays += 1
     if strays:  # A record may have an amount in a column that has been blank so far.
-        is_near = not is_apart or abs(phrases[-1].x1 - columns[-1].x1) < 1
-        return strip.is_record and is_near and strays * 3 < len(phrases)
+        return strip.is_record and not is_apart and strays * 3 < len(phrases)
     is_full = len(phrases) == len(columns) and (len(columns) > 2 or abs(phrases[1].x0 - columns[1].x0) < 1)
     if is_full and len(columns) > 2 and all(misalignment(phrases[at], columns[at]) < 1 for at in range(len(columns))):
         return phrases[0].bold == columns[0].bold or not is_apart

@@ -43,6 +43,7 @@ def read_grid(region: Region) -> Grid | None:
     labels, ys = header_cells(strips[:depth], columns, region)
     header_rows: cython.int = len(ys)
     bands, by_rule = find_rows(strips[depth:], columns, region.rules, has_verticals)
+    band: RowBand
     rows: list[list[GridCell]] = []
     above = strips[depth - 1]
     for band in bands:
@@ -69,10 +70,12 @@ def _passes_text(vertical: Rule, strips: list[Strip]) -> cython.bint:
     return is_tall and vertical.start < strips[-1].middle and vertical.end > strips[0].middle
 
 
+@cython.cfunc
 def _edge(left: Column, right: Column) -> float:
     return right.rule_x if right.rule_x >= 0 else (left.x1 + right.x0) / 2
 
 
+@cython.cfunc
 def _edge_between(above: Strip, below: Strip, rules: list[Rule]) -> float:
     drawn: list[Rule] = between(rules, above.middle, below.middle)
     return drawn[-1].at if drawn else (above.middle + below.middle) / 2

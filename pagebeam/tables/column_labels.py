@@ -35,6 +35,9 @@ def cut_between_labels(body: list[Strip], labels: list[Phrase], is_ruled: bool) 
     """Parts cells that are only a space apart, where two labels share them and the space runs down the rows."""
     if not is_ruled:
         labels = [piece for label in labels for piece in _cut_at_wide_spaces(label)]
+    strip: Strip
+    phrase: Phrase
+    index: cython.int
     centres = [label.centre for label in labels]
     shared: dict[int, list[Phrase]] = {}  # By the index of the second label.
     for strip in body:
@@ -51,8 +54,9 @@ def cut_between_labels(body: list[Strip], labels: list[Phrase], is_ruled: bool) 
     for index in sorted(shared):
         for phrase, x in _gutter(shared[index], labels[index - 1], labels[index]):
             cuts.setdefault(phrase, []).append(x)
-    for strip in body if cuts else ():
-        strip.phrases = [piece for phrase in strip.phrases for piece in cut(phrase, cuts.get(phrase, []))]
+    if cuts:
+        for strip in body:
+            strip.phrases = [piece for phrase in strip.phrases for piece in cut(phrase, cuts.get(phrase, []))]
 
 
 def _cut_at_wide_spaces(label: Phrase) -> list[Phrase]:
@@ -92,11 +96,13 @@ def _spaces(phrase: Phrase, left: Phrase, right: Phrase) -> list[tuple[float, fl
 
 
 def match_labels(columns: list[Column], labels: list[Phrase], verticals: list[Rule]) -> list[Phrase]:
-    """Widens columns to the labels that stand beside them. Returns the labels that are not yet settled.
+    """Widens columns to the labels that stand beside them. Returns the labels that may widen or start a column.
 
-    Those are over their columns, or over a column with nothing in it. One between two columns that have no label
-    heads them both, and is left out.
+    Those stand over their own column, or over one that is empty. A label between two columns that have none heads
+    them both, and is not returned.
     """
+    at: cython.int
+    right: cython.int
     owners: list[Phrase | None] = [None] * len(columns)  # The label that covers most of each column.
     for label in labels:
         for at in range(first_column(columns, label.x0), len(columns)):
@@ -124,7 +130,7 @@ def match_labels(columns: list[Column], labels: list[Phrase], verticals: list[Ru
             sides.remove(right)  # The next label is nearer to it.
         if len(sides) == 2:
             # The labels that follow without a column of their own show which way all are shifted.
-            spare = _run(labels, index, owning) - _vacant(owners, right)
+            spare = _count_strays(labels, index, owning) - _count_vacant(owners, right)
             sides = sides[:1] if spare > 0 else sides[1:] if right == 1 else []
         elif not (sides or (is_ruled and _lane_is_taken(label, columns[max(right - 1, 0) : right + 1], verticals))):
             unsettled.append(label)
@@ -146,14 +152,16 @@ def _lane_is_taken(label: Phrase, columns: list[Column], verticals: list[Rule]) 
     return position(verticals, label.centre) in [position(verticals, (near.x0 + near.x1) / 2) for near in columns]
 
 
-def _run(labels: list[Phrase], start: cython.int, owning: set[Phrase | None]) -> cython.int:
+def _count_strays(labels: list[Phrase], start: cython.int, owning: set[Phrase | None]) -> cython.int:
+    """How many labels in a row, from `start`, have no column of their own."""
     end = start
     while end < len(labels) and labels[end] not in owning:
         end += 1
     return end - start
 
 
-def _vacant(owners: list[Phrase | None], start: cython.int) -> cython.int:
+def _count_vacant(owners: list[Phrase | None], start: cython.int) -> cython.int:
+    """How many columns in a row, from `start`, have no label."""
     end = start
     while end < len(owners) and owners[end] is None:
         end += 1

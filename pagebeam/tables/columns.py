@@ -11,6 +11,7 @@ from cython.cimports.pagebeam.tables.strips import INTERLEAVED, Strip, fullest
 from pagebeam.tables.column_labels import cut_between_labels, lowest_labels, match_labels
 
 FLUSH = cython.declare(cython.double, 0.2)  # Ems by which the edges or centres of aligned text may differ.
+LABEL_FLUSH = cython.declare(cython.double, 0.5)  # By which a label may, if its neighbour is flush.
 SENTENCE_SPACE = cython.declare(cython.double, 0.95)  # Ems. Typesetters leave at least an em between columns.
 WORD_SPACE = cython.declare(cython.double, 0.8)  # Ems. Closer words under one label are one cell, even if they line up.
 # A phrase that covers less than this share of a second column does not span it.
@@ -29,7 +30,9 @@ def find_columns(strips: list[Strip], depth: cython.int, verticals: list[Rule]) 
         if index > depth and len(strip.phrases) == 1:
             strip.phrases = _cut_off_amount(strip.lead, strips[index - 1].phrases[-1], columns[-1])
         if _place(strip, columns) and index >= depth - 1:
-            strip.phrases = [piece for phrase in strip.phrases for piece in _cut_at_gutters(phrase, columns)]
+            strip.phrases = [
+                piece for phrase in strip.phrases for piece in _cut_at_gutters(phrase, columns, index < depth)
+            ]
             _place(strip, columns)
     for _ in range(ROUNDS):
         _weigh_gutters(columns, strips, depth, len(verticals) > 0)
@@ -135,13 +138,13 @@ def _place(strip: Strip, columns: list[Column]) -> cython.bint:
     return spans
 
 
-def _cut_at_gutters(phrase: Phrase, columns: list[Column]) -> list[Phrase]:
+def _cut_at_gutters(phrase: Phrase, columns: list[Column], is_header: cython.bint) -> list[Phrase]:
     """Parts cells that are set so close that they read as one phrase: each piece must sit well in a column."""
     if phrase.last > phrase.first and len(phrase.words) > phrase.last - phrase.first and not phrase.line.turn:
         for share in (1.0, 0.0, 0.5):  # Of the way through each gutter.
             xs = [(1 - share) * columns[at].x1 + share * columns[at + 1].x0 for at in range(phrase.first, phrase.last)]
             pieces = cut(phrase, xs)
-            if len(pieces) > len(xs) and _are_cells(pieces, columns, phrase.first):
+            if len(pieces) > len(xs) and _are_cells(pieces, columns, phrase.first, is_header):
                 return pieces
     return [phrase]
 
@@ -155,17 +158,21 @@ def _cut_off_amount(phrase: Phrase, above: Phrase, column: Column) -> list[Phras
     return [phrase]
 
 
-def _are_cells(pieces: list[Phrase], columns: list[Column], first: cython.int) -> cython.bint:
+def _are_cells(pieces: list[Phrase], columns: list[Column], first: cython.int, is_header: cython.bint) -> cython.bint:
+    """Whether all pieces are numbers, or all line up with their columns. Capitalised labels may do so loosely."""
     aligned: cython.int = 0
     numbers: cython.int = 0
+    labels: cython.int = 0
     for at in range(len(pieces)):
         piece = pieces[at]
         word: Word = piece.words[0]
         if at and (not word.spaced or _runs_on(pieces[at - 1], piece)):
             return False
-        aligned += misalignment(piece, columns[first + at]) < FLUSH * piece.size
+        offset = misalignment(piece, columns[first + at]) / piece.size
+        aligned += offset < FLUSH
+        labels += is_header and offset < LABEL_FLUSH and piece.opening[0].isupper()
         numbers += piece.is_numeric
-    return max(aligned, numbers) == len(pieces)
+    return max(aligned, numbers, labels if aligned else 0) == len(pieces)
 
 
 def _runs_on(left: Phrase, right: Phrase) -> cython.bint:
@@ -189,7 +196,6 @@ def _weigh_gutters(columns: list[Column], strips: list[Strip], depth: cython.int
                 if index >= depth:
                     column.count += 1
                     column.amounts += phrase.amount
-                    column.signs = column.signs and phrase.single and phrase.opening in ("-", "−", "–", "+", "(")
             for at in range(phrase.first, phrase.last):
                 column = columns[at]
                 if index == depth - 1:
@@ -230,7 +236,7 @@ def _are_apart(
 ) -> cython.bint:
     """Whether white space alone makes two columns."""
     both_headed = left.headed and right.headed
-    if left.bridged > left.parted or (left.signs and left.count and not (both_headed and has_header)):
+    if left.bridged > left.parted:
         return False
     if has_verticals:
         return both_headed and left.parted >= max(3, SPLIT_LANE * max(left.count, right.count))
@@ -267,5 +273,6 @@ def _settle(phrases: list[Phrase], columns: list[Column]) -> None:
                 phrase.last -= 1
 
 
+@cython.cfunc
 def _share(phrase: Phrase, column: Column) -> float:
     return (min(phrase.x1, column.x1) - max(phrase.x0, column.x0)) / max(column.x1 - column.x0, 1.0)

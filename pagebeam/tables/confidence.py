@@ -73,28 +73,29 @@ def _shape_doubt(grid: Grid, filled: list[int]) -> float:
 
 def _cell_doubt(body: list[GridCell], numeric: list[bool], is_lattice: cython.bint) -> float:
     fused = misfits = marked = unlabelled = broken = merged = blanks = wrapped = 0
-    lettered = [0] * len(numeric)  # Numbers that end in letters. One alone in its column has no unit, but stray text.
+    # Numbers that end in letters. If a column has only one, its letters are stray text and no unit.
+    lettered = [0] * len(numeric)
     row, values, gaps, has_label = -1, 0, 0, False
     for cell in body:
         if cell.row != row:
-            blanks += values > 0 and gaps > 0
+            blanks += 1 if values and gaps else 0
             row, values, gaps, has_label = cell.row, 0, 0, cell.col > 0
         if not cell.phrases:
             gaps += 1 if numeric[cell.col] else 0
             continue
         lead = cell.lead
-        wrapped += len(cell.phrases) > 1 and not is_lattice
+        wrapped += 1 if len(cell.phrases) > 1 and not is_lattice else 0
         if cell.col == 0:
             has_label = True
-            broken += lead.opening[0].islower() and not lead.single
+            broken += 1 if lead.opening[0].islower() and not lead.single else 0
             continue
-        merged += cell.rowspan * cell.colspan > 1
+        merged += 1 if cell.rowspan > 1 or cell.colspan > 1 else 0
         if lead.is_numeric:
-            unlabelled += not (has_label or values)
+            unlabelled += 0 if has_label or values else 1
             values += 1
             last: Word = lead.words[-1]
-            marked += last.script > 0 and last.text[-1] not in "*∗"
-            fused += _holds_several(cell)
+            marked += 1 if last.script > 0 and last.text[-1] not in "*∗" else 0
+            fused += 1 if _holds_several(cell) else 0
             if lead.closing[-1].isalpha() and not lead.is_placeholder:
                 lettered[cell.col] += 1
         elif numeric[cell.col]:

@@ -33,9 +33,10 @@ _TOP = attrgetter("top")
 def find_tables(content: PageContent, lines: list[Line]) -> tuple[list[Grid], list[Line]]:
     """The tables of a page, and the lines that are in none of them."""
     phrases: list[Phrase] = page_phrases(lines)
-    rules, verticals = page_rules(content, lines)
+    rules, verticals = page_rules(content)
     space = SearchSpace(phrases, rules, verticals)
     tried: dict[Region, Grid | None] = {}  # Each region that was read, and its grid if it is a table.
+    region: Region
     for region in find_lattices(rules, verticals) if verticals else ():
         form = blank_form(region, space) if len(region.rules) > 3 and len(region.verticals) > 2 else None
         if form is not None:
@@ -105,7 +106,7 @@ def _join_halves(tried: dict[Region, Grid | None], space: SearchSpace) -> None:
         grid = tried[lower]
         if grid is None or grid.header_rows or space.allowance <= 0:
             continue
-        upper = upper_half(lower, grid.xs[1], list(tried), space)
+        upper: Region | None = upper_half(lower, grid.xs[1], list(tried), space)
         if upper is None:
             continue
         above: Grid | None = tried[upper]

@@ -9,7 +9,6 @@ from cython.cimports.pagebeam.tables.strips import Strip, count_numbers, count_r
 from pagebeam.tables.aligned_regions import has_caption
 
 ENTRY = cython.declare(cython.int, 4)  # Phrases in an entry of the contents: number, title, author and page.
-EVEN = cython.declare(cython.double, 0.15)  # Ems by which the spaces of a justified line may differ.
 LONG_LABEL = cython.declare(cython.double, 11.0)  # Ems. Labels of rows are seldom as long as this.
 PAGED = cython.declare(cython.double, 0.7)  # The share of the contents' rows that end in a page number, at least.
 
@@ -27,7 +26,7 @@ def is_contents(region: Region) -> cython.bint:
     leaders: cython.int = 0
     falls: cython.int = 0
     for strip in region.strips:
-        if not strip.is_row or not strip.phrases[-1].closing.strip("ivx"):  # Front matter counts neither way.
+        if not strip.is_row or _is_roman(strip.phrases[-1].closing):  # The pages of front matter are no evidence.
             continue
         rows += 1
         title, end = strip.phrases[-2], strip.phrases[-1]
@@ -38,6 +37,10 @@ def is_contents(region: Region) -> cython.bint:
         elif region.framed and rows == 1 and len(end.closing) > len("Page"):  # A ruled table's header.
             return False
     return leaders * 3 > rows or (pages >= PAGED * rows and falls * 10 < pages)
+
+
+def _is_roman(text: str) -> cython.bint:
+    return text[0] in "ivx" and not text.strip("ivx")
 
 
 def _is_prose(region: Region) -> cython.bint:
@@ -57,16 +60,6 @@ def has_long_labels(strips: list[Strip]) -> cython.bint:
     return balance > 0
 
 
-def is_justified(strips: list[Strip]) -> cython.bint:
-    """Whether in most strips all words are equally far apart, as in prose whose spaces are stretched."""
-    even: cython.int = 0
-    for strip in strips:
-        words: list[Word] = [word for phrase in strip.phrases for word in phrase.words]
-        gaps = [words[at].x0 - words[at - 1].x1 for at in range(1, len(words)) if words[at].spaced]
-        even += len(gaps) > 1 and max(gaps) - min(gaps) < EVEN * strip.size
-    return even * 3 > len(strips) * 2
-
-
 def _is_formula(region: Region) -> cython.bint:
     """Whether many phrases hold a relation or an operator, and are not the labels of ruled rows of amounts."""
     if region.framed and len(region.rules) > 2 and _ends_in_amounts(region.strips[-1]):
@@ -75,7 +68,8 @@ def _is_formula(region: Region) -> cython.bint:
     count = 0
     for strip in region.strips:
         for phrase in strip.phrases:
-            formulas += not phrase.is_numeric and _is_math(phrase.words)
+            if not phrase.is_numeric and _is_math(phrase.words):
+                formulas += 1
             count += strip.is_row or region.framed
     return formulas * 6 >= count > 0
 

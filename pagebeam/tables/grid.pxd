@@ -5,7 +5,7 @@ from pagebeam.tables.strips cimport Strip
 cdef class Column(Rect):
     cdef public double rule_x
     cdef public int count, amounts, parted, bridged
-    cdef public bint has_rules, headed, under_one_head, signs
+    cdef public bint has_rules, headed, under_one_head
 
 cdef class RowBand:
     cdef public list[Strip] strips

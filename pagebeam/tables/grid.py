@@ -22,7 +22,6 @@ class Column(Rect):
         self.has_rules = False  # Some rule closes a cell of its body.
         self.count = 0  # Phrases of the body that lie in this column alone.
         self.amounts = 0  # Those of them that are amounts.
-        self.signs = True  # Those phrases are all signs, such as a minus.
         self.headed = False  # A label stands over it alone.
         self.parted = 0  # Strips with a phrase on both sides of the gutter.
         self.bridged = 0  # Strips with a phrase across it.

@@ -204,11 +204,16 @@ def _spread(
 
 
 def _are_flush_right(labels: list[Phrase], columns: list[Column]) -> cython.bint:
-    return len(labels) > 1 and all(abs(label.x1 - columns[label.last].x1) < FLUSH * label.size for label in labels)
+    return len(labels) > 1 and False not in [
+        abs(label.x1 - columns[label.last].x1) < FLUSH * label.size for label in labels
+    ]
 
 
 def _rule_under(label: Phrase, rules: list[Rule]) -> Rule | None:
-    return next((rule for rule in rules if rule.start < label.centre < rule.end), None)
+    for rule in rules:
+        if rule.start < label.centre < rule.end:
+            return rule
+    return None
 
 
 def _is_title(label: Phrase, rule: Rule | None, columns: list[Column]) -> cython.bint:

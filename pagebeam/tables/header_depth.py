@@ -11,20 +11,25 @@ from cython.cimports.pagebeam.tables.strips import INTERLEAVED, Strip, count_num
 DEEPEST = cython.declare(cython.int, 12)  # Strips. Narrow columns wrap their labels, and centred labels interleave.
 FLUSH = cython.declare(cython.double, 0.15)  # Ems by which the right edges of a column's amounts may differ.
 MARGIN = cython.declare(cython.double, 0.1)  # The share of a table's width in which the title of a section starts.
+TEXT_ROWS = cython.declare(cython.int, 3)  # So many full lines under the first are rows, and no wrapped labels.
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def header_depth(strips: list[Strip], rules: list[Rule]) -> cython.int:
     """How many strips are the header: those above the first rule across the table, or above the first amounts."""
     x0, x1 = extent(strips)
-    turned = [strip for strip in strips[: 3 * DEEPEST] if strip.lead.line.turn]  # Each has its own baseline.
-    limit = min(len(strips), DEEPEST + len(turned))
-    widest = len(fullest(strips[: limit + 1]).phrases)
-    record = _first_record(strips, limit)
-    labels = depth = 0
+    margin = x0 + MARGIN * (x1 - x0)
+    turned = [strip for strip in strips[: 3 * DEEPEST] if strip.lead.line.turn]  # Each turned label is a strip.
+    limit: cython.int = min(len(strips), DEEPEST + len(turned))
+    widest: cython.int = len(fullest(strips[: limit + 1]).phrases)
+    record: cython.int = _first_record(strips, limit)
+    if _follows_rows(strips, record, margin):
+        record = -1
+    labels: cython.int = 0
+    depth: cython.int = 0
     for at in range(1, record + 1 if record >= 0 else limit):
         labels = max(labels, len(strips[at - 1].phrases))
-        if is_crossed(rules, strips[at - 1].middle, strips[at].middle, x0, x1) or _is_underlined(strips, at, rules):
+        if is_crossed(rules, strips[at - 1].middle, strips[at].middle, x0, x1):
             depth = at
             if _are_enough(labels, widest, record >= 0):
                 break
@@ -32,11 +37,11 @@ def header_depth(strips: list[Strip], rules: list[Rule]) -> cython.int:
         depth = _plain_depth(strips, record, widest) if record >= 0 else _bold_depth(strips[:limit], depth or 1)
         while record < 0 and depth < limit - 1 and strips[depth].is_tied:
             depth += 1
-    if not any(strips[at].is_row or strips[at].x0 > x0 + MARGIN * (x1 - x0) for at in range(depth)):
+    if True not in [strips[at].is_row or strips[at].x0 > margin for at in range(depth)]:
         return 0
     while depth < record and (_dates_columns(strips[depth]) or _is_over_amounts(strips[depth], strips[record])):
         depth += 1
-    while depth and (_is_title(strips, depth - 1, rules, x0, x1) or _opens_row(strips, depth - 1)):
+    while depth and _is_title(strips, depth - 1, rules, x0, x1):
         depth -= 1
     return depth
 
@@ -48,16 +53,21 @@ def _are_enough(labels: cython.int, columns: cython.int, has_amounts: cython.bin
 
 
 def _first_record(strips: list[Strip], limit: cython.int) -> cython.int:
-    return next((at for at in range(limit) if strips[at].is_record and not _is_labels(strips, at)), -1)
+    """The index of the first strip with amounts that are no labels, or -1."""
+    for at in range(limit):
+        if strips[at].is_record and not _is_labels(strips, at):
+            return at
+    return -1
 
 
-def _is_underlined(strips: list[Strip], at: cython.int, rules: list[Rule]) -> cython.bint:
-    """Whether each label above a strip has a rule of its own, and the strip fills all their columns."""
-    labels: list[Phrase] = strips[at - 1].phrases
-    under: list[Rule] = between(rules, strips[at - 1].middle, strips[at].middle)
-    if not 1 < len(labels) == len(under) == len(strips[at].phrases):
+def _follows_rows(strips: list[Strip], record: cython.int, margin: float) -> cython.bint:
+    """Whether whole rows of words stand above the first amounts, which then do not show where the header ends."""
+    if record <= TEXT_ROWS:
         return False
-    return all(under[col].start < labels[col].centre < under[col].end for col in range(len(labels)))
+    for strip in strips[record - TEXT_ROWS : record]:
+        if strip.x0 > margin or strip.is_tied or len(strip.phrases) * 3 < max(len(strips[record].phrases) * 2, 6):
+            return False
+    return True
 
 
 def _dates_columns(strip: Strip) -> cython.bint:
@@ -97,7 +107,7 @@ def _bold_depth(strips: list[Strip], least: cython.int) -> cython.int:
 
 
 def _is_bold(phrases: list[Phrase]) -> cython.bint:
-    return all(phrase.bold for phrase in phrases)
+    return False not in [phrase.bold for phrase in phrases]
 
 
 def _is_title(strips: list[Strip], at: cython.int, rules: list[Rule], x0: float, x1: float) -> cython.bint:
@@ -118,22 +128,13 @@ def _is_title(strips: list[Strip], at: cython.int, rules: list[Rule], x0: float,
     return not is_crossed(rules, strip.middle, strips[at + 1].middle, x0, x1)
 
 
-def _opens_row(strips: list[Strip], at: cython.int) -> cython.bint:
-    """Whether a strip is the first line of a cell that is centred on the record below it."""
-    if at + 1 == len(strips):
-        return False
-    strip, below = strips[at], strips[at + 1]
-    step = below.baseline - strip.baseline
-    is_near = below.is_record and step < INTERLEAVED * strip.size
-    return at > 0 and is_near and strip.baseline - strips[at - 1].baseline > 2 * step
-
-
 def _is_labels(strips: list[Strip], at: cython.int) -> cython.bint:
     """Whether the numbers of a strip are column labels all the same, because it is unlike the records below it."""
     strip = strips[at]
-    below: list[Strip] = [
-        strips[other] for other in range(at + 1, min(at + DEEPEST, len(strips))) if strips[other].is_record
-    ]
+    below: list[Strip] = []
+    for other in range(at + 1, min(at + DEEPEST, len(strips))):
+        if strips[other].is_record and not _is_between_rows(strips[other], strips[other - 1]):
+            below.append(strips[other])
     if not below:
         return False
     phrases: list[Phrase] = strip.phrases
@@ -149,6 +150,11 @@ def _is_labels(strips: list[Strip], at: cython.int) -> cython.bint:
     if at or last.bold or not phrases[-1].bold:
         return False
     return not any("." in phrase.closing or "," in phrase.closing for phrase in phrases)
+
+
+def _is_between_rows(strip: Strip, above: Strip) -> cython.bint:
+    """Whether a strip holds only a few cells that are centred beside two rows."""
+    return strip.baseline - above.baseline < INTERLEAVED * strip.size and len(strip.phrases) * 2 <= len(above.phrases)
 
 
 def _is_like(strip: Strip, record: Strip) -> cython.bint:

@@ -37,7 +37,7 @@ class Phrase(Rect):
     is_leader: bool  # It is only leader dots.
     has_leader: bool  # Leader dots follow it.
     is_numeric: bool  # It is a number with its signs and unit, or stands in for one.
-    is_placeholder: bool  # A number that only stands in for a number, as a dash does.
+    is_placeholder: bool  # It only stands in for a number, as a dash does.
     period: bool  # A number that may label a column: a year or a date.
     amount: bool  # Any other number.
     prefix: bool  # It is only what may stand before a number, such as "$" or "$ (".
@@ -145,7 +145,7 @@ def has_digit(phrase: Phrase) -> cython.bint:
 
 
 def is_currency(sign: cython.Py_UCS4) -> cython.bint:
-    return sign in "$€£¥₹₩₽₪₺₫₴฿￥"  # type: ignore[operator]
+    return sign in "$€£¥₹₩₽₪₺₫₴₦₱฿￥"  # type: ignore[operator]
 
 
 def joined(left: Phrase, right: Phrase) -> Phrase:

@@ -10,7 +10,6 @@ from cython.cimports.pagebeam.tables.strips import Strip
 # How often the search may look at each phrase. Real pages need a tenth of this; hundreds of nested frames would
 # need more, and their text then stays outside tables.
 VISITS = cython.declare(cython.int, 200)
-LEVEL = cython.declare(cython.double, 0.1)  # Ems. The baselines of a row agree this well by design, seldom by chance.
 
 
 @cython.no_gc
@@ -36,7 +35,6 @@ class SearchSpace:
     def __init__(self, phrases: list[Phrase], rules: list[Rule], verticals: list[Rule]) -> None:
         self.phrases = [phrase for phrase in phrases if not phrase.line.slanted]
         self.phrases.sort(key=_baseline)
-        _free_labels(self.phrases)
         self.rules = rules
         self.verticals = verticals
         self.allowance = VISITS * (len(phrases) + VISITS)
@@ -64,22 +62,3 @@ class SearchSpace:
 
 def _baseline(phrase: Phrase) -> float:
     return phrase.baseline
-
-
-def _free_labels(phrases: list[Phrase]) -> None:
-    """Row labels that are drawn one after another look like prose. Unmarks those that an amount follows."""
-    start = 0
-    for end in range(1, len(phrases) + 1):
-        if end < len(phrases) and phrases[end].baseline - phrases[start].baseline < LEVEL * phrases[start].size:
-            continue
-        label: Phrase | None = None
-        cell: Phrase | None = None
-        for at in range(start, end):
-            phrase = phrases[at]
-            if phrase.prose and (label is None or phrase.x0 > label.x0):
-                label = phrase
-            elif not phrase.prose and (cell is None or phrase.x0 < cell.x0):
-                cell = phrase
-        if label is not None and cell is not None and cell.x0 > label.x1 and (cell.amount or cell.prefix):
-            label.prose = label.opening[0].islower()
-        start = end

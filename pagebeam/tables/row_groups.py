@@ -40,7 +40,7 @@ def span_groups(cells: list[GridCell], bands: list[RowBand], count: cython.int) 
 def _groups(run: list[GridCell], bands: list[RowBand]) -> list[tuple[int, int]]:
     """Where each label's rows start and end, if centred labels account for the whole run."""
     groups: list[tuple[int, int]] = []
-    start, is_plain = 0, False
+    start, has_floating = 0, False
     while start < len(run):
         row = start
         while row < len(run) and not run[row].phrases:
@@ -63,10 +63,10 @@ def _groups(run: list[GridCell], bands: list[RowBand]) -> list[tuple[int, int]]:
             if not (is_centred and (run[0].col == 0 or floats)):
                 return []
             groups.append((start, end))
-            is_plain = is_plain or floats
+            has_floating = has_floating or floats
         start = end
-    # Labels on every other row look the same, but some of those are left without a group.
-    return groups if is_plain or sum([end - start for start, end in groups]) == len(run) else []
+    # A column that is filled on every other row looks the same, but some of its rows are then in no group.
+    return groups if has_floating or sum([end - start for start, end in groups]) == len(run) else []
 
 
 def _is_next_line(upper: GridCell, lower: GridCell) -> cython.bint:

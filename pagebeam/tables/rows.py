@@ -57,7 +57,7 @@ def find_rows(
         if above:
             band.ruled = closed_columns(above, columns)
             band.is_ruled = True in band.ruled
-            band.is_closed = band.is_ruled and (has_verticals or _closes_words(band, band.first))
+            band.is_closed = band.is_ruled and (has_verticals or _closes_words(band))
         ruled += band.is_closed
         body.append(band)
     if has_verticals:
@@ -65,7 +65,7 @@ def find_rows(
         if by_rule and _start_by_amounts(body, len(columns)) > max(RULED_ROWS, 1.25 * ruled) + 1:
             by_rule = False  # The rules only part groups of rows.
             _start_by_wrapping(body, columns, 0)
-    else:  # Rules separate the rows if, supposing that they do, few rows are left without one.
+    else:  # Rules part the rows if few strips without one must start a row even so.
         by_rule = ruled >= RULED_ROWS and (ruled == len(body) or _start_by_wrapping(body, columns, SURE) <= 1.5 * ruled)
         if not by_rule:
             _start_by_wrapping(body, columns, 0)
@@ -74,15 +74,13 @@ def find_rows(
         if band.starts:
             rows.append(band)
         else:
-            row = rows[-1]
-            row.strips.append(band.first)
-            row.is_closed = row.is_closed or (row.is_ruled and _closes_words(row, band.first))
+            rows[-1].strips.append(band.first)
     return rows, by_rule
 
 
-def _closes_words(band: RowBand, strip: Strip) -> cython.bint:
+def _closes_words(band: RowBand) -> cython.bint:
     """Whether a rule closes a row's label or other words. In an open table, one over amounts only marks a sum."""
-    for phrase in strip.phrases:
+    for phrase in band.first.phrases:
         if not (phrase.is_numeric or phrase.prefix) and band.ruled[phrase.first]:
             return True
     return band.ruled[0]
@@ -90,11 +88,7 @@ def _closes_words(band: RowBand, strip: Strip) -> cython.bint:
 
 def _is_regular(body: list[RowBand], count: cython.int, ruled: cython.int) -> cython.bint:
     """Whether the rows that wrapping suggests are many, and have amounts, or nearly all have one cell or several."""
-    rows: cython.int = 0
-    for at in range(len(body)):
-        strip = body[at].first
-        is_staggered: cython.bint = not strip.is_tied and at + 1 < len(body) and body[at + 1].first.is_tied
-        rows += body[at].starts and (len(strip.phrases) > 1 or is_staggered)
+    rows = len([band for band in body if band.starts and len(band.first.phrases) > 1])
     records: cython.int = sum([band.first.phrases[-1].amount and band.first.phrases[-1].first > 0 for band in body])
     if ruled == 1 and count >= 2 and rows == count:
         return True
@@ -126,7 +120,8 @@ def _start_by_amounts(body: list[RowBand], count: cython.int) -> cython.int:
 def _hold(held: list[Phrase | None], band: RowBand) -> None:
     """Keeps the last phrase of the current row in each column."""
     if band.starts:
-        held[:] = [None] * len(held)
+        for col in range(len(held)):
+            held[col] = None
     for phrase in band.first.phrases:
         held[phrase.first] = phrase
 
@@ -144,7 +139,7 @@ def _start_by_wrapping(body: list[RowBand], columns: list[Column], prior: cython
         band = body[index]
         band.starts = band.is_ruled or not index
         if not band.starts:
-            evidence = prior + _spacing(body, index, tight, loose) + _wrapping(band.first, held, columns)
+            evidence: cython.int = prior + _spacing(body, index, tight, loose) + _wrapping(band.first, held, columns)
             if not body[index - 1].starts and _runs_on(band.first, held):
                 evidence += SURE
             band.starts = evidence + (_drawing(band.first, held) if is_by_cell else 0) <= 0
@@ -198,7 +193,8 @@ def _drawing(strip: Strip, held: list[Phrase | None]) -> cython.int:
 
 def _wrapping(strip: Strip, held: list[Phrase | None], columns: list[Column]) -> cython.int:
     """The evidence that a strip belongs to the row whose last phrase in each column is `held`."""
-    evidence = shared = 0
+    evidence: cython.int = 0
+    shared = 0
     for phrase in strip.phrases:
         above: Phrase | None = held[phrase.first]
         if above is not None:
@@ -222,13 +218,7 @@ def wrap_evidence(above: Phrase, below: Phrase, column: Column) -> cython.int:
     ending = above.closing[-1]
     if below.bold and not above.bold and above.size != below.size:  # The title of a section.
         return -2 * SURE
-    if (
-        above.bold != below.bold
-        or above.is_numeric
-        or above.has_leader
-        or ending == ":"
-        or above.closing.endswith("..")
-    ):
+    if above.bold != below.bold or above.is_numeric or above.has_leader or ending == ":":
         return -SURE
     if ending in "-,/&(–+":
         return SURE

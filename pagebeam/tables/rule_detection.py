@@ -5,7 +5,7 @@ from operator import attrgetter
 
 import cython
 from cython.cimports.libc.math import rint
-from cython.cimports.pagebeam.content.items import Line, Shape
+from cython.cimports.pagebeam.content.items import Shape
 from cython.cimports.pagebeam.tables.regions import Region
 from cython.cimports.pagebeam.tables.rules import SNAP, Rule, make_rule, position
 
@@ -13,7 +13,7 @@ from pagebeam.content.page import PageContent
 
 MAX_RULES = cython.declare(cython.int, 3000)  # Each way, once joined. The tallest page holds fewer rows than this.
 RECENT = cython.declare(cython.int, 16)  # Pieces: about as many as the vertical rules of one row.
-NEIGHBOURS = cython.declare(cython.int, 100)  # Areas or lines with one edge: about as many as a page has rows.
+NEIGHBOURS = cython.declare(cython.int, 100)  # Areas with one edge: about as many as a page has rows.
 # In points.
 SHORTEST = cython.declare(cython.double, 5.0)  # Anything shorter is a tick or a dot.
 SHORTEST_LONG_RULE = cython.declare(cython.double, 50.0)  # A shorter rule is a fraction bar or an underline.
@@ -26,7 +26,7 @@ _AT = attrgetter("at")
 _START = attrgetter("start")
 
 
-def page_rules(content: PageContent, lines: list[Line]) -> tuple[list[Rule], list[Rule]]:
+def page_rules(content: PageContent) -> tuple[list[Rule], list[Rule]]:
     """The horizontal and the vertical rules, each in order of position."""
     shape: Shape
     rules: list[Rule] = []
@@ -45,58 +45,41 @@ def page_rules(content: PageContent, lines: list[Line]) -> tuple[list[Rule], lis
         areas = _coalesce(sorted(areas + slivers, key=_place))
     largest: float = BACKGROUND * content.width * content.height
     shown: list[Shape] = []
-    for shape in _without_highlights(areas, lines) if areas else areas:
+    for shape in areas:
         width = shape.x1 - shape.x0
         if (shape.color != WHITE or width <= 2 * SNAP) and width * (shape.bottom - shape.top) <= largest:
             shown.append(shape)
-    _add_edges(rules, [(area.color, area.top, area.bottom, area.x0, area.x1) for area in shown])
-    _add_edges(verticals, [(area.color, area.x0, area.x1, area.top, area.bottom) for area in shown])
+    if shown:
+        _add_edges(rules, shown, True)
+        _add_edges(verticals, shown, False)
     return _join(rules), _join(verticals)
 
 
-def _add_edges(rules: list[Rule], areas: list[tuple[int, float, float, float, float]]) -> None:
-    """Adds two opposite edges of each area, given as its colour, where they lie, and where they start and end.
+def _add_edges(rules: list[Rule], areas: list[Shape], is_level: cython.bint) -> None:
+    """Adds the top and bottom edges of each area, or else its sides.
 
     No edge shows where areas of one colour touch, as the pieces of a word processor's shaded cell do.
     """
     edges: dict[tuple[int, int, int], list[Rule]] = {}  # By colour, side, and place to the point.
-    near: float
-    far: float
     other: Rule
-    for color, near, far, start, end in areas:
+    for area in areas:
+        near, far = (area.top, area.bottom) if is_level else (area.x0, area.x1)
+        start, end = (area.x0, area.x1) if is_level else (area.top, area.bottom)
         if far - near <= SNAP:  # A thin rectangle is a rule, and its edges would hide each other.
             _add(rules, (near + far) / 2, start, end)
             continue
-        edges.setdefault((color, 1, int(rint(near))), []).append(make_rule(near, start, end))
-        edges.setdefault((color, -1, int(rint(far))), []).append(make_rule(far, start, end))
+        edges.setdefault((area.color, 1, int(rint(near))), []).append(make_rule(near, start, end))
+        edges.setdefault((area.color, -1, int(rint(far))), []).append(make_rule(far, start, end))
     edge: Rule
     for (color, side, place), level in edges.items():
-        facing: list[Rule] = edges.get((color, -side, place), [])[:NEIGHBOURS]
+        facing: list[Rule] = edges.get((color, -side, place), [])
         for edge in level:
             hidden = 0.0
-            for other in facing:
+            for other in facing[:NEIGHBOURS] if facing else facing:
                 if abs(other.at - edge.at) < SEAM:
                     hidden += max(min(edge.end, other.end) - max(edge.start, other.start), 0.0)
             if hidden < edge.end - edge.start - FLUSH:
                 _add(rules, edge.at, edge.start, edge.end)
-
-
-def _without_highlights(areas: list[Shape], lines: list[Line]) -> list[Shape]:
-    """Leaves out the fills that fit one line of text, as a marker pen does."""
-    starts: dict[int, list[Line]] = {int(rint(area.x0)): [] for area in areas}
-    for line in lines:
-        flush: list[Line] | None = starts.get(int(rint(line.x0)))
-        if flush is not None and len(flush) < NEIGHBOURS:
-            flush.append(line)
-    kept: list[Shape] = []
-    for area in areas:
-        for line in starts[int(rint(area.x0))]:
-            size = line.style.size
-            if area.top < line.baseline < area.bottom < area.top + 1.4 * size and abs(area.x1 - line.x1) < 0.6 * size:
-                break
-        else:
-            kept.append(area)
-    return kept
 
 
 @cython.cfunc
@@ -150,7 +133,8 @@ def _join(pieces: list[Rule]) -> list[Rule]:
             continue
         at = (pieces[start].at + pieces[end - 1].at) / 2
         level: list[Rule] = pieces[start:end]
-        level.sort(key=_START)
+        if end > start + 1:
+            level.sort(key=_START)
         rule = level[0]
         for piece in level:
             if piece.start > rule.end + SNAP:

@@ -28,7 +28,7 @@ ADRIFT = cython.declare(cython.double, 4.0)  # Ems. Text this far from a rule is
 LEVEL = cython.declare(cython.double, 0.6)
 STUB = cython.declare(cython.double, 0.125)  # A lone strip that starts in this share of the width heads no column.
 PROSE_LINES = cython.declare(cython.int, 7)  # A row's label has no more lines than this.
-FEW_ROWS = cython.declare(cython.int, 8)  # So few may leave the rest of their frame empty.
+FEW_ROWS = cython.declare(cython.int, 8)  # Strips. A table with fewer may leave the rest of its frame empty.
 STAGGER = cython.declare(cython.double, 0.8)  # Ems. Lines of one cell are further apart.
 
 
@@ -80,6 +80,7 @@ def _widen(lattice: Region, space: SearchSpace) -> cython.bint:
             return False
         if _has_no_labels(right):
             return False
+    side: list[Phrase]
     for side in (left, right):
         if side:
             x0: float = min([phrase.x0 for phrase in side])
@@ -125,7 +126,8 @@ def stack_region(first: cython.int, long_rules: list[Rule], used: list[bool], sp
     """The rows that lie between a horizontal rule and those of the same width below it, which are marked as used."""
     top = above = long_rules[first]
     strips: list[Strip] = []
-    start = bottom = top.at
+    start: float = top.at
+    bottom: float = top.at
     rows = 0
     kept = 0  # How many of the strips are above `bottom`, the rule under the last row.
     recorded = 0  # The index of the last record among them.
@@ -139,13 +141,13 @@ def stack_region(first: cython.int, long_rules: list[Rule], used: list[bool], sp
         band: list[Strip] = make_strips(phrases, [])
         count: cython.int = count_rows(band) or _is_staggered(band)
         if band and not strips:
-            header = _header_above(top, space)
+            header: Strip | None = _header_above(top, space)
             if header is not None and _holds_labels(band, header):
                 strips, start, rows = [header], header.top, 1
         if not rows and count and _holds_title(strips + band):
             used[long_rules.index(above)] = False
             return None
-        if not (_is_tabular(band, above, rule) or (rows == 1 and _holds_labels(band, strips[-1]))):
+        if not _is_tabular(band, above, rule):
             break
         if _holds_header(strips[recorded:] + band, top):
             break
@@ -179,7 +181,9 @@ def _is_running_text(phrases: list[Phrase]) -> cython.bint:
     """Whether many phrases are lines of prose that start where the labels of rows would."""
     if len(phrases) <= PROSE_LINES:
         return False
-    margin: float = min([phrase.x0 + 2 * phrase.size for phrase in phrases])
+    margin = INFINITY
+    for phrase in phrases:
+        margin = min(margin, phrase.x0 + 2 * phrase.size)
     lines = len([phrase for phrase in phrases if phrase.is_long and phrase.x0 < margin])
     return lines > PROSE_LINES and lines * 3 > len(phrases)
 
@@ -197,7 +201,7 @@ def _is_staggered(strips: list[Strip]) -> cython.bint:
 
 
 def _header_above(rule: Rule, space: SearchSpace) -> Strip | None:
-    """The row that stands on a rule. A table to be filled in has no other."""
+    """The bold row that stands on a rule. In a table that is still to be filled in, it is the only full row."""
     strips: list[Strip] = make_strips(space.within(rule.start, rule.at - BLANK_ROW, rule.end, rule.at), [])
     return strips[-1] if strips and strips[-1].is_row and strips[-1].lead.bold else None
 
@@ -264,8 +268,6 @@ def _is_tabular(strips: list[Strip], above: Rule, below: Rule) -> cython.bint:
             return False
     width = above.end - above.start
     for strip in strips:
-        if strip.x0 < above.start - 2 * size or strip.x1 > above.end + 2 * size:
-            return False
         is_text = not strip.is_row and strip.x0 < above.start + STUB * width and strip.x1 - strip.x0 > 0.7 * width
         if (is_text and not (is_snug and len(strips) <= 2)) or is_caption(strip):
             return False

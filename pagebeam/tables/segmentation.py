@@ -27,17 +27,17 @@ def page_phrases(lines: list[Line]) -> list[Phrase]:
 
 def _add_flow(phrases: list[Phrase], lines: list[Line], start: cython.int, end: cython.int) -> None:
     """Adds lines that are drawn one under another. They are prose if most are long, and end in no number."""
-    # The ends of a flow may be cells: the last of one row and the first of the next.
+    # The first and last of the lines may be cells of two rows, if other lines stand beside them.
     if start and _is_beside(lines[start - 1], lines[start]):
         _add_line(phrases, lines[start])
         start += 1
-    last: cython.int = end - (start < end < len(lines) and _is_beside(lines[end - 1], lines[end]))
+    last: cython.int = end - 1 if start < end < len(lines) and _is_beside(lines[end - 1], lines[end]) else end
     opened = len(phrases)
-    is_long: cython.int = 0
+    long_lines: cython.int = 0
     for at in range(start, last):
         count = _add_line(phrases, lines[at])
-        is_long += count <= 2 and not phrases[-1].is_numeric and (phrases[-count].is_long or phrases[-1].is_long)
-    if is_long >= 2 and is_long * 2 >= last - start:
+        long_lines += count <= 2 and not phrases[-1].is_numeric and (phrases[-count].is_long or phrases[-1].is_long)
+    if long_lines >= 2 and long_lines * 2 >= last - start:
         phrases[opened:] = _as_prose(phrases[opened:])
     if last < end:
         _add_line(phrases, lines[last])
@@ -97,6 +97,7 @@ def _add_line(phrases: list[Phrase], line: Line) -> cython.int:
     return count
 
 
+@cython.cfunc
 def _widest_space(words: list[Word], size: float) -> float:
     space = WIDE_GAP * size
     for at in range(1, len(words)):

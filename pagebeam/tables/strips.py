@@ -122,7 +122,8 @@ def _attach_signs(phrases: list[Phrase], verticals: list[Rule]) -> None:
         else:
             kept += 1
             phrases[kept] = right
-    del phrases[kept + 1 :]
+    if kept + 1 < len(phrases):
+        del phrases[kept + 1 :]
 
 
 def _is_mark_of(mark: Phrase, number: Phrase) -> cython.bint:
@@ -156,7 +157,8 @@ def _belongs(left: Phrase, right: Phrase, trailing: cython.bint) -> cython.bint:
 def is_marker(phrase: Phrase) -> cython.bint:
     """Whether a phrase is the bullet or the number of a list's item."""
     text = phrase.opening
-    return phrase.single and len(text) < 5 and not text.isdecimal() and LONE_MARK.fullmatch(text) is not None
+    may_be = phrase.single and len(text) < 5 and not (len(text) > 1 and text[-1].isalpha())
+    return may_be and not text.isdecimal() and LONE_MARK.fullmatch(text) is not None
 
 
 def is_caption(strip: Strip) -> cython.bint:
@@ -197,7 +199,7 @@ def fullest(strips: list[Strip]) -> Strip:
 
 
 def count_numbers(strip: Strip) -> cython.int:
-    """Beyond its first phrase."""
+    """How many of its phrases after the first are numbers."""
     count = 0
     for at in range(1, len(strip.phrases)):
         count += strip.phrases[at].is_numeric

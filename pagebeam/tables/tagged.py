@@ -51,6 +51,7 @@ def prefer_tags(grids: list[Grid], phrases: list[Phrase], content: PageContent) 
 
 
 def _is_worth_reading(grids: list[Grid], phrases: list[Phrase]) -> cython.bint:
+    """Whether the page has tags that may be sound, and they are few or a table is doubtful."""
     last: cython.int = -1
     for phrase in phrases:
         last = max(last, phrase.words[0].mcid)
@@ -60,7 +61,7 @@ def _is_worth_reading(grids: list[Grid], phrases: list[Phrase]) -> cython.bint:
         for cell in grid.cells:
             if cell.phrases and cell.lead.is_numeric and cell.lead.words[0].mcid != cell.lead.words[-1].mcid:
                 is_sign_apart = cell.lead.words[1].x0 - cell.lead.words[0].x1 > cell.lead.size
-                if is_sign_apart and len(cell.lead.opening) == 1:  # It has a cell of its own, which is not sound.
+                if is_sign_apart and len(cell.lead.opening) == 1:  # The tags give the sign a cell of its own.
                     return False
     return last < QUICK or True in [confidence(grid) < DOUBTFUL for grid in grids]
 
@@ -145,7 +146,7 @@ def _is_one_value(cell: GridCell) -> cython.bint:
 
 
 def _edges(extents: list[tuple[int, int, float, float]], count: cython.int) -> list[float]:
-    """The edges of `count` rows or columns, from each text's place, span, start and end. None if texts cross them."""
+    """The edges of `count` rows or columns, by each text's place, span, start and end. Empty if texts cross them."""
     starts, ends = [INFINITY] * (count + 1), [-INFINITY] * (count + 1)
     for place, span, start, end in extents:
         starts[place], ends[place + span] = min(starts[place], start), max(ends[place + span], end)

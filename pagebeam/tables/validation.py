@@ -9,14 +9,14 @@ from cython.cimports.pagebeam.content.items import Shape, Word
 from cython.cimports.pagebeam.tables.grid import Grid, GridCell
 from cython.cimports.pagebeam.tables.phrases import has_digit, misalignment
 from cython.cimports.pagebeam.tables.regions import Region, SearchSpace
-from cython.cimports.pagebeam.tables.rules import between, is_crossed
+from cython.cimports.pagebeam.tables.rules import Rule, between, is_crossed
 from cython.cimports.pagebeam.text.boxes import x_overlap, y_overlap
 
 from pagebeam.content.page import PageContent
 from pagebeam.tables.aligned_regions import has_caption
-from pagebeam.tables.false_positives import has_long_labels, is_contents, is_justified
+from pagebeam.tables.false_positives import has_long_labels, is_contents
 
-EDGE = 9.0  # Points from an edge, within which a vertical rule is a double line or padding.
+EDGE = cython.declare(cython.double, 9.0)  # Points. A vertical rule this near an edge is a double line or padding.
 OVERLAP = cython.declare(cython.double, 3.0)  # Points by which a picture in a cell may pass its edges.
 # In ems.
 INDENT = cython.declare(cython.double, 3.0)  # By which the labels of rows may be out of line.
@@ -43,14 +43,14 @@ class _GridFeatures:
         self.full = 0  # Rows with a label and a value.
         labelled = -1
         amounts = [0] * self.cols
-        figures = 0
+        figures: cython.int = 0
         for cell in self.filled:
             if cell.row >= grid.header_rows:
                 amounts[cell.col] += cell.lead.amount
-                figures += cell.row == self.rows - 1 and has_digit(cell.lead)
-            area += cell.rowspan * cell.colspan
-            if cell.row < grid.header_rows:
+                figures += 1 if cell.row == self.rows - 1 and has_digit(cell.lead) else 0
+            else:
                 headed.update(range(cell.col, cell.col + cell.colspan))
+            area += cell.rowspan * cell.colspan
             if cell.lead.is_numeric and len(cell.phrases) > 1:
                 stacked += cell.phrases[1].is_numeric
             if cell.col == 0:
@@ -68,7 +68,7 @@ class _GridFeatures:
         self.aligned = _alignment(self.filled, grid)
         is_numbered_title = self.cols == 2 and self.filled[0].lead.amount
         self.is_headed = len(headed) >= max(2, self.cols - 1) and not is_numbered_title
-        self.is_orderly = self.full >= 2 and self.aligned > 0.7 and self.density > 0.6  # A caption settles the rest.
+        self.is_orderly = self.full >= 2 and self.aligned > 0.7 and self.density > 0.6  # Enough, with a caption.
 
 
 def rejection(grid: Grid, region: Region, space: SearchSpace, content: PageContent) -> str:
@@ -105,15 +105,21 @@ def _other_text(features: _GridFeatures, region: Region, content: PageContent) -
         return "ragged"
     if is_contents(region):
         return "contents"
+    prose = [cell for cell in features.filled if cell.col and cell.lead.prose]
+    if not region.framed and len(prose) * 2 > features.rows and not _is_drawn_by_row(features.filled):
+        return "beside prose"
     return "code" if _is_code(features, content) else ""
 
 
 def _is_code(features: _GridFeatures, content: PageContent) -> cython.bint:
     """Whether the cells are in a typewriter font, and are not the numbers of a page that is all in one."""
     # A listing's line numbers are in any font.
-    texts = [phrase for cell in features.filled for phrase in cell.phrases if cell.col or not phrase.is_numeric]
-    is_typed = sum([phrase.line.style.mono for phrase in texts]) > MOST * len(texts)
-    return is_typed and not (features.numbers > 0.4 and _is_typewritten(content.words))
+    typed = texts = 0
+    for cell in features.filled:
+        for phrase in cell.phrases:
+            if cell.col or not phrase.is_numeric:
+                typed, texts = typed + phrase.line.style.mono, texts + 1
+    return typed > MOST * texts and not (features.numbers > 0.4 and _is_typewritten(content.words))
 
 
 def _too_little(features: _GridFeatures, grid: Grid, region: Region) -> str:
@@ -133,8 +139,6 @@ def _too_little(features: _GridFeatures, grid: Grid, region: Region) -> str:
         return "" if is_enough else "small"
     if has_long_labels(region.strips) or not _is_drawn_by_row(filled):
         return "columns of text"
-    if not region.framed and is_justified(region.strips):
-        return "justified"
     symbols = sum([cell.lead.width < SYMBOL * cell.lead.size for cell in filled])
     if not (region.framed or grid.has_verticals) and symbols > MOST * len(filled):
         return "symbols"
@@ -171,6 +175,7 @@ def _is_chart(features: _GridFeatures, grid: Grid, region: Region, content: Page
 
 def _misplaced_share(grid: Grid, region: Region) -> float:
     """The share of the vertical rules' length that is no column's edge, as the sides of a chart's bars are not."""
+    vertical: Rule
     misplaced, total = 0.0, (grid.bottom - grid.top) / 2
     for vertical in between(region.verticals, grid.x0 + EDGE, grid.x1 - EDGE):
         length = min(vertical.end, grid.bottom) - max(vertical.start, grid.top)
@@ -211,8 +216,8 @@ def _alignment(filled: list[GridCell], grid: Grid) -> float:
         above[cell.col] = cell
         if upper is not None:
             ems = INDENT if cell.col == 0 else HANG if cell.lead.is_numeric else FLUSH
-            fits = misalignment(cell.lead, upper.lead) < ems * cell.lead.size
-            pairs += fits or upper.row >= grid.header_rows
+            fits: cython.bint = misalignment(cell.lead, upper.lead) < ems * cell.lead.size
+            pairs += 1 if fits or upper.row >= grid.header_rows else 0
             aligned += fits
     return aligned / max(pairs, 1)
 

@@ -1,5 +1,7 @@
 """Text that lines up, or stands among rules, without being a table."""
 
+from textwrap import wrap
+
 import pytest
 from reportlab.graphics.charts.barcharts import VerticalBarChart
 from reportlab.graphics.charts.linecharts import HorizontalLineChart
@@ -90,5 +92,17 @@ def test_options_with_wide_spaces_after_their_sentences(tables_of):
             canvas.drawString(120, y, sentence)
             canvas.drawString(129 + canvas.stringWidth(sentence), y, "This holds until the next tide, and")
             canvas.drawString(120, y - 12, "is then written to the log that the harbour office keeps of every vessel.")
+
+    assert tables_of(draw) == []
+
+
+def test_contents_beside_a_column_of_prose(tables_of):
+    def draw(canvas):
+        for at, title in enumerate(TITLES * 2):
+            canvas.drawString(50, 700 - 12 * at, title)
+            canvas.drawRightString(280, 700 - 12 * at, str(1 + at // 2))
+        for at, line in enumerate(wrap(PROSE * 2, 44)[:12], 2):
+            canvas.drawString(300, 700 - 12 * at, line)
+        canvas.drawString(300, 700, "An introduction to the gauges of the north pier")
 
     assert tables_of(draw) == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tables.typeset import merged, table, texts
+from tests.tables.typeset import HEAD, merged, table, texts
 
 EDGES = [330, 400, 470, 540]  # Where each column's digits end.
 INCOME = [
@@ -156,3 +156,80 @@ def test_a_ruled_form_with_only_its_header_filled_in_keeps_its_text(pages_of):
     (page,) = pages_of([table(rows, "grid", ("SPAN", (0, -1), (-1, -1)), colWidths=120)])
     assert page.errors == []
     assert " ".join(block.text for block in page.blocks).split() == ["Vessel", "Berth", "Arrived", "Use", "ink."]
+
+
+def test_labels_a_space_apart_over_two_columns_are_two(tables_of):
+    """The second is not quite flush with its column."""
+
+    def draw(canvas):
+        for y, (item, tax, count, price) in {
+            700: ("Item", "VAT Quantity", "", "Price"),
+            686: ("Rope", "21%", "12", "49.00"),
+            672: ("Chain", "21%", "30", "18.50"),
+            658: ("Fender", "19%", "14", "27.25"),
+        }.items():
+            canvas.drawString(50, y, item)
+            canvas.drawString(200, y, tax)
+            canvas.drawRightString(256, y, count)
+            canvas.drawRightString(340, y, price)
+
+    (found,) = tables_of(draw)
+    assert texts(found)[:2] == [["Item", "VAT", "Quantity", "Price"], ["Rope", "21%", "12", "49.00"]]
+
+
+@pytest.mark.parametrize(("font", "skipped"), [("Helvetica", 0), ("Helvetica-Bold", 3)])
+def test_rows_of_words_above_the_first_number_are_no_header(tables_of, font, skipped):
+    """One such row is told from the header only by its type."""
+    rows = [
+        ["Berth", "Keeper", "Depth", "Crane"],
+        ["North", "Okafor", "Deep", "Yes"],
+        ["South", "Lindqvist", "Tidal", "No"],
+        ["East", "Haddad", "Deep", "No"],
+        ["West", "Moreau", "Tidal", "Yes"],
+        ["Basin", "Tanaka", "4.5", "No"],
+        ["Lock", "Silva", "3.0", "Yes"],
+    ]
+    del rows[1 : 1 + skipped]
+    (found,) = tables_of([table(rows, "borderless", ("FONT", *HEAD, font), colWidths=90)])
+    assert (found.header_rows, texts(found)) == (1, rows)
+
+
+def test_a_label_with_a_number_in_it_over_rows_in_pairs(tables_of):
+    """The first column's values are centred between two rows, and have fewer numbers than the labels."""
+
+    def draw(canvas):
+        for y, cells in {
+            700: ["Piers", "Cranes", "Tide", "Draught", "Chance", "Delay"],
+            688: ["open", "manned", "", "allowed", "(0.75)", "hours"],
+            670: ["", "", "High", "9.6", "0.88", "2.7"],
+            664: ["6", "4", "", "", "", ""],
+            658: ["", "", "Low", "7.1", "0.85", "5.3"],
+            640: ["", "", "High", "9.3", "0.81", "1.9"],
+            634: ["2", "3", "", "", "", ""],
+            628: ["", "", "Low", "6.8", "0.84", "3.7"],
+        }.items():
+            for col, text in enumerate(cells):
+                canvas.drawCentredString(90 + 60 * col, y, text)
+        for y in (712, 682, 652, 622):
+            canvas.line(60, y, 420, y)
+
+    (found,) = tables_of(draw)
+    assert texts(found)[0] == ["Piers open", "Cranes manned", "Tide", "Draught allowed", "Chance (0.75)", "Delay hours"]
+
+
+def test_a_sections_title_close_under_a_row_is_a_row_of_its_own(tables_of):
+    def draw(canvas):
+        canvas.drawRightString(330, 720, "2030")
+        canvas.drawRightString(400, 720, "2031")
+        for at, label in enumerate(["Freight", "Moorings", "Pilotage", "Dredging", "Lighting"]):
+            y = 700 - 14 * at - 8 * (at > 2)
+            canvas.drawString(50, y, label)
+            canvas.drawRightString(330, y, str(120 + at))
+            canvas.drawRightString(400, y, str(340 + at))
+            if at == 2:
+                canvas.setFont("Helvetica-Bold", 8)
+                canvas.drawString(50, 664, "Costs")
+                canvas.setFont("Helvetica", 10)
+
+    (found,) = tables_of(draw)
+    assert [row[0] for row in texts(found)[3:6]] == ["Pilotage", "Costs", "Dredging"]
