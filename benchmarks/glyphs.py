@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
 import click
 import pikepdf
@@ -155,9 +156,13 @@ def _recoded(holder: pikepdf.Object, orders: dict[object, bytes]) -> bytes:
 
 
 def pages_of(path: Path) -> Iterator[list[Word]]:
-    """Each page's words in the order in which they are drawn, which leaves layout out of the measure."""
+    """Each page's words in the order in which they are drawn, which leaves layout out of the measure.
+
+    Formulas are left out of it too, since their linear form adds characters that no glyph has.
+    """
     options = Options()
     with (
+        patch("pagebeam.pdf.pdfium.content.may_have_formulas", return_value=False),
         closing(open_reader(source_at(str(path)), options, whole=True)) as reader,
         closing(open_document(reader, options)) as document,
     ):

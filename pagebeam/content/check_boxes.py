@@ -61,8 +61,8 @@ def _ruled_squares(rules: list[Shape]) -> list[Square]:
     squares = []
     for column in columns.values():
         for top, bottom in pairwise(sorted(column, key=attrgetter("top"))):
-            square = Square(Rect(top.x0, top.bottom, top.x1, bottom.bottom), top.color, NO_PAINT)
-            if is_square(square):
+            if is_square(box := Rect(top.x0, top.bottom, top.x1, bottom.bottom)):
+                square = Square(box, top.color, NO_PAINT)
                 middle = (square.top + square.bottom) / 2
                 if all(touching(grown(Rect(x, middle, x, middle), SLACK), rules) for x in (top.x0, top.x1)):
                     squares.append(square)

@@ -188,7 +188,18 @@ def square_tops(rules: list[Shape]) -> list[Shape]:
     tops: list[Shape] = [rule for rule in rules if MIN_SQUARE <= rule.x1 - rule.x0 <= MAX_SQUARE] if sides else []
     if len(tops) * len(sides) > MAX_COMPARISONS:
         return []
-    return [top for top in tops if len(touching(Rect(top.x0 - 1, top.top - 1, top.x1 + 1, top.bottom + 1), sides)) > 1]
+    return [top for top in tops if _meets_two(top, sides)]
+
+
+@cython.cfunc
+def _meets_two(top: Shape, sides: list[Shape]) -> cython.bint:
+    count: cython.int = 0
+    for side in sides:
+        if side.top <= top.bottom + 1 and top.top - 1 <= side.bottom:
+            count += side.x0 <= top.x1 + 1 and top.x0 - 1 <= side.x1
+            if count == 2:
+                return True
+    return False
 
 
 def touching(box: Rect, others: list[Any]) -> list[Any]:

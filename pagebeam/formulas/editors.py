@@ -108,7 +108,7 @@ def _read(nodes: list[Node], rules: list[Shape], curves: list[Shape]) -> list[No
                 nodes.append(radical)
                 strokes = [other for other in strokes if not _is_within(other, radical, em)]
                 break
-    nodes = _in_order(from_left(nodes), bars)
+    nodes = _in_order(from_left(nodes), bars[:MAX_NODES])
     for node in nodes:
         node.is_doubtful |= len(strokes) > 0
     return nodes
