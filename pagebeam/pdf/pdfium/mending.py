@@ -147,14 +147,14 @@ def _words(font: DoubtfulFont, glyphs: dict[Use, FontGlyph]) -> list[list[FontGl
     """Roughly: the runs of glyphs that touch."""
     words: list[list[FontGlyph]] = []
     x = y = reach = 0.0
-    for glyph, use in zip(font.glyphs, font.uses, strict=True):
+    for glyph, known in zip(font.glyphs, map(glyphs.__getitem__, font.uses), strict=True):
         pen = glyph.pen
         if abs(glyph.x - x) + abs(glyph.y - y) >= reach:
             words.append([])
-        if glyphs[use].is_blank or glyphs[use].claim == " ":
+        if known.is_blank or known.claim == " ":
             reach = 0
             continue
-        words[-1].append(glyphs[use])
+        words[-1].append(known)
         x, y, reach = glyph.x + glyph.advance * pen.dx, glyph.y + glyph.advance * pen.dy, WORD_GAP * pen.style.size
     return [word for word in words if word]
 
