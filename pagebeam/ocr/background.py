@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from PIL.Image import fromarray
 
-from pagebeam.ocr.components import RUN_BLOBS, darker, find_blobs, find_runs, is_bilevel
 from pagebeam.ocr.features import find_lines
-from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, grown, heights, transposed, widths
-from pagebeam.ocr.orientation import DETECTION_HEIGHT, Orientation
+from pagebeam.ocr.image.components import RUN_BLOBS, darker, find_blobs, find_runs, is_bilevel
+from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, grown, heights, transposed, widths
+from pagebeam.ocr.image.orientation import DETECTION_HEIGHT, Orientation
 from pagebeam.ocr.text_detection import has_background
 
 THICKEST_STROKE = 1 / 70  # Of the image's longer side: ink that is thicker than this is background.

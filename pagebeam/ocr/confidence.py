@@ -6,15 +6,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from pagebeam.ocr.geometry import boxes_of, centred_in
-from pagebeam.ocr.orientation import X_HEIGHT
-from pagebeam.ocr.segmentation import Segmentation
-from pagebeam.ocr.words import OcrLine, OcrWord, confidence_of, words_of
+from pagebeam.ocr.image.geometry import boxes_of, centred_in
+from pagebeam.ocr.image.orientation import X_HEIGHT
+from pagebeam.ocr.image.segmentation import Segmentation
+from pagebeam.ocr.lines.words import OcrLine, OcrWord, confidence_of, words_of
 
 PHRASE_GAP = 2.5 * X_HEIGHT  # Wider than a space.
 FRAGMENT_LETTERS = 3  # A phrase with fewer letters and digits is a fragment.
+SCRAP_LETTERS = 6  # Beside all the clear text, a doubtful phrase with no more is a scrap of the facing page.
 IN_PICTURE = 0.75  # The confidence that a phrase needs in a picture or among dirt.
 STRAY = 0.5  # The confidence that it needs where segmentation found no text.
+CHANCE, CHANCE_LETTERS = 0.2, 4  # Of what is read in grain, this share may pass by chance, in words so short.
 FRAGMENT = 0.4  # The confidence that a fragment needs: it may be a page number or a short cell, or only a speck.
 
 
@@ -30,8 +32,8 @@ def confident_lines(lines: list[OcrLine], segments: Segmentation) -> list[OcrLin
         for phrase in _phrases(line.words):
             in_text, in_picture, in_clutter = np.array([next(places) for _ in phrase]).T
             text, confidence = "".join(word.text for word in phrase), confidence_of(phrase)
-            if _is_fragment(phrase):
-                aside = phrase[-1].x1 < left - PHRASE_GAP or phrase[0].x0 > right + PHRASE_GAP
+            aside = phrase[-1].x1 < left - PHRASE_GAP or phrase[0].x0 > right + PHRASE_GAP
+            if _is_fragment(phrase) or (aside and len(text) <= SCRAP_LETTERS):
                 numbered = text[0].isdigit() and confidence >= IN_PICTURE
                 if confidence >= FRAGMENT and not in_clutter.all() and text not in "|\\" and (numbered or not aside):
                     words += phrase
@@ -39,7 +41,9 @@ def confident_lines(lines: list[OcrLine], segments: Segmentation) -> list[OcrLin
                 words += [w for w, hit in zip(phrase, in_picture, strict=True) if not hit or w.confidence >= IN_PICTURE]
         if words:
             kept.append(replace(line, words=words))
-    return kept
+    read, left_over = (sum(len(word.text) for word in words_of(own)) for own in (lines, kept))
+    by_chance = left_over < CHANCE * read and all(len(word.text) <= CHANCE_LETTERS for word in words_of(kept))
+    return [] if by_chance and confidence_of(words_of(lines)) < STRAY else kept
 
 
 def _phrases(words: list[OcrWord]) -> Iterator[list[OcrWord]]:

@@ -11,10 +11,9 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebeam.ocr.components import darker, find_blobs
-from pagebeam.ocr.geometry import Pixels
-from pagebeam.ocr.tesseract.word_lists import IsWord
-from pagebeam.ocr.words import KNOWN_WORD, OcrLine, OcrWord, undone, words_of
+from pagebeam.ocr.image.components import darker, find_blobs
+from pagebeam.ocr.image.geometry import Pixels
+from pagebeam.ocr.lines.words import KNOWN_WORD, IsWord, OcrLine, OcrWord, undone, words_of
 
 INK = 145  # A darker pixel is part of a letter.
 FAINT_INK = 190  # Blur leaves a dot lighter.

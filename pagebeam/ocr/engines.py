@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from pagebeam.ocr.lines.words import OcrLine
 from pagebeam.ocr.ppocr import adapter as ppocr
 from pagebeam.ocr.tesseract import adapter as tesseract
 from pagebeam.ocr.tesseract import installation
-from pagebeam.ocr.words import OcrLine
 from pagebeam.records.options import OcrEngineName, OcrMode, Options
 
 if TYPE_CHECKING:  # Every job imports this module, and most need neither NumPy nor OpenCV.
-    from pagebeam.ocr.geometry import Pixels
-    from pagebeam.ocr.segmentation import Segmentation
+    from pagebeam.ocr.image.geometry import Pixels
+    from pagebeam.ocr.image.segmentation import Segmentation
 
 
 class OcrEngine(NamedTuple):
@@ -21,17 +21,17 @@ class OcrEngine(NamedTuple):
     check: Callable[[Options], None]
     # The lines of an upright image, dark on light, in `options.ocr_lang`. Raises OCR_UNAVAILABLE or OCR_FAILED.
     read: Callable[["Pixels", "Segmentation", Options], list[OcrLine]]
-    # The same for a strip of such an image, with one line in it.
-    read_line: Callable[["Pixels", Options], list[OcrLine]]
+    # The confidence with which it reads each of some strips of such an image, with one line in each.
+    rate: Callable[[list["Pixels"], Options], list[float]]
     # Whether it reads a script, by Tesseract's name for that.
     covers: Callable[[str, Options], bool]
 
 
 ENGINES = {
     OcrEngineName.TESSERACT: OcrEngine(
-        installation.version, tesseract.check, tesseract.read, tesseract.read_line, tesseract.covers
+        installation.version, tesseract.check, tesseract.read, tesseract.rate, tesseract.covers
     ),
-    OcrEngineName.PPOCR: OcrEngine(ppocr.version, ppocr.check, ppocr.read, ppocr.read_line, ppocr.covers),
+    OcrEngineName.PPOCR: OcrEngine(ppocr.version, ppocr.check, ppocr.read, ppocr.rate, ppocr.covers),
 }
 
 

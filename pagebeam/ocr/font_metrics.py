@@ -5,8 +5,8 @@ from statistics import fmean
 
 import numpy as np
 
-from pagebeam.ocr.geometry import WHITE, Pixels
-from pagebeam.ocr.words import OcrLine, OcrWord
+from pagebeam.ocr.image.geometry import WHITE, Pixels
+from pagebeam.ocr.lines.words import OcrLine, OcrWord
 
 ASCENT = 0.72  # Of capitals, digits and ascenders, in ems.
 LINE_HEIGHT = 0.93  # From descenders to ascenders, in ems.

@@ -7,8 +7,8 @@ would spell it so, or if undoing one typical mistake makes it a known word.
 import re
 from collections.abc import Sequence
 
-from pagebeam.ocr.tesseract.word_lists import IsWord, lexicon
-from pagebeam.ocr.words import undone
+from pagebeam.ocr.lines.words import IsWord, undone
+from pagebeam.ocr.tesseract.word_lists import lexicon
 
 SAMPLE = 120  # The most words that are looked at.
 CHANCE = 1  # So many misread words prove nothing.

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from pagebeam.ocr.confidence import FRAGMENT_LETTERS
+from pagebeam.ocr.lines.words import GOOD_READING, OcrLine, OcrWord, confidence_of, words_of
 from pagebeam.ocr.recognition import OcrImage
 from pagebeam.ocr.tesseract.scripts import languages_for, package_of
-from pagebeam.ocr.words import GOOD_READING, OcrLine, OcrWord, confidence_of, words_of
 from pagebeam.records.diagnostics import Code, Diagnostic, Severity
 from pagebeam.records.options import OcrEngineName, Options
 
@@ -18,6 +18,12 @@ UNREAD = Diagnostic(
     Severity.WARNING,
     hint="It may be handwriting, formulas, another language, or print that shows through from the other side.",
 )
+LOST_ACCENTS = Diagnostic(
+    Code.OCR_LOW_CONFIDENCE,
+    "The page has letters with accents that OCR could not read; they are wrong or missing",
+    Severity.WARNING,
+    hint="Install the page's language, such as tesseract-ocr-vie for Vietnamese, and name it in --ocr-lang.",
+)
 
 
 def judged(results: list[OcrImage], script: str | None, options: Options) -> tuple[list[OcrImage], Diagnostic | None]:
@@ -28,6 +34,8 @@ def judged(results: list[OcrImage], script: str | None, options: Options) -> tup
         but = ", but for its clear lines" if any(result.lines for result in kept) else ""
         message = f"OCR could not read the page; its text was left out{but}"
         return kept, _unsupported(script, options) if script else _doubt(message, Severity.ERROR, options)
+    if any(result.lost_accents for result in results):
+        return results, LOST_ACCENTS
     if confidence < GOOD_READING:
         return results, _doubt(
             f"OCR's mean confidence is {confidence:.2f}; expect wrong words", Severity.WARNING, options

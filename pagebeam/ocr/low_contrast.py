@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from pagebeam.ocr.background import CleanImage, has_lines
-from pagebeam.ocr.components import FAINTEST_INK, darker, find_blobs, find_runs, ink_of
-from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, grown, heights, owners, paint
-from pagebeam.ocr.orientation import DETECTION_HEIGHT, Orientation, find_orientation, known_orientation
+from pagebeam.ocr.image.components import FAINTEST_INK, darker, find_blobs, find_runs, ink_of
+from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, grown, heights, owners, paint
+from pagebeam.ocr.image.orientation import DETECTION_HEIGHT, Orientation, find_orientation, known_orientation
 
 NEIGHBOURHOOD = 31  # Pixels: the side of the square whose mean a pixel is compared with.
 FAINTEST = 5  # Grey levels by which ink is darker than that mean.

@@ -10,10 +10,10 @@ from pagebeam.content.page import PageContent
 from pagebeam.content.rotation import DESCENT
 from pagebeam.content.writing_systems import is_unspaced
 from pagebeam.ocr.font_metrics import measure_lines
-from pagebeam.ocr.geometry import Boxes, Matrix, boxes_of, centred_in, mapped
+from pagebeam.ocr.image.geometry import Boxes, Matrix, boxes_of, centred_in, mapped
+from pagebeam.ocr.lines.words import OcrLine, OcrWord, words_of
 from pagebeam.ocr.raster import to_displayed
 from pagebeam.ocr.recognition import OcrImage
-from pagebeam.ocr.words import OcrLine, OcrWord, words_of
 from pagebeam.records.page import ConfidenceSource
 
 FONT = "OCR"

@@ -8,7 +8,7 @@ import pypdfium2
 
 from pagebeam.content.items import Rect
 from pagebeam.content.page import PageContent
-from pagebeam.ocr.geometry import WHITE, Matrix, Pixels, boxes_of, mapped, rotation, scaling, shift
+from pagebeam.ocr.image.geometry import WHITE, Matrix, Pixels, boxes_of, mapped, rotation, scaling, shift
 from pagebeam.ocr.render import POINTS_PER_INCH, displayed_size, images_of, render
 
 FINEST_DPI = 300  # Enough for 4-point text.

@@ -10,20 +10,20 @@ import pypdfium2
 from pagebeam.content.items import Word
 from pagebeam.content.page import PageContent
 from pagebeam.ocr.background import descreened, has_lines, is_grain, is_photograph, remove_background
-from pagebeam.ocr.components import find_blobs, ink_of, is_blank
 from pagebeam.ocr.garbled_fonts import has_unmapped
-from pagebeam.ocr.geometry import Pixels
-from pagebeam.ocr.languages import missing_script
+from pagebeam.ocr.image.components import find_blobs, ink_of, is_blank
+from pagebeam.ocr.image.geometry import Pixels
+from pagebeam.ocr.image.orientation import DETECTION_HEIGHT, X_HEIGHT, find_orientation, known_orientation
+from pagebeam.ocr.languages import is_in_language, missing_script, with_accents
 from pagebeam.ocr.layers import rate_layer
 from pagebeam.ocr.legibility import UNREAD, judged, sure_share
+from pagebeam.ocr.lines.words import GOOD_READING, OcrWord, confidence_of, words_of
 from pagebeam.ocr.low_contrast import FEWEST_GLYPHS, isolate_title, stretch_contrast
 from pagebeam.ocr.merging import merge
-from pagebeam.ocr.orientation import DETECTION_HEIGHT, X_HEIGHT, find_orientation, known_orientation
 from pagebeam.ocr.raster import draw, resolution
 from pagebeam.ocr.recognition import SETTLED, OcrImage, read_image
 from pagebeam.ocr.render import POINTS_PER_INCH, hidden, texts_of
 from pagebeam.ocr.routing import INVISIBLE, POOR_LAYER, STAMP_WORDS, Route
-from pagebeam.ocr.words import GOOD_READING, OcrWord, confidence_of, words_of
 from pagebeam.records.diagnostics import Code, Severity
 from pagebeam.records.options import OcrMode, Options
 from pagebeam.records.page import PageType
@@ -99,6 +99,10 @@ def _read_print(
     if orientation is None or (not expected and is_grain(image, clean.image, orientation)):
         return [], None
     results = read_image(clean, orientation, options)
+    if results[0].lost_accents and (others := with_accents(results[0], options)):
+        again = read_image(clean, orientation, others)
+        if not again[0].lost_accents and is_in_language(again[0], others):
+            return again, None
     if confidence_of(_words(results)) >= GOOD_READING or (sure := sure_share(_words(results))) > FOREIGN:
         return results, None
     if not (sure or route.garbled or has_lines(results[0].image, DETECTION_HEIGHT / X_HEIGHT)):

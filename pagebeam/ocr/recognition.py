@@ -5,17 +5,18 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from pagebeam.ocr.accents import lacks_accents
 from pagebeam.ocr.background import PANEL_LEVELS, CleanImage
 from pagebeam.ocr.confidence import confident_lines
 from pagebeam.ocr.correction import correct
 from pagebeam.ocr.engines import engine_for
-from pagebeam.ocr.geometry import WHITE, Matrix, Pixels, boxes_of, centred_in, grown, mapped, paint
+from pagebeam.ocr.image.geometry import WHITE, Matrix, Pixels, boxes_of, centred_in, grown, mapped, paint
+from pagebeam.ocr.image.orientation import X_HEIGHT, Orientation, facing_pages, straighten
+from pagebeam.ocr.image.segmentation import Segmentation, segment
+from pagebeam.ocr.lines.words import GOOD_READING, OcrLine, confidence_of, filter_words, words_of
 from pagebeam.ocr.low_contrast import FEWEST_GLYPHS, darkened, stretch_contrast
-from pagebeam.ocr.orientation import X_HEIGHT, Orientation, facing_pages, straighten
 from pagebeam.ocr.sampling import Sample, sample_of, try_sample
-from pagebeam.ocr.segmentation import Segmentation, segment
 from pagebeam.ocr.tesseract.word_lists import lexicon
-from pagebeam.ocr.words import GOOD_READING, OcrLine, confidence_of, filter_words, words_of
 from pagebeam.records.options import Options
 
 SETTLED = 0.7  # Mean confidence. Text that is turned another way, or shows through the paper, gets less.
@@ -35,6 +36,7 @@ class OcrImage:
     segments: Segmentation
     sample: Sample
     incomplete: bool = False  # It has more that looks like text, and could not be read.
+    lost_accents: bool = False  # Its print has accents that its words lack.
 
     @property
     def confidence(self) -> float:
@@ -84,8 +86,9 @@ def _read_either_way(
     if trial.flipped:
         result = _upright(clean, orientation._replace(turn=(orientation.turn + 2) % 4), options)
     lines = engine_for(options).read(result.image, result.segments, options)
-    correct(lines, result.image, lexicon(options.ocr_lang))
-    return replace(result, lines=confident_lines(lines, result.segments))
+    correct(lines, result.image, is_word := lexicon(options.ocr_lang))
+    lines = confident_lines(lines, result.segments)
+    return replace(result, lines=lines, lost_accents=lacks_accents(lines, result.image, is_word))
 
 
 def _upright(clean: CleanImage, orientation: Orientation, options: Options) -> OcrImage:

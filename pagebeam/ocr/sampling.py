@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pagebeam.ocr.engines import engine_for
-from pagebeam.ocr.geometry import Pixels, centred_in, heights, widths
-from pagebeam.ocr.orientation import X_HEIGHT
-from pagebeam.ocr.segmentation import Segmentation, strip_of
-from pagebeam.ocr.words import GOOD_READING, confidence_of, words_of
+from pagebeam.ocr.image.geometry import Pixels, centred_in, heights, widths
+from pagebeam.ocr.image.orientation import X_HEIGHT
+from pagebeam.ocr.image.segmentation import Segmentation, strip_of
+from pagebeam.ocr.lines.words import GOOD_READING
 from pagebeam.records.options import Options
 
 LINES = 6  # The most that are read.
@@ -56,12 +56,9 @@ def try_sample(sample: Sample, options: Options) -> Trial:
 
 
 def _confidences(strips: list[Pixels], options: Options) -> list[float]:
-    found: list[float] = []
-    for strip in strips:
-        found.append(confidence_of(words_of(engine_for(options).read_line(strip, options))))
-        if len(found) > 1 and _mean(found) >= UPRIGHT + FLIP_GAIN:
-            break
-    return found
+    """Of the first two, if they read well; else of all."""
+    found = engine_for(options).rate(strips[:2], options)
+    return found if _mean(found) >= UPRIGHT + FLIP_GAIN else found + engine_for(options).rate(strips[2:], options)
 
 
 def _mean(confidences: list[float]) -> float:

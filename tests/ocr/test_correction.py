@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pagebeam.ocr.correction import correct
-from pagebeam.ocr.words import OcrLine, OcrWord
+from pagebeam.ocr.lines.words import OcrLine, OcrWord
 
 WORDS = {"one", "ocean", "future", "feature", "cafe", "tiers", "harbour", "office"}
 

@@ -3,14 +3,14 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from pagebeam.ocr.lines.words import OcrLine, confidence_of, words_of
 from pagebeam.ocr.ppocr.models import DETECTOR, DIGESTS, cache_folder, model_file
-from pagebeam.ocr.words import OcrLine
 from pagebeam.records.diagnostics import Code, ExtractionError, UsageError
 from pagebeam.records.options import Options
 
 if TYPE_CHECKING:
-    from pagebeam.ocr.geometry import Pixels
-    from pagebeam.ocr.segmentation import Segmentation
+    from pagebeam.ocr.image.geometry import Pixels
+    from pagebeam.ocr.image.segmentation import Segmentation
 
 _SCRIPTS = {"Latin", "Fraktur", "Han", "Japanese", "Hiragana", "Katakana"}
 _checked: set[str] = set()  # Places that were found to hold the models, since a program may check for each document.
@@ -41,14 +41,18 @@ def read(image: "Pixels", segmentation: "Segmentation", options: Options) -> lis
     return read_lines(image, find_line_boxes(image, segmentation, network(DETECTOR, options)), options)
 
 
-def read_line(strip: "Pixels", options: Options) -> list[OcrLine]:
+def rate(strips: list["Pixels"], options: Options) -> list[float]:
     _require_runtime()
-    from pagebeam.ocr.ppocr.detection import LineBox
+    from pagebeam.ocr.image.segmentation import STRIP_MARGIN
+    from pagebeam.ocr.lines.strips import LineBox
     from pagebeam.ocr.ppocr.lines import read_lines
-    from pagebeam.ocr.segmentation import STRIP_MARGIN
 
-    rows, columns = strip.shape
-    return read_lines(strip, [LineBox(columns / 2, rows / 2, columns - STRIP_MARGIN, rows - 2 * STRIP_MARGIN)], options)
+    found = []
+    for strip in strips:
+        rows, columns = strip.shape
+        box = LineBox(columns / 2, rows / 2, columns - STRIP_MARGIN, rows - 2 * STRIP_MARGIN)
+        found.append(confidence_of(words_of(read_lines(strip, [box], options))))
+    return found
 
 
 def covers(script: str, _options: Options) -> bool:

@@ -1,29 +1,26 @@
-"""Find the lines of text in an upright image, and cut each out level."""
+"""Find the lines of text in an upright image."""
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebeam.ocr.geometry import (
+from pagebeam.ocr.image.geometry import (
     WHITE,
     Boxes,
-    Matrix,
     Pixels,
     centred_in,
     grown,
     heights,
     mapped,
-    rotation,
-    shift,
     widths,
 )
-from pagebeam.ocr.orientation import X_HEIGHT
+from pagebeam.ocr.image.orientation import X_HEIGHT
+from pagebeam.ocr.image.segmentation import Segmentation
+from pagebeam.ocr.lines.strips import LineBox
 from pagebeam.ocr.ppocr.networks import Network
-from pagebeam.ocr.segmentation import Segmentation
 
 SCALE = 6 / X_HEIGHT  # The detector finds lines as well at this x-height as at a larger one.
 STRIDE = 32  # Its input's sides are multiples of this.
@@ -37,24 +34,6 @@ LONG_LINE = 4  # In its own heights. A shorter core does not show its slope.
 TALL = 1.6  # A core with this ratio of height to width is no line: a column of digits, or text that lies another way.
 NARROWEST = 0.3  # In its own heights. A narrower mark is a scratch or a piece of a rule, and would be read as 1.
 PADDING = X_HEIGHT // 3  # Round a phrase that the detector missed.
-
-
-class LineBox(NamedTuple):
-    """A rectangle round (x, y), turned clockwise by `angle` radians."""
-
-    x: float
-    y: float
-    width: int
-    height: int
-    angle: float = 0.0
-
-    @property
-    def to_image(self) -> Matrix:
-        return shift(self.x, self.y) @ rotation(self.angle) @ shift(-self.width / 2, -self.height / 2)
-
-    def cut_from(self, image: Pixels) -> Pixels:
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(image, self.to_image[:2], (self.width, self.height), flags=flags, borderValue=(WHITE,))
 
 
 def find_line_boxes(image: Pixels, segments: Segmentation, detector: Network) -> list[LineBox]:

@@ -7,10 +7,15 @@ import onnxruntime
 import yaml
 from numpy.typing import NDArray
 
+from pagebeam.ocr.lines.decoding import Alphabet
 from pagebeam.ocr.ppocr.models import DETECTOR, model_file
+from pagebeam.ocr.ppocr.resizing import with_height
 from pagebeam.records.options import Options
 
-BLANK, SPACE = 0, -1  # Places in a recogniser's alphabet. The blank stands between characters.
+HEIGHT = 36  # Pixels of a recogniser's input. The makers' 48 cost a quarter more, and read no better.
+# The recognisers often skip a space, and are far too sure of a wrong letter.
+SPACES = ((0.0, 0.8), (0.15, 0.5), (0.27, 0.2), (0.45, 0.01), (0.7, 0.0))
+TIGHT_SPACE, ODDS = 0.15, 0.01
 
 
 class Network:
@@ -19,11 +24,13 @@ class Network:
         settings.intra_op_num_threads = 1  # Every core has a process of its own.
         settings.enable_mem_pattern = False  # It would keep a plan for each width of line.
         model = model_file(f"{name}/inference.onnx", options)
+        model = model if name == DETECTOR else with_height(model, HEIGHT)
         self._session = onnxruntime.InferenceSession(model, settings, providers=["CPUExecutionProvider"])
-        self.alphabet: list[str] = []
+        characters = []
         if name != DETECTOR:
             config = yaml.load(model_file(f"{name}/inference.yml", options), yaml.CBaseLoader)
-            self.alphabet = ["", *config["PostProcess"]["character_dict"], " "]
+            characters = ["", *config["PostProcess"]["character_dict"], " "]
+        self.alphabet = Alphabet(characters, 0, len(characters) - 1, SPACES, TIGHT_SPACE, ODDS)
 
     def run(self, planes: NDArray[Any]) -> NDArray[np.float32]:
         """The output for one image, given as three colour planes or one grey one."""

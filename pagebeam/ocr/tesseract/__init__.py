@@ -1,1 +1,1 @@
-"""All that is particular to Tesseract. Outside this package, only `ocr/engines.py` imports it."""
+"""All that is particular to Tesseract and to the files of its languages."""

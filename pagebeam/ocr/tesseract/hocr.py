@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from pagebeam.ocr.words import KNOWN_WORD, OcrLine, OcrWord
+from pagebeam.ocr.lines.words import KNOWN_WORD, OcrLine, OcrWord
 
 
 def parse_lines(hocr: bytes) -> list[OcrLine]:

@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from pathlib import Path
 
-from pagebeam.ocr.geometry import Pixels
+from pagebeam.ocr.image.geometry import Pixels
 from pagebeam.ocr.tesseract.installation import INSTALL, data_folder, program
 from pagebeam.records.diagnostics import Code, ExtractionError
 

@@ -31,6 +31,30 @@ _LANGUAGES = {
     "Thai": "tha",
     "Tibetan": "bod dzo",
 }
+# For Latin letters with accents, in the order that they are tried. The first two, for the whole script, have most.
+WITH_ACCENTS = [
+    "script/Latin",
+    "Latin",
+    "vie",
+    "fra",
+    "deu",
+    "spa",
+    "por",
+    "pol",
+    "ces",
+    "tur",
+    "ron",
+    "hun",
+    "swe",
+    "dan",
+    "fin",
+    "ita",
+    "nld",
+    "slk",
+    "lit",
+    "lav",
+    "yor",
+]
 WITH_LATIN = {"Han", "Hangul", "Hiragana", "Japanese", "Katakana", "Korean"}  # Their models read English too.
 _NOT_LATIN = {language for languages in _LANGUAGES.values() for language in languages.split()}
 # Debian names the packages of whole scripts by ISO 15924. For the others, that is the script's first four letters.

@@ -11,11 +11,10 @@ from string import punctuation
 import cv2
 import numpy as np
 
-from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, boxes_of, centred_in, heights, owners
-from pagebeam.ocr.orientation import X_HEIGHT
-from pagebeam.ocr.segmentation import PADDING, Segmentation, strip_of
-from pagebeam.ocr.tesseract.word_lists import IsWord
-from pagebeam.ocr.words import OcrLine, OcrWord, confidence_of, filter_words, words_of
+from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, boxes_of, centred_in, heights, owners
+from pagebeam.ocr.image.orientation import X_HEIGHT
+from pagebeam.ocr.image.segmentation import PADDING, Segmentation, strip_of
+from pagebeam.ocr.lines.words import IsWord, OcrLine, OcrWord, confidence_of, filter_words, words_of
 
 ReadLine = Callable[[Pixels], list[OcrLine]]
 

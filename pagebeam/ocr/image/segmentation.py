@@ -5,9 +5,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from pagebeam.ocr.components import chain, darker, find_blobs, find_runs, glyph_shaped, ink_of
-from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, centred_in, grown, heights, owners, paint, widths
-from pagebeam.ocr.orientation import X_HEIGHT
+from pagebeam.ocr.image.components import chain, darker, find_blobs, find_runs, glyph_shaped, ink_of
+from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, centred_in, grown, heights, owners, paint, widths
+from pagebeam.ocr.image.orientation import X_HEIGHT
 
 FAINTEST_RULE = 228  # Rules are often lighter than text.
 SHORTEST_ACROSS = 4 * X_HEIGHT + 1  # Longer than a dash.

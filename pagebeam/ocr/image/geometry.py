@@ -2,13 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-
-from pagebeam.content.items import Rect
-from pagebeam.ocr.words import OcrWord
 
 Pixels = NDArray[Any]
 """Grey levels, or a mask of 0 and 255. OpenCV does not promise its results' type."""
@@ -20,7 +17,14 @@ Matrix = NDArray[np.floating]
 WHITE = 255
 
 
-def boxes_of(items: Sequence[Rect | OcrWord], dtype: type = np.int32) -> NDArray[Any]:
+class Boxed(Protocol):
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+
+
+def boxes_of(items: Sequence[Boxed], dtype: type = np.int32) -> NDArray[Any]:
     return np.array([(item.x0, item.top, item.x1, item.bottom) for item in items], dtype).reshape(-1, 4)
 
 

@@ -1,13 +1,24 @@
 """The lines and words that an OCR engine gives, in the pixels of the image that it read."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
+
+IsWord = Callable[[str], bool]
 
 GOOD_READING = 0.8  # Mean confidence. Clean print gives 0.9 or more, and text upside down under 0.6.
 KNOWN_WORD = 0.94  # A word with less is doubtful. Tesseract gives as much only to a clear word in its dictionary.
 # Typical mistakes: what OCR gives, and what was printed.
 MISTAKES = (("c", "e"), ("b", "h"), ("rn", "m"), ("li", "h"), ("lh", "h"), ("ii", "u"), ("cl", "d"), ("vv", "w"))
+_RUN = re.compile(r"[^\W_]+(?:['’][a-z]+)?")
+
+
+class Reading(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def confidence(self) -> float: ...
 
 
 @dataclass(slots=True)
@@ -33,9 +44,15 @@ def words_of(lines: list[OcrLine]) -> list[OcrWord]:
     return [word for line in lines for word in line.words]
 
 
-def confidence_of(words: list[OcrWord]) -> float:
+def confidence_of(words: Sequence[Reading]) -> float:
     """The mean over characters; 0 without any."""
     return sum(word.confidence * len(word.text) for word in words) / max(sum(len(word.text) for word in words), 1)
+
+
+def is_known(text: str, is_word: IsWord) -> bool:
+    """Whether all between its punctuation is numbers, and words of the language with their capitals in order."""
+    runs = _RUN.findall(text.replace("’", "'"))
+    return all(run.isdigit() or (is_word(run) and (run.isupper() or run[1:] == run[1:].lower())) for run in runs)
 
 
 def undone(text: str) -> Iterator[str]:

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebeam.ocr.components import chain, find_runs, is_bilevel
-from pagebeam.ocr.geometry import (
+from pagebeam.ocr.image.components import chain, find_runs, is_bilevel
+from pagebeam.ocr.image.geometry import (
     WHITE,
     Boxes,
     Matrix,

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebeam.ocr.geometry import WHITE, Boxes, Pixels, heights, paint, widths
+from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, heights, paint, widths
 
 FAINTEST_INK = 215  # Anything lighter is the paper's grain, or print from its other side.
 GREY_INK_MARGIN = 20  # Lifts Otsu's threshold, so that grey text beside black text is ink too.
