@@ -37,7 +37,7 @@ class _Raster(NamedTuple):
 def draw_figures(
     source: Source, options: Options, index: int, size: tuple[float, float], boxes: list[Box]
 ) -> list[bytes]:
-    """A PNG or a JPEG of each box on one page, whose displayed width and height are `size`."""
+    """A PNG or a JPEG of each box on one page, whose displayed width and height are `size`. A blank one is empty."""
     try:
         current = open_pdf(source, options)
         document = current.document(PdfEngine.PDFIUM)
@@ -69,6 +69,8 @@ def _drawn(page: pypdfium2.PdfPage, size: tuple[float, float], bbox: Box, raster
     bitmap.fill_rect((255, 255, 255, 255), 0, 0, columns, rows)
     left, top = round(box[0] * scale), round(box[1] * scale)
     raw.FPDF_RenderPageBitmap(bitmap, page, -left, -top, round(width * scale), round(height * scale), 0, 0)
+    if not bytes(bitmap.buffer).lstrip(b"\xff"):
+        return b""
     image = io.BytesIO()
     if sum(share for raster, share in shares if raster.is_jpeg) > PHOTOGRAPH:
         bitmap.to_pil().save(image, "jpeg", quality=JPEG_QUALITY)

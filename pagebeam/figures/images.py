@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import asdict
 
 from pagebeam.figures.listing import FigureLister, ListedFigure
-from pagebeam.records.diagnostics import Code, DocumentError, Severity
+from pagebeam.records.diagnostics import Code, Diagnostic, DocumentError, Severity
 from pagebeam.records.frames import Frame, Page
 from pagebeam.records.options import Options
 from pagebeam.records.page import Box
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 Size = tuple[float, float]
+BLANK = Diagnostic(
+    Code.DOCUMENT_PART_UNREADABLE, "Nothing is drawn in its place; it may be on another page", Severity.ERROR
+)
 
 
 class FigureRow(ListedFigure):
@@ -47,10 +50,11 @@ def figure_rows(source: Source, options: Options) -> Callable[[Frame], list[Figu
         try:
             images = _drawn(source, options, number, sizes[number], [figure.bbox for figure in figures])
         except DocumentError as error:
-            fault = error.errors[0]
-            return [FigureRow(**asdict(figure), error=f"{fault.code}: {fault.message}") for figure in figures]
+            return [_without_image(figure, error.errors[0]) for figure in figures]
         return [
             FigureRow(**asdict(figure), image=image, media_type="image/png" if image[1:4] == b"PNG" else "image/jpeg")
+            if image
+            else _without_image(figure, BLANK)
             for figure, image in zip(figures, images, strict=True)
         ]
 
@@ -71,12 +75,19 @@ def figures_of(frames: list[Frame], source: Source, given: bytes | None, options
     def draw(figure: Figure) -> bytes:
         with ExitStack() as held:
             readable = source if given is None else source_of(given, held)
-            return _drawn(readable, options, figure.page_number, sizes[figure.page_number], [figure.bbox])[0]
+            [image] = _drawn(readable, options, figure.page_number, sizes[figure.page_number], [figure.bbox])
+        if not image:
+            raise DocumentError(source.uri, [BLANK])
+        return image
 
     figures = [Figure(**asdict(listed)) for listed in _listed(frames, source.uri)]
     for figure in figures:
         figure.__dict__["draw"] = draw
     return figures
+
+
+def _without_image(figure: ListedFigure, fault: Diagnostic) -> FigureRow:
+    return FigureRow(**asdict(figure), error=f"{fault.code}: {fault.message}")
 
 
 def _listed(frames: Iterable[Frame], uri: str) -> list[ListedFigure]:

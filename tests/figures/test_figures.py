@@ -152,3 +152,9 @@ def test_a_drawing_of_plain_rules_is_whole():
 
 def test_a_caption_straight_under_prose_has_no_figure():
     assert one_page(lambda canvas: None, 700) == []
+
+
+def test_blank_room_over_a_caption_is_no_image():
+    (figure,) = one_page(lambda canvas: None, 500)
+    with pytest.raises(DocumentError, match="Nothing is drawn"):
+        figure.image()
