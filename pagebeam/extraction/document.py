@@ -18,7 +18,7 @@ from pagebeam.formats.signals import LanguageSample, TextHash
 from pagebeam.formulas.blocks import drop_stale_latex, typeset_texts
 from pagebeam.layout.assembly import assemble
 from pagebeam.layout.hints import Hints
-from pagebeam.pdf.parts import DocumentParts
+from pagebeam.pdf.catalog.parts import DocumentParts
 from pagebeam.records.diagnostics import Diagnostic, ExtractionError, Severity, UsageError
 from pagebeam.records.document import Link, Metadata, OutlineNode, Status
 from pagebeam.records.frames import Footer, Frame, Page

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from pagebeam.layout.hints import Hints
-from pagebeam.pdf.parts import DocumentParts
+from pagebeam.pdf.catalog.parts import DocumentParts
 from pagebeam.records.diagnostics import ExtractionError, Severity
 from pagebeam.records.document import Attachment, FormField, Link, Metadata, OutlineNode, SourceInfo
 from pagebeam.records.frames import SCHEMA_VERSION, Header, Page

@@ -4,19 +4,19 @@ from functools import cached_property
 
 from pagebeam.pdf.catalog.annotations import AnnotationReader, AnnotationTexts
 from pagebeam.pdf.catalog.attachments import embedded_files, read_attachments
+from pagebeam.pdf.catalog.font_tables import PageFonts
 from pagebeam.pdf.catalog.forms import Field, Form
 from pagebeam.pdf.catalog.labels import Labels
 from pagebeam.pdf.catalog.metadata import read_metadata, read_xmp
 from pagebeam.pdf.catalog.navigation import Destinations, read_outline, read_threads
+from pagebeam.pdf.catalog.parts import DocumentParts, PageExtras
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.integrity import IntegrityChecker
 from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import REFETCH, PdfFile, open_file, repair_file
 from pagebeam.pdf.file.pages import leaf
 from pagebeam.pdf.file.syntax import Ref
-from pagebeam.pdf.font_tables import PageFonts
 from pagebeam.pdf.page import PageHandle
-from pagebeam.pdf.parts import DocumentParts, PageExtras
 from pagebeam.pdf.pdfium.engine import PdfiumEngine
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.document import FormField, Metadata, OutlineNode

@@ -8,12 +8,12 @@ import pypdfium2
 from pagebeam.content.check_boxes import read_check_boxes
 from pagebeam.content.page import PageContent
 from pagebeam.pdf.catalog.annotations import AnnotationTexts
+from pagebeam.pdf.catalog.font_tables import PageFonts
+from pagebeam.pdf.catalog.parts import PageExtras
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.integrity import IntegrityChecker
 from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import REFETCH, PdfFile
-from pagebeam.pdf.font_tables import PageFonts
-from pagebeam.pdf.parts import PageExtras
 from pagebeam.pdf.pdfium.content import read_content
 from pagebeam.pdf.pdfium.engine import PdfiumEngine
 from pagebeam.pdf.pdfium.stamps import add_stamps

@@ -8,10 +8,10 @@ from pagebeam.pdf.catalog.attachments import read_attachments
 from pagebeam.pdf.catalog.forms import Field
 from pagebeam.pdf.catalog.layers import is_layer_on
 from pagebeam.pdf.catalog.navigation import Destinations
+from pagebeam.pdf.catalog.parts import PageExtras
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import PdfFile
-from pagebeam.pdf.parts import PageExtras
 from pagebeam.records.document import FieldType, Link
 from pagebeam.records.options import Options
 from pagebeam.records.page import Annotation, Box

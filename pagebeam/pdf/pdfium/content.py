@@ -13,8 +13,8 @@ from pagebeam.content.page import PageContent
 from pagebeam.content.rotation import turn_upright
 from pagebeam.content.words import build_words
 from pagebeam.formulas.fonts import may_have_formulas
+from pagebeam.pdf.catalog.font_tables import PageFonts
 from pagebeam.pdf.catalog.viewport import Viewport
-from pagebeam.pdf.font_tables import PageFonts
 from pagebeam.pdf.pdfium.actual_text import Replacement
 from pagebeam.pdf.pdfium.covered_text import covered_glyphs, with_remainders
 from pagebeam.pdf.pdfium.drawing import read_drawing

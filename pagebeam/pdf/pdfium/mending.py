@@ -14,7 +14,7 @@ from pagebeam.content.glyph_image import Extent, GlyphImage
 from pagebeam.content.glyph_reading import SPACE, SUREST, FontGlyph, Reading, bears_out, read_shapes
 from pagebeam.content.glyphs import Glyph, Pen, substituted
 from pagebeam.content.symbol_fonts import SYMBOL, SYMBOL_AREA, TICKED_BOX, WINGDINGS, is_dingbats, symbol_table
-from pagebeam.pdf.font_tables import PageFonts
+from pagebeam.pdf.catalog.font_tables import PageFonts
 from pagebeam.pdf.pdfium.glyph_images import GlyphPainter, likest
 from pagebeam.pdf.pdfium.raw_codes import MIRRORED, doubled, in_line_order
 

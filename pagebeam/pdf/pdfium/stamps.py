@@ -8,9 +8,9 @@ from pypdfium2 import raw
 
 from pagebeam.content.page import PageContent
 from pagebeam.content.rotation import turn_words
+from pagebeam.pdf.catalog.font_tables import PageFonts
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.syntax import DamageError
-from pagebeam.pdf.font_tables import PageFonts
 from pagebeam.pdf.pdfium.content import read_content
 from pagebeam.pdf.pdfium.engine import PdfiumEngine
 
