@@ -24,7 +24,7 @@ try:
 except ImportError:
     raise UsageError("--runner dataflow needs more packages. In Pagebeam's clone: pip install '.[gcp]'") from None
 
-PARTS_IN_A_JOB = 30  # Of the 10 MB that a graph may have, these take about half.
+PARTS_IN_A_JOB = 30  # Of the 10 MB that a graph may have, these take 4.
 DEFAULTS = [
     # One Beam process a machine, not one a core: each has a pool with a child for every core.
     "--experiments=no_use_multiple_sdk_containers",

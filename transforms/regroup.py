@@ -24,7 +24,7 @@ class Regroup(beam.PTransform):
     def expand(self, inputs: Any) -> beam.PCollection:
         if self._bounded:
             groups = inputs | GroupRecords([Document, PageBatch, PageBatch], _by_document)
-            return groups | "Join" >> beam.MapTuple(lambda _, begun, native, by_ocr: _joined(begun[0], native + by_ocr))
+            return groups | "Join" >> beam.MapTuple(_joined_group)
         keyed = [
             each | f"Key{index}" >> beam.Map(_by_arrival).with_output_types(tuple[str, tuple[int, bytes]])
             for index, each in enumerate(inputs)
@@ -77,6 +77,10 @@ def _by_arrival(piece: Document | PageBatch) -> tuple[str, tuple[int, bytes]]:
 def _work(asked: PageRange, delivered: list[int]) -> int:
     """A page counts once when it is first looked at and once when it is delivered, so that every batch counts."""
     return len(delivered) + (0 if asked.ocr else len(asked.pages))
+
+
+def _joined_group(_: str, begun: list[Document], native: list[PageBatch], by_ocr: list[PageBatch]) -> Document:
+    return _joined(begun[0], native + by_ocr)
 
 
 def _joined(document: Document, later: list[PageBatch]) -> Document:

@@ -32,6 +32,8 @@ STREAMING = [
     "--parallelism=2",
     "--checkpointing_interval=10000",
     "--state_backend=filesystem",
+    "--number_of_execution_retries=1000",
+    "--execution_retry_delay=3000",
 ]
 
 
