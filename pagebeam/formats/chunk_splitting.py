@@ -15,9 +15,10 @@ from pagebeam.records.page import BlockKind, Box, Row, Table
 ANCHOR_SPACING = 4
 # A title misread as a long heading would otherwise be copied into every chunk below it.
 MAX_PATH_CHARS = 300
+_LONGEST_LEAD = 1 / 4  # Of the limit: a caption or a lead-in that moves on with what it introduces.
 _SHORTEST_REST = 1 / 8  # Of the limit: what a long block's last cut leaves over.
-# Where to cut a long block, best first.
-_PLACES = (r"\n", r"(?:[.!?][\"'’”)]?\s|[。！？])", r"\s")
+# Where to cut a long block, best first. The stop of an initial, or of "Fig. 3", ends no sentence.
+_PLACES = (r"\n", r"(?:(?<!\b[A-Z])[.!?][\"'’”)]?\s(?![a-z\d])|[。！？])", r"\s")
 _FIRST_CUTS = [re.compile(place) for place in _PLACES]
 _LAST_CUTS = [re.compile(f".*{place}", re.DOTALL) for place in _PLACES]
 
@@ -122,14 +123,15 @@ class Splitter:
     def _add_table(self, table: Table, place: Place) -> None:
         """Add whole rows, under the header wherever it fits beside one."""
         rows, gap = [row for row in table.rows if row.cells], self._sizes.line_gap
+        header_rows = min(table.header_rows, len(rows))
+        rows[header_rows:] = [row for row in rows[header_rows:] if any(cell.text for cell in row.cells)]
         width = max([cell.col + cell.colspan for row in rows for cell in row.cells], default=0)
         lines = [_row_line(row, width) for row in rows]
         sizes = [self._sizes.size(line) + gap for line in lines]  # Each with the line break after it.
-        header_rows = min(table.header_rows, len(rows))
         if header_rows or not table.continued_from_prev:
             self._table_header = "".join([f"{line}\n" for line in lines[:header_rows]])
         header, header_size = self._table_header, self._sizes.size(self._table_header)
-        self._make_room(sum(sizes) - gap + (0 if header_rows else header_size))
+        self._make_room(sum(sizes) - gap + (0 if header_rows else header_size), is_table=True)
 
         start = 0
         while start < len(rows):
@@ -148,11 +150,24 @@ class Splitter:
             )
             start = end
 
-    def _make_room(self, size: int) -> None:
+    def _make_room(self, size: int, is_table: bool = False) -> None:
         """Start a piece for a block that does not fit, unless it will be cut and this piece is half empty."""
         would_be_whole = size <= self._limit and self._has_body
         if size > self._room and (would_be_whole or self._room < self._limit // 2):
+            lead = self._take_lead(size, is_table)
             self._overflow()
+            if lead:
+                self._parts, self._last = [lead], None
+                self._room -= lead.size + self._sizes.block_gap
+
+    def _take_lead(self, coming: int, is_table: bool) -> Part | None:
+        """Take back the piece's last block, if it ends in a colon or is the caption of the coming table."""
+        if len(self._parts) < 2 or self._parts[-2].kind is BlockKind.HEADING or self._parts[-2].is_overlap:
+            return None
+        last = self._parts[-1]
+        leads = last.text[-1] in ":：" or (is_table and last.kind is BlockKind.CAPTION)
+        would_cut = self._limit - last.size - self._sizes.block_gap < coming <= self._limit
+        return self._parts.pop() if leads and last.size < _LONGEST_LEAD * self._limit and not would_cut else None
 
     def _append(self, part: Part) -> None:
         if part.text.strip():
@@ -165,6 +180,8 @@ class Splitter:
             self._last = self._parts[-1] if self._has_body else None
             self.finish()
             self._overflowed = True
+            if self._last and self._headings and self._headings[-1][1].endswith((":", "：")):
+                self._headings.pop()  # Such a label names the few lines under it, and nothing marks where they end.
 
 
 def _last_cut(text: str, start: int, stop: int) -> int:

@@ -87,6 +87,8 @@ class Chunker:
         shared = [title for depth, title in enumerate(held.path, 1) if held.path[:depth] == piece.path[:depth]]
         # The rest of a section is named by its path alone, which joining another section would shorten.
         are_kin = len(shared) >= len(held.path) - 1 and (shared == held.path or not held.continues)
+        if not shared and (held.path or piece.path) and _length(parts) >= SHORT:
+            are_kin = False  # No heading would be left to name them.
         is_tiny = before < _TINY * limit or _length(held.parts) < SHORT
         if not (is_tiny or (are_kin and min(before, after) < _SMALL * limit)):
             return False
@@ -94,9 +96,9 @@ class Chunker:
             if piece.continues and after < _TINY * limit:
                 self._pass_on(held, piece, parts)
             return False
-        if is_tiny and 2 * before < after:  # It takes the path of most of the text.
+        if (is_tiny and 2 * before < after) or (not shared and before < after):  # The path of most of the text.
             held.path, held.continues = piece.path, False
-        else:
+        elif shared:
             held.path = shared
         held.parts += parts
         return True

@@ -48,8 +48,43 @@ def test_small_sections_share_a_chunk_under_their_common_heading():
     chunks = chunks_of([[heading("One"), *sections, heading("Two"), block(text("z", 300))]], 2000)
     assert [(chunk.text.count("\n\n") + 1, chunk.heading_path) for chunk in chunks] == [
         (9, ["One"]),
-        (8, []),
+        (6, ["One"]),
+        (2, ["Two"]),
     ]
+
+
+def test_slides_keep_their_titles_as_paths():
+    chunks = chunks_of([[heading(name), block(text(name, 250))] for name in "ABC"], 2000)
+    assert [chunk.heading_path for chunk in chunks] == [["A"], ["B"], ["C"]]
+
+
+@pytest.mark.parametrize(
+    ("lead", "led"),
+    [
+        (block("The causes were:"), block(text("b", 400))),
+        (block("Table 1. Causes", BlockKind.CAPTION), table([["Cause", text("b", 400)]])),
+    ],
+)
+def test_a_lead_in_or_a_caption_moves_on_with_what_it_introduces(lead, led):
+    first, second = chunks_of([[block(text("a", 700)), lead, led]], 1000)
+    assert first.text == text("a", 700)
+    assert second.text.startswith(("The causes were:\n\nb", "Table 1. Causes\n\n| Cause"))
+
+
+def test_a_label_is_not_the_path_of_all_that_follows():
+    blocks = [heading("Invoice"), heading("Ship to:", 2), block(text("a", 700)), block(text("b", 700))]
+    assert [chunk.heading_path for chunk in chunks_of([blocks], 1000)] == [["Invoice", "Ship to:"], ["Invoice"]]
+
+
+def test_the_blank_rows_of_a_form_are_left_out():
+    (chunk,) = chunks_of([[table([["Name", "Year"], ["", ""], ["Ada", "9"], ["", ""]])]])
+    assert chunk.text == "| Name | Year |\n| Ada | 9 |"
+
+
+def test_an_abbreviation_is_no_place_to_cut():
+    first = "The gauge stands at the end of the north pier, as it always has."
+    chunks = chunks_of([[block(f"{first} It is shown in Fig. 3 by A. North, who drew it in the winter.")]], 110)
+    assert chunks[0].text == first
 
 
 def test_a_chunk_leaves_once_the_next_section_is_complete():
