@@ -10,14 +10,14 @@ import msgspec
 from pagebeam.layout.classifier import MODEL, Model
 from training import debian, evaluation, fitting
 from training.examples import Document, Example, documents, examples_of, feature_names
-from training.printing import print_inventions
+from training.printing import SOURCES, print_inventions
 
-JUDGES = ("examples.py", "repetition.py", "truth.py")
+JUDGES = ("examples.py", "labels.py", "labels.tsv", "repetition.py", "scanning.py", "truth.py")
 
 
 def cached_examples(folder: Path, trained_on: list[Document]) -> list[Example]:
     """The documents are read again only when they, or the code that lays them out or judges them, have changed."""
-    code = [*MODEL.parents[1].rglob("*.py"), *map(Path(__file__).with_name, JUDGES)]
+    code = [*MODEL.parents[1].rglob("*.py"), *map(Path(__file__).with_name, JUDGES + SOURCES)]
     digest = sha256(b"".join(path.read_bytes() for path in sorted(code)) + repr(trained_on).encode()).hexdigest()
     cache = folder / f"examples-{digest[:16]}.pickle"
     if not cache.exists():
@@ -41,7 +41,7 @@ def main(corpus: Path, data: Path, measure: bool) -> None:
     forests = {kind: fitting.fit(kind, examples) for kind in fitting.TREES}
     MODEL.write_bytes(msgspec.json.encode(Model(feature_names(), forests)) + b"\n")
     if measure:
-        held_out = [document for document in every if document.held_out and document.origin != "invented"]
+        held_out = [document for document in every if document.held_out]
         print(evaluation.report("Debian", [document for document in held_out if document.origin == "debian"]))
         print(evaluation.report("Corpus", [document for document in held_out if document.origin != "debian"]))
 

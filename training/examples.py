@@ -1,6 +1,5 @@
 """Lays documents out, and gathers each block's features with the verdicts on it."""
 
-import json
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
@@ -12,7 +11,7 @@ from benchmarks.accuracy import pdfs_of
 from pagebeam.content.items import Rect, Style, Word
 from pagebeam.content.page import PageContent
 from pagebeam.layout.blocks import BodyStyle, block_of
-from pagebeam.layout.classifier import Classifier, Model
+from pagebeam.layout.classifier import CUE_WORDS, Classifier, Model
 from pagebeam.layout.features import Features
 from pagebeam.layout.page import lay_out
 from pagebeam.layout.text_rows import build_rows
@@ -24,11 +23,13 @@ from pagebeam.records.page import BlockKind
 from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import source_at
 from pagebeam.text.lines import build_lines
-from training import truth
+from training import labels, truth
 from training.repetition import FEWEST_PAGES, Repetition
+from training.scanning import as_scanned
 
 RUNNING = BlockKind.HEADER
 FILES_PER_TEMPLATE = 3
+SCANNED_ONE_IN = 6
 OPENING_PAGES, MIDDLE_PAGES = 4, 10
 WITH_MARKDOWN = ("layout", "documents", "office")
 WITHOUT = ("tables", "filings")
@@ -41,13 +42,14 @@ class Document(NamedTuple):
     origin: str
     template: str
     held_out: bool
+    scanned: bool = False
 
 
 class Example(NamedTuple):
     document: Document
     page: int
     text: str
-    words: list[str]
+    words: list[str]  # Those that may be cues.
     features: list[float]
     verdicts: truth.Verdicts
 
@@ -58,10 +60,13 @@ def documents(folder: Path, corpus: Path) -> Iterator[Document]:
         for pdf in sorted(pdfs, key=lambda pdf: crc32(pdf.name.encode()))[:FILES_PER_TEMPLATE]:
             yield Document(pdf, "debian", template.name, crc32(template.name.encode()) % 3 == 2)
     for pdf in sorted((folder / "invented").glob("*.pdf")):
-        yield Document(pdf, "invented", pdf.stem, int(pdf.stem) % 10 == 9)
+        yield Document(pdf, "invented", pdf.stem, False, scanned=int(pdf.stem) % SCANNED_ONE_IN == 0)
     for name in WITH_MARKDOWN + WITHOUT:
         for part in ("tuned", "held-out"):
             yield from (Document(pdf, name, pdf.stem, part == "held-out") for pdf in pdfs_of(corpus / name, part))
+    for name in labels.files():
+        if name.startswith("awkward/"):
+            yield Document(corpus / name, "awkward", name, False)
 
 
 class Sample:
@@ -77,8 +82,6 @@ class Sample:
             print(f"{document.pdf}: {error}")
         self.lines = {index: (page.height, build_lines(page.words)) for index, page in self.pages.items()}
         self._repetition = Repetition(self.lines) if len(self.pages) >= FEWEST_PAGES else None
-        invented = document.origin == "invented"
-        self._margins = json.loads(document.pdf.with_suffix(".json").read_bytes())["margins"] if invented else None
 
     def _read(self) -> None:
         options = Options()
@@ -94,11 +97,11 @@ class Sample:
                 # Tags are hidden, as most files have none. They could not be read from a closed page anyway.
                 content.tags, content.tagged_tables = dict, list
                 if content.words:
-                    self.pages[index] = content
+                    self.pages[index] = as_scanned(content) if self.document.scanned else content
 
     def is_running(self, index: int, box: Rect, text: str) -> bool | None:
-        if self._margins:
-            return box.bottom < self._margins[0] + 2 or box.top > self.pages[index].height - self._margins[1] - 2
+        if self.document.origin == "invented":
+            return truth.is_invented_running(text, self.document.pdf.with_suffix(".json"))
         return self._repetition.is_running(index, box, text) if self._repetition else None
 
 
@@ -113,15 +116,18 @@ class Recorder(Classifier):
 
     def score(self, kind: BlockKind, features: Features) -> float:
         block, values = features.block, features.as_list()
-        example = Example(self.sample.document, self.page, block.text, features.words, values, {})
-        if kind is BlockKind.HEADING:
-            named = dict(zip(feature_names(), values, strict=True))
-            self.blocks.append((example, truth.Seen(self.page, block, block.kind, named)))
-        elif kind is RUNNING:
-            verdict = example.verdicts[RUNNING] = self.sample.is_running(self.page, block, block.text)
+        words = [word.text.lower() for word in block.rows[0].words[:CUE_WORDS]]
+        example = Example(self.sample.document, self.page, block.text, words, values, {})
+        if kind is RUNNING:
+            if (verdict := labels.verdict(example.document.pdf, self.page, block, kind)) is None:
+                verdict = self.sample.is_running(self.page, block, block.text)
+            example.verdicts[kind] = verdict
             self.strips.append(example)
             depth = values[feature_names().index("depth")]
             return 9 if verdict or (verdict is None and (depth < 0.075 or block.text.isdigit())) else -9
+        if not self.blocks or self.blocks[-1][1].block is not block:
+            self.blocks.append((example, truth.Seen(self.page, block, dict(zip(feature_names(), values, strict=True)))))
+        self.blocks[-1][0].verdicts[kind] = None  # It is judged once its whole document is read.
         return -9
 
 
@@ -139,9 +145,12 @@ def examples_of(document: Document) -> list[Example]:
     elif document.origin == "debian":
         verdicts = truth.from_sources(blocks, document.pdf, sample.outline)
     else:
-        return recorder.strips
-    judged = zip(recorder.blocks, verdicts, strict=True)
-    return recorder.strips + [example._replace(verdicts=verdict) for (example, _), verdict in judged]
+        verdicts = [{} for _ in blocks]
+    for (example, seen), found in zip(recorder.blocks, verdicts, strict=True):
+        if (is_heading := labels.verdict(document.pdf, seen.page, seen.block, BlockKind.HEADING)) is not None:
+            found[BlockKind.HEADING] = is_heading
+        example.verdicts.update({kind: found.get(kind) for kind in example.verdicts})
+    return recorder.strips + [example for example, _ in recorder.blocks]
 
 
 @cache
@@ -153,5 +162,5 @@ def feature_names() -> list[str]:
     block.text = row.text
     features = Features([row], BodyStyle(style, 1.2, 1.04, False), PageContent(600, 800))
     features.names = []
-    features.measure(block, None, None, None)
+    features.measure(block, None, None)
     return features.names

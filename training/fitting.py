@@ -10,46 +10,56 @@ from pagebeam.records.page import BlockKind
 from training.examples import Example, feature_names
 
 TREES = {
-    BlockKind.HEADING: 140,
-    BlockKind.HEADER: 100,
-    BlockKind.CAPTION: 30,
-    BlockKind.FOOTNOTE: 20,
-    BlockKind.FIGURE: 30,
+    BlockKind.HEADING: 120,
+    BlockKind.HEADER: 80,
+    BlockKind.CAPTION: 20,
+    BlockKind.FOOTNOTE: 10,
+    BlockKind.FIGURE: 20,
 }
 LEARNING = 14  # The learning rate, times the number of trees.
 # The corpus is the smallest source, and the most like what users bring.
-WEIGHTS = {"debian": 1, "invented": 0.5, "layout": 5, "documents": 3, "office": 2, "tables": 3, "filings": 3}
+WEIGHTS = {
+    "debian": 1,
+    "invented": 0.5,
+    "layout": 5,
+    "documents": 3,
+    "office": 2,
+    "tables": 3,
+    "filings": 3,
+    "awkward": 3,
+}
 MOST_PER_DOCUMENT = 60  # Examples. A document with more weighs no more.
 CUE_TEMPLATES = 5  # A cue word is found in blocks of its kind in so many templates.
 # What can only raise a score, or only lower it. This keeps a forest from learning the accidents of its examples.
 TRENDS = {
     BlockKind.HEADING: {"cue words": 1, "size": 1, "bold": 1, "own font": 1, "own colour": 1, "uniform": 1}
     | {"section depth": 1, "division": 1, "space above": 1, "commas": -1, "symbols": -1, "share alike": -1}
-    | {"larger rows": -1, "size by largest": 1, "after size": -1, "lower-case words": -1, "rows beside": -1},
-    BlockKind.HEADER: {"cue words": 1, "depth": -1, "size": -1, "after gap": 1, "separators": 1, "opening script": -1},
+    | {"larger rows": -1, "size by largest": 1, "after size": -1, "lower-case words": -1}
+    | {"page's contents entries": -1, "tolerance": 1},
+    BlockKind.HEADER: {"depth": -1, "size": -1, "after gap": 1, "separators": 1, "opening script": -1}
+    | {"rule below": -1},
 }
 
 
-def find_cues(kind: BlockKind, examples: list[Example]) -> list[str]:
-    """The words that many templates have in blocks of this kind, and few in other blocks."""
-    templates: dict[bool, dict[str, set[str]]] = {True: defaultdict(set), False: defaultdict(set)}
-    for example in examples:
-        for word in example.words:
-            if (word.isalpha() and len(word) > 2) or (len(word) == 1 and not word.isalnum()):
-                templates[example.verdicts[kind]][word].add(example.document.template)
-    inside, outside = templates[True], templates[False]
-    real = {example.document.template for example in examples if example.document.origin != "invented"}
-    return sorted(
-        word
-        for word, found in inside.items()
-        if len(found & real) >= CUE_TEMPLATES and len(found) > 1.5 * len(outside[word])
-    )
+def find_cues(kind: BlockKind, examples: list[Example]) -> dict[str, int]:
+    """The words that many real templates have in blocks of this kind and few in others, and the reverse."""
+    templates: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
+    for example in examples if kind is BlockKind.HEADING else ():
+        for word in example.words if example.document.origin != "invented" else ():
+            if (word.isalpha() and len(word) > 1) or (len(word) == 1 and not word.isalnum()):
+                templates[word][example.verdicts[kind]].add(example.document.template)
+    cues = {}
+    for word, (outside, inside) in sorted(templates.items()):
+        if len(inside) >= CUE_TEMPLATES and len(inside) > 1.5 * len(outside):
+            cues[word] = 1
+        elif len(outside) >= CUE_TEMPLATES * (1 + len(inside)):
+            cues[word] = -1
+    return cues
 
 
-def matrix(examples: list[Example], cues: list[str]) -> np.ndarray:
+def matrix(examples: list[Example], cues: dict[str, int]) -> np.ndarray:
     features = np.array([example.features for example in examples], dtype=np.float32)
-    known = set(cues)
-    features[:, 0] = [len(known.intersection(example.words)) for example in examples]
+    features[:, 0] = [sum(cues.get(word, 0) for word in example.words) for example in examples]
     return features
 
 
@@ -77,14 +87,15 @@ def fit(kind: BlockKind, examples: list[Example]) -> Forest:
     return as_forest(lightgbm.train(settings, data, TREES[kind]), cues)
 
 
-def as_forest(booster: lightgbm.Booster, cues: list[str]) -> Forest:
+def as_forest(booster: lightgbm.Booster, cues: dict[str, int]) -> Forest:
     """A leaf above the last level is copied into both halves of a node that asks nothing."""
-    forest = Forest(cues, [], [], [])
+    nodes, leaves = [], []
     for tree in booster.dump_model()["tree_info"]:
         level = [tree["tree_structure"]]
         for _ in range(DEPTH):
-            forest.features += [node.get("split_feature", 0) for node in level]
-            forest.thresholds += [float(f"{round(node.get('threshold', 0), 6):.4g}") for node in level]
+            nodes += level
             level = [node.get(side, node) for node in level for side in ("left_child", "right_child")]
-        forest.leaves += [round(node["leaf_value"], 3) for node in level]
-    return forest
+        leaves += [node["leaf_value"] for node in level]
+    thresholds = np.array([node.get("threshold", 0) for node in nodes], "<f4")
+    features = bytes(node.get("split_feature", 0) for node in nodes)
+    return Forest(cues, features, thresholds.tobytes(), np.array(leaves, "<f4").tobytes())

@@ -10,30 +10,37 @@ from faker import Faker
 
 from pagebeam.records.page import BlockKind
 
-LOCALES = ("en_US",) * 8 + ("de_DE", "fr_FR", "es_ES", "it_IT", "nl_NL", "pl_PL", "ru_RU", "zh_CN", "ja_JP")
+LATIN = ("en_US",) * 8 + ("de_DE", "fr_FR", "es_ES", "it_IT", "nl_NL", "pl_PL")
+LOCALES = (*LATIN, "ru_RU", "zh_CN", "ja_JP")
 FONTS = ("Liberation Serif", "Liberation Sans", "Carlito", "Lato", "Open Sans", "EB Garamond", "DejaVu Serif")
 COLOURS = ("#000",) * 5 + ("#1f3864", "#2e74b5", "#a61c00", "#38761d", "#555")
+SIDES = ("left", "center", "right")
 PAPERS = ((595, 842), (612, 792), (612, 792), (595, 842), (432, 648), (842, 595))
 # How often each part occurs in a section.
 GENRES = {
     "report": {"prose": 10, "bullets": 3, "table": 1, "chart": 2, "picture": 1, "remark": 1, "quotation": 1},
     "paper": {"prose": 12, "bullets": 1, "table": 1, "chart": 2, "picture": 1, "run_in": 2},
     "letter": {"prose": 8, "bullets": 1, "address": 2, "remark": 2, "fields": 1},
-    "form": {"fields": 8, "prose": 2, "bullets": 2, "remark": 2, "table": 1, "signature": 1},
+    "form": {"fields": 8, "clauses": 2, "prose": 2, "bullets": 2, "remark": 2, "table": 1, "signature": 1},
     "minutes": {"prose": 5, "run_in": 4, "bullets": 2, "fields": 1, "remark": 1, "verse": 1},
     "flyer": {"prose": 4, "bullets": 3, "remark": 2, "picture": 2, "address": 2, "verse": 1},
     "statement": {"table": 8, "prose": 2},
+    "invoice": {"table": 4, "fields": 4, "address": 3, "remark": 1, "prose": 1},
+    "contract": {"clauses": 6, "prose": 4, "run_in": 2, "signature": 1},
     "slides": {"bullets": 6, "chart": 2, "picture": 2, "table": 1, "remark": 1, "verse": 1},
 }
 FAKERS = {locale: Faker(locale) for locale in LOCALES}
 
 
 class Invention:
-    """`html` is the document, `texts` its texts by kind, and running text lies within `margins` of top and bottom."""
+    """`html` is the document's body, and `texts` its texts by kind.
 
-    def __init__(self, seed: int) -> None:
+    `running` gives the text at each edge and side, where # is the page's number and @ the count of pages.
+    """
+
+    def __init__(self, seed: int, locales: tuple[str, ...] = LOCALES) -> None:
         self.dice = dice = random.Random(seed)
-        self.fake = FAKERS[dice.choice(LOCALES)]
+        self.fake = FAKERS[dice.choice(locales)]
         self.fake.seed_instance(seed)
         self.genre = dice.choice([*GENRES, "report", "report"])
         self.texts: dict[BlockKind, list[str]] = defaultdict(list)
@@ -43,7 +50,15 @@ class Invention:
         self.case = dice.choice((str.capitalize, str.title, str.title))
         self.numbering = dice.choice(("", "", "", "", "{}", "{}.", "roman", "letter"))
         self.ending = dice.choices(("", ":", ".", "?"), (30, 5, 1, 1))[0]
-        self.html = f"<meta charset=utf-8><style>{self.style()}{self.page_style()}</style>{self.document()}"
+        self.paper = self.one((720, 540), (960, 540)) if self.genre == "slides" else self.one(*PAPERS)
+        self.side_margin = self.one(40, 54, 72, 90)
+        self.first_number = self.one(1, 1, 1, 7, 24, 135)
+        self.running = {} if self.is_bare else self.running_texts()
+        self.running_size = min(self.size, 12) * self.one(0.7, 0.8, 0.9, 1, 1)
+        self.running_style = f"font-size: {self.running_size}pt; color: {self.one(*COLOURS)}; " + self.one(
+            "", "", "", "font-style: italic;", "font-weight: bold;", f"font-family: '{self.one(*FONTS)}';"
+        )
+        self.css, self.html = self.style(), self.document()
 
     def chance(self, share: float) -> bool:
         return self.dice.random() < share
@@ -69,7 +84,8 @@ class Invention:
         one, font = self.one, self.dice.choice(FONTS if self.chance(0.97) else ("Liberation Mono",))
         gap, display, colour = one(0, 0.4, 0.7, 1, 1.2), one(font, font, *FONTS[:5]), one(*COLOURS)
         columns = 2 if self.genre in ("paper", "flyer", "report") and self.chance(0.3) else "auto"
-        css = f"""html {{font: {self.size}pt/{one(1.15, 1.15, 1.2, 1.3, 1.4, 1.5, 1.9)} "{font}"}} body {{margin: 0}}
+        css = f"""body, p, div, li, td {{font-family: "{font}"; line-height: {one(115, 115, 120, 130, 140, 150, 190)}%}}
+            body {{font-size: {self.size}pt; margin: 0}} h1, h2, h3, h4 {{line-height: 120%}}
             main {{columns: {columns}; column-gap: 2em}} div, ul, ol, table, figure {{margin: {max(gap, 0.5)}em 0}}
             p {{margin: {gap}em 0; text-indent: {0 if gap else 1.5}em; text-align: {one("left", "left", "justify")}}}
             figure {{break-inside: avoid; text-align: {one("left", "center")}}} td {{padding: 1pt 6pt}}
@@ -86,48 +102,26 @@ class Invention:
             marks.append(one(*extras, extras[0]) if self.chance(0.3) else "")
             marks.append("text-align: center" if self.chance(0.6 if level == 1 else 0.1) else "")
             marks.append(one("border-bottom: 1px solid", "background: #dde; padding: 3pt") if self.chance(0.12) else "")
-            css += f"""h{level} {{font: {size}em/1.2 "{display}"; color: {colour}; break-after: avoid;
+            css += f"""h{level} {{font-size: {size}em; font-family: "{display}"; color: {colour}; break-after: avoid;
                 {";".join(marks)};
                 margin: {one(max(gap, 0.7), 1, 1.2, 1.6, 2.4)}em 0 {one(0, 0.2, 0.5, gap, gap, 1.2)}em}}"""
             size = max(1.0, size * one(0.6, 0.75, 0.85))
         return css + ("h2 {break-before: page; font-size: 1.7em; margin-top: 0}" if self.genre == "slides" else "")
 
-    def page_style(self) -> str:
+    def running_texts(self) -> dict[tuple[str, str], str]:
         one, fake = self.one, self.fake
-        width, height = one((720, 540), (960, 540)) if self.genre == "slides" else one(*PAPERS)
-        number, pages = '" counter(page) "', '" counter(pages) "'
-        numbers = [number] * 6 + [f"- {number} -", f"Page {number}", f"Page {number} of {pages}", f"{number} / {pages}"]
-        numbers += [f"Seite {number} von {pages}", f"Página {number}", f"{number} | Page", f"{one(*'AB237')}-{number}"]
+        numbers = ["#"] * 6 + ["- # -", "Page #", "Page # of @", "# / @", "Seite # von @", "Página #", "# | Page"]
+        numbers.append(f"{one(*'AB237')}-#")
         title, company = self.case(self.words(2, 7)), fake.company().replace('"', "")
-        names = [
-            title,
-            title.upper(),
-            company,
-            self.date(),
-            fake.url(),
-            f"© {self.dice.randint(1990, 2025)} {company}",
-            fake.name(),
-        ]
-        names += [f"{title} | {number}", f"{number}    {title}", f"{company} \\A {title}", fake.file_name()]
-        names += [f"{company} · {fake.street_address()} \\A Tel. {fake.phone_number()} · {fake.company_email()}"]
-        names += [f"{company} \\A {title} \\A {self.date()}", f"{company} – {title}", f"{title}, {self.date()}"]
+        names = [title, title.upper(), company, self.date(), fake.url(), fake.name(), fake.file_name()]
+        names += [f"© {self.dice.randint(1990, 2025)} {company}", f"{title} | #", f"#    {title}"]
+        names += [f"{company} · {fake.street_address()}\nTel. {fake.phone_number()} · {fake.domain_name()}"]
+        names += [f"{company}\n{title}", f"{company}\n{title}\n{self.date()}"]
+        names += [f"{company} – {title}", f"{title}, {self.date()}", fake.bothify("???-%##/%# Rev. %").upper()]
         names += [f"{title} {self.dice.randint(1, 60)} ({self.dice.randint(1990, 2025)}) {fake.numerify('1##–2##')}"]
-        looks = (
-            f"font-size: {min(self.size, 12) * one(0.7, 0.8, 0.9, 1, 1)}pt; color: {one(*COLOURS)}; white-space: pre;"
-        )
-        looks += one("", "", "", "font-style: italic;", "font-weight: bold;", f'font-family: "{one(*FONTS)}";')
-        rule = one("", "", "", "border-style: solid; border-width: 0; border-{inside}-width: 1px;")
-        near = one("", f"vertical-align: {{inside}}; margin-{{inside}}: {self.dice.uniform(6, 30)}pt;")
         texts = [one(*numbers)] * self.chance(0.75) + self.dice.sample(names, one(0, 0, 1, 1, 2, 3))
-        texts = [] if self.is_bare else texts
-        places = list(product((("top", "bottom"), ("bottom", "top")), ("left", "center", "right")))
-        boxes = "".join(
-            f'@{edge}-{side} {{content: "{text}"; {looks}{(near + rule).format(inside=inside)}}}'
-            for ((edge, inside), side), text in zip(self.dice.sample(places, len(texts)), texts, strict=True)
-        )
-        margin = f"{self.margins[0]}pt {one(40, 54, 72, 90)}pt {self.margins[1]}pt"
-        first = f"@page :first {{counter-set: page {one(1, 1, 1, 7, 24, 135)}}}"
-        return f"@page {{size: {width}pt {height}pt; margin: {margin}; {boxes}}} {first}"
+        places = list(product(("top", "bottom"), SIDES))
+        return dict(zip(self.dice.sample(places, len(texts)), texts, strict=True))
 
     def document(self) -> str:
         opening = self.stamp() if self.chance(0.15) else ""
@@ -136,6 +130,7 @@ class Invention:
             opening += f"<div>{self.words(1, 1)} {self.fake.name()},</div>" + self.some(self.prose, 1, 4)
         elif self.chance(0.85):
             opening += f"<h1>{self.title_lines() if self.chance(0.3) else self.title(2, 12)}</h1>"
+            opening += self.address() + self.fields() if self.genre in ("invoice", "minutes") else ""
             opening += self.byline() if self.chance(0.9 if self.genre == "paper" else 0.4) else ""
         count = self.dice.randint(0, 2) if self.genre == "letter" else self.dice.randint(2, 6)
         sections = "".join(self.section([number + 1]) for number in range(count))
@@ -186,11 +181,18 @@ class Invention:
 
     def prose(self) -> str:
         ending = f" {self.words(2, 8)}:" if self.chance(0.08) else ""
-        return f"<p>{self.some(self.sentence, 1, self.one(2, 5, 9), ' ')}{ending}</p>"
+        scrap = f"<p style='margin-top: 1em'>{self.words(3, 8)}</p>" if self.chance(0.06) else ""  # It has no stop.
+        return f"{scrap}<p>{self.some(self.sentence, 1, self.one(2, 5, 9), ' ')}{ending}</p>"
 
     def run_in(self) -> str:
         opening = self.one(self.fake.name() + ":", self.words(1, 3) + self.one(".", ":"))
         return f"<p><b>{opening}</b> {self.one(self.words(1, 5) + '.', self.some(self.sentence, 1, 4, ' '))}</p>"
+
+    def clauses(self) -> str:
+        """Numbered sentences and questions, which are no headings however they are set."""
+        section, looks = self.one("", f"{self.dice.randint(1, 9)}."), self.one("{}", "{}", "<b>{}</b>")
+        texts = [self.words(7, 30) + self.one(".", ".", "?", ";", ":") for _ in range(self.dice.randint(2, 5))]
+        return "".join(f"<p>{looks.format(f'{section}{at}. {text}')}</p>" for at, text in enumerate(texts, 1))
 
     def bullets(self) -> str:
         tag, longest, stop = self.one("ul", "ul", "ol"), self.one(4, 8, 25), self.one("", ".")
@@ -259,7 +261,8 @@ class Invention:
         head = "".join(f"<td><b>{self.words(1, 2)}</b>" for _ in range(columns + 1))
 
         def row() -> str:
-            return f"<tr><td>{self.words(1, 4)}" + self.some(lambda: self.fake.numerify("<td>%,###"), columns, columns)
+            cells = self.some(lambda: self.fake.numerify("<td>%,###"), columns, columns)
+            return f"<tr><td>{self.words(1, 4)}{cells}"
 
         note = f"<small>{self.one(self.sentence(), self.words(2, 8))}</small>" if self.chance(0.2) else ""
         return f"<table><tr>{head}{self.some(row, 3, most_rows)}</table>{note}"

@@ -28,7 +28,6 @@ class Seen(NamedTuple):
 
     page: int
     block: BlockCandidate
-    kind: BlockKind  # As its label or mark names it.
     features: dict[str, float]
 
 
@@ -57,6 +56,21 @@ def from_invention(blocks: list[Seen], truth: Path) -> list[Verdicts]:
         return found | {LABEL: not any(found.values()) and is_label(seen)}
 
     return [verdicts(seen) for seen in blocks]
+
+
+def is_invented_running(text: str, truth: Path) -> bool | None:
+    """None for a text that is only a part of the running text, or holds more."""
+    running = json.loads(truth.read_text(encoding="utf-8"))["running"]
+    lines = [_masked(re.sub("[#@]", "0", line)) for texts in running for line in texts.splitlines()]
+    rest = text = _masked(text)
+    for line in sorted(lines, key=len, reverse=True):
+        rest = rest.replace(line, "", 1)
+    is_near = any(min(len(line), len(text)) > 5 and fuzz.partial_ratio(line, text) > 85 for line in lines)
+    return True if not rest else None if is_near or not any(map(str.isalpha, text)) else False
+
+
+def _masked(text: str) -> str:
+    return re.sub(r"\d+", "0", text).replace(" ", "")
 
 
 def from_markdown(blocks: list[Seen], truth: Path, is_uneven: bool) -> list[Verdicts]:
@@ -89,7 +103,7 @@ def from_sources(blocks: list[Seen], pdf: Path, outline: list[OutlineNode]) -> l
         style = seen.block.rows[0].words[-1].style
         return style.font, round(style.size, 1), style.color, seen.block.text.isupper()
 
-    named = [key(seen.block.text) in titles and seen.kind is BlockKind.PARAGRAPH for seen in blocks]
+    named = [key(seen.block.text) in titles for seen in blocks]
     of_titles = Counter(style(seen) for seen, is_named in zip(blocks, named, strict=True) if is_named)
     of_all = Counter(map(style, blocks))
 
@@ -98,7 +112,7 @@ def from_sources(blocks: list[Seen], pdf: Path, outline: list[OutlineNode]) -> l
         share = of_titles[style(seen)] / of_all[style(seen)]
         if sum(named) < FEWEST_TITLES:
             return None
-        if seen.kind is not BlockKind.PARAGRAPH or len(key(text)) < 2 or (len(key(text)) > 5 and key(text) in bylines):
+        if len(key(text)) < 2 or (len(key(text)) > 5 and key(text) in bylines):
             return None if is_named else False
         if is_named:  # In a style that is mostly of other text, it may be a mention of the title.
             return share > 0.3 or features["section depth"] > 1 or None
@@ -121,16 +135,15 @@ def _may_be_title(seen: Seen) -> bool:
 
 
 def _with_other_kinds(seen: Seen, is_heading: bool | None) -> Verdicts:
-    """In a real document, labels and marks show some captions and footnotes. Blocks near them may be more."""
+    """Nothing shows a real document's unlabelled captions, stray labels and notes. It only shows what is none."""
     features = seen.features
-    plain = seen.kind is BlockKind.PARAGRAPH and not is_heading
-    by_figure = min(_picture_gaps(seen)) < 3
+    by_figure = not is_heading and min(_picture_gaps(seen)) < 3
     at_foot = features["size"] < 0.95 and features["top"] > 0.7 and features["share above"] > 0.8
     return {
         HEADING: is_heading,
-        CAPTION: None if plain and by_figure else seen.kind is CAPTION,
-        FOOTNOTE: None if plain and at_foot and features["opening script"] else seen.kind is FOOTNOTE,
-        LABEL: None if plain and by_figure and features["length"] < 30 and features["size"] < 1 else False,
+        CAPTION: None if by_figure else False,
+        FOOTNOTE: None if at_foot else False,
+        LABEL: None if by_figure and features["length"] < 30 and features["size"] < 1 else False,
     }
 
 

@@ -14,9 +14,10 @@ cdef class BlockCandidate(Rect):
     cdef public object kind
     cdef public object grid
     cdef public str text
-    cdef public int first, last, level
+    cdef public int first, level
     cdef public dict scores
-    cdef public bint doubtful, is_label
+    cdef public BlockCandidate title
+    cdef public bint doubtful
 
 cdef class BodyStyle:
     cdef public Style style
@@ -27,4 +28,5 @@ cdef TextRow row_of(Line line, bint mirrored)
 cdef BlockCandidate block_at(Rect box, object kind, int order)
 cpdef BlockCandidate block_of(TextRow row)
 cdef void add_row(BlockCandidate block, TextRow row)
+cdef bint is_display(TextRow row)
 cpdef bint is_tabular(TextRow row)

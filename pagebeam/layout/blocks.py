@@ -10,6 +10,7 @@ import cython
 from cython.cimports.pagebeam.content.items import Line, Rect, Style, Word
 from cython.cimports.pagebeam.text.boxes import cover, grow, mirror
 
+from pagebeam.formulas.style import DisplayStyle
 from pagebeam.records.page import BlockKind
 from pagebeam.tables.grid import Grid
 
@@ -51,12 +52,11 @@ class BlockCandidate(Rect):
         kind: BlockKind
         grid: Grid | None
         text: str
-        first: int  # Its stretch of the drawing order; -1 if it has no text.
-        last: int
+        first: int  # Its place in the drawing order; -1 if it has no text.
         level: int
         scores: dict[BlockKind, float]  # The classifier's, if it was asked whether this is a heading. Else None.
         doubtful: bool  # Other pages may overrule its kind.
-        is_label: bool  # It is a heading such as "Chapter 7" over the title that follows.
+        title: "BlockCandidate | None"  # Of a label such as "Chapter 7", the heading under it.
 
 
 @cython.no_gc
@@ -92,7 +92,7 @@ def block_at(box: Rect, kind: BlockKind, order: cython.int) -> BlockCandidate:
     block: BlockCandidate = BlockCandidate.__new__(BlockCandidate)
     cover(block, box)
     block.kind, block.rows, block.text = kind, [], ""
-    block.first = block.last = order
+    block.first = order
     return block
 
 
@@ -100,6 +100,7 @@ def block_of(row: TextRow) -> BlockCandidate:
     """A paragraph of one row."""
     block = block_at(row, _PARAGRAPH, row.order)
     block.rows.append(row)
+    block.text = row.text
     return block
 
 
@@ -107,8 +108,12 @@ def add_row(block: BlockCandidate, row: TextRow) -> None:
     """Put the row at the block's end."""
     grow(block, row)
     block.first = min(block.first, row.order) if block.rows else row.order
-    block.last = max(block.last, row.order)
     block.rows.append(row)
+
+
+def is_display(row: TextRow) -> bool:
+    """Whether it is a displayed formula, alone or with its number, whose brackets may be words of their own."""
+    return len(row.words) <= 4 and DisplayStyle in [type(word.style) for word in row.words]
 
 
 def is_tabular(row: TextRow) -> bool:

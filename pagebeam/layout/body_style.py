@@ -49,21 +49,22 @@ def _main_style(weights: dict[Style, float]) -> Style:
 def find_body(rows: list[TextRow], lines: list[Line]) -> BodyStyle:
     """The page's body text, from its rows. Each line, even in a table, adds a little weight to its style."""
     weights: dict[Style, float] = {}
-    each = min(_LINE_WEIGHT, _LINES_WEIGHT / max(len(lines), 1))
-    for line in lines:
-        weights[line.style] = weights.get(line.style, 0.0) + each * (_CODE_WEIGHT if line.style.mono else 1)
+    each: float = min(_LINE_WEIGHT, _LINES_WEIGHT / max(len(lines), 1))
+    run: float = 0  # Most lines have the style of the next, so they are added up in runs.
+    for index in range(len(lines)):
+        run += each * (_CODE_WEIGHT if lines[index].style.mono else 1)
+        if index + 1 == len(lines) or lines[index + 1].style is not lines[index].style:
+            weights[lines[index].style], run = weights.get(lines[index].style, 0.0) + run, 0
     for row in rows:
-        weights[row.style] = weights.get(row.style, 0.0) + len(row.text) * (_CODE_WEIGHT if row.mono else 1.0)
+        weight: float = weights.get(row.style, 0.0)
+        weights[row.style] = weight + len(row.text) * (_CODE_WEIGHT if row.mono else 1.0)
     style = _main_style(weights)
     recognised = style.source is _OCR or style.rendering_mode == _INVISIBLE
     tolerance = _OCR_TOLERANCE if recognised else _TOLERANCE
-    return BodyStyle(style, _leading(rows, style.size, tolerance), tolerance, style.mono and not _is_listing(rows))
-
-
-def _is_listing(rows: list[TextRow]) -> cython.bint:
-    """Whether a monospaced page reads like code, and has a header or the like in a font that no typewriter has."""
-    typeset = [row for row in rows if not row.style.mono]
-    return len(typeset) > 0 and has_code_symbols(" ".join([row.text for row in rows]))
+    # A listing reads like code, and has a header or the like in a font that no typewriter has.
+    is_mixed = style.mono and False in [row.style.mono for row in rows]
+    is_listing = is_mixed and has_code_symbols(" ".join([row.text for row in rows]))
+    return BodyStyle(style, _leading(rows, style.size, tolerance), tolerance, style.mono and not is_listing)
 
 
 def _leading(rows: list[TextRow], size: float, tolerance: float) -> float:

@@ -4,29 +4,31 @@
 A score is the log of the odds that the block is of that kind, so 0 is even. `make classifier` writes classifier.json.
 """
 
-from array import array
 from functools import cache
 from pathlib import Path
 
 import cython
 from cython.cimports.pagebeam.layout.features import Features
 from msgspec import Struct, json
+from msgspec.structs import astuple
 
 from pagebeam.records.page import BlockKind
 
 MODEL = Path(__file__).with_name("classifier.json")
 DEPTH = 5
+CUE_WORDS = 8  # How many of a block's first words are looked up.
 Scores = dict[BlockKind, float]
 _DEPTH = cython.declare(cython.int, DEPTH)
+_CUE_WORDS = cython.declare(cython.int, CUE_WORDS)
 
 
 class Forest(Struct):
     """Complete trees of `DEPTH` levels, one after another. In each, node n has children 2n + 1 and 2n + 2."""
 
-    cues: list[str]  # Words that are mostly found in blocks of this kind.
-    features: list[int]  # A node leads to its second child if this feature
-    thresholds: list[float]  # is over this.
-    leaves: list[float]
+    cues: dict[str, int]  # Words that speak for this kind, or against it.
+    features: bytes  # A node leads to its second child if this feature
+    thresholds: bytes  # is over this. These and the leaves are 32-bit floats.
+    leaves: bytes
 
 
 class Model(Struct):
@@ -41,19 +43,18 @@ class Classifier:
     """Scores what `Features` has measured. Training puts a subclass in its place, to collect examples."""
 
     def __init__(self, model: Model) -> None:
-        self.forests = {
-            kind: (frozenset(trees.cues), bytes(trees.features), _packed(trees.thresholds), _packed(trees.leaves))
-            for kind, trees in model.forests.items()
-        }
+        self.forests = {kind: astuple(forest) for kind, forest in model.forests.items()}
 
     def score(self, kind: BlockKind, features: Features) -> float:
         """Only comparisons and additions in a fixed order, so that every machine gets the same."""
-        cues: frozenset[str]
+        cues: dict[str, int]
         asked: bytes
         packed_thresholds: bytes
         packed_leaves: bytes
         cues, asked, packed_thresholds, packed_leaves = self.forests[kind]
-        features.values[0] = len(cues.intersection(features.words))
+        features.values[0] = 0
+        for word in features.block.rows[0].words[: _CUE_WORDS if cues else 0]:
+            features.values[0] += cues.get(word.text.lower(), 0)
         feature = cython.cast(cython.p_uchar, asked)
         threshold = cython.cast(cython.p_float, cython.cast(cython.p_char, packed_thresholds))
         leaf = cython.cast(cython.p_float, cython.cast(cython.p_char, packed_leaves))
@@ -67,10 +68,6 @@ class Classifier:
                 node = 2 * node + 1 + (features.values[feature[root + node]] > threshold[root + node])
             total += leaf[root + tree + node - nodes]
         return total
-
-
-def _packed(numbers: list[float]) -> bytes:
-    return array("f", numbers).tobytes()
 
 
 @cache

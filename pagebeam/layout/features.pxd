@@ -4,7 +4,6 @@ from pagebeam.layout.blocks cimport BlockCandidate, BodyStyle, TextRow
 cdef class Features:
     cdef float[160] values
     cdef int count
-    cdef readonly list words
     cdef public list names
     cdef readonly BlockCandidate block
     cdef str group
@@ -15,7 +14,8 @@ cdef class Features:
     cdef double width, height, length, largest, entries
     cdef bint mirrored
 
-    cpdef void measure(self, BlockCandidate block, BlockCandidate before, BlockCandidate after, BlockCandidate further)
+    cpdef void measure(self, BlockCandidate block, BlockCandidate before, BlockCandidate after)
+    cpdef bint is_by_picture(self, BlockCandidate block)
     cdef void _add(self, str name, double value)
     cdef void _add_type(self, BlockCandidate block)
     cdef void _add_letters(self, str text)

@@ -10,14 +10,16 @@ import cython
 from cython.cimports.pagebeam.content.items import Rect, Shape, Word
 from cython.cimports.pagebeam.layout.blocks import BlockCandidate, BodyStyle, TextRow
 from cython.cimports.pagebeam.text.boxes import grow, x_overlap, y_overlap
-from cython.cimports.pagebeam.text.markers import ends_sentence, is_aside, opens_division, section_number
+from cython.cimports.pagebeam.text.markers import opens_division, section_number
 
 from pagebeam.content.page import PageContent
 from pagebeam.records.page import BlockKind
 
+_PARAGRAPH = BlockKind.PARAGRAPH
 _KINDS = {BlockKind.FIGURE: 1, BlockKind.TABLE: 2, BlockKind.CAPTION: 3, BlockKind.FOOTNOTE: 4, BlockKind.CODE: 5}
 _FAR = cython.declare(cython.double, 99)  # The distance to what is not there.
-_SAMPLE = cython.declare(cython.int, 150)  # About so many of a page's rows, shapes or a block's letters are looked at.
+_NEAR = cython.declare(cython.double, 6)
+_SAMPLE = cython.declare(cython.int, 80)  # About so many of a page's rows, shapes or a block's letters are looked at.
 
 
 @cython.final
@@ -28,7 +30,6 @@ class Features:
     if TYPE_CHECKING:
         values: list[float]
         count: int
-        words: list[str]  # The block's, in lower case, if it is short.
         names: list[str] | None  # If this is set to a list, it gets the name of each feature.
         block: BlockCandidate
 
@@ -43,22 +44,21 @@ class Features:
                 grow(self.text_area, row)
                 self.length += len(row.text)
                 self.largest = max(self.largest, row.size)
-                self.entries += 1 if row.contents_entry else 0
-                self.mirrored = row.mirrored
+                self.entries, self.mirrored = self.entries + row.contents_entry, row.mirrored
 
     def as_list(self) -> list[float]:
         return [self.values[index] for index in range(self.count)]
 
-    def measure(
-        self,
-        block: BlockCandidate,
-        before: BlockCandidate | None,
-        after: BlockCandidate | None,
-        further: BlockCandidate | None,
-    ) -> None:
-        """`further` follows `after`. In a margin, the order is from the page's edge inwards."""
+    def is_by_picture(self, block: BlockCandidate) -> bool:
+        """Whether an image or a curve lies within a few lines of its height."""
+        for shape in self.pictures:  # noqa: SIM110 - A loop compiles to C.
+            if y_overlap(shape, block) > -_NEAR * self.body.size:
+                return True
+        return False
+
+    def measure(self, block: BlockCandidate, before: BlockCandidate | None, after: BlockCandidate | None) -> None:
+        """In a margin, the order is from the page's edge inwards."""
         self.block, self.count, self.group = block, 0, ""
-        self.words = block.text.lower().split() if len(block.text) < _SAMPLE else []
         self._add("cue words", 0)  # The classifier fills this in, since it learns the words.
         self._add_type(block)
         self._add_letters(block.text)
@@ -70,7 +70,6 @@ class Features:
         self._add_shapes("picture ", self.pictures, block)
         self._add_neighbour("before ", before, block)
         self._add_neighbour("after ", after, block)
-        self._add_neighbour("further ", further, block)
 
     def _add(self, name: str, value: float) -> None:
         self.values[self.count] = value
@@ -86,7 +85,7 @@ class Features:
         self._add("size", row.size / plain.size)
         self._add("size by largest", row.size / self.largest)
         self._add("bold", row.bold + last.bold)
-        self._add("body is bold", plain.bold)
+        self._add("tolerance", self.body.tolerance)
         self._add("italic", start.style.italic + end.style.italic)
         self._add("mono", row.mono and not self.body.typewritten)
         self._add("small capitals", row.style.smallcaps)
@@ -100,7 +99,9 @@ class Features:
         letters = capitals = digits = commas = stops = colons = signs = addresses = 0
         seen = text[:_SAMPLE]
         for char in seen:
-            if char.isalpha():
+            if "a" <= char <= "z":  # Far quicker than the general test.
+                letters += 1
+            elif char != " " and char.isalpha():
                 letters += 1
                 capitals += char.isupper()
             elif char != " ":
@@ -122,18 +123,16 @@ class Features:
         self._add("first character", _character_class(text, 0))
         self._add("last character", _character_class(text, -1))
 
-    @cython.locals(words=cython.int, lower=cython.int, numbers=cython.int, years=cython.int)
+    @cython.locals(words=cython.int, lower=cython.int, numbers=cython.int)
     def _add_form(self, block: BlockCandidate) -> None:
         text, first, last = block.text, block.rows[0], block.rows[-1]
-        words = lower = numbers = years = 0
+        words = lower = numbers = 0
         tab, opening, closing = 0.0, -1.0, -1.0
         for row in block.rows:
             tab = max(tab, row.widest_gap / row.size)
             for word in row.words:
                 words += 1
-                if len(word.text) > 3:
-                    lower += word.text[0].islower()
-                    years += word.text[0] in "12" and word.text[1] in "90"
+                lower += len(word.text) > 3 and word.text[0].islower()
                 numbers += _is_number(word)
             opening, closing = max(opening, _number_gap(row, 0, 1)), max(closing, _number_gap(row, -1, -2))
         number = section_number(text)
@@ -141,14 +140,11 @@ class Features:
         self._add("words", words)
         self._add("lower-case words", lower / words)
         self._add("numbers", numbers)
-        self._add("years", years)
         self._add("gap after opening number", opening)
         self._add("gap before closing number", closing)
         self._add("tab", tab)
         self._add("section depth", number.count(".") + 1 if number else 0)
         self._add("division", opens_division(text))
-        self._add("marked", first.marked)
-        self._add("aside", is_aside(text))
         self._add("contents entry", last.contents_entry)
         self._add("opening script", first.words[0].script)
         self._add("closing script", last.words[-1].script)
@@ -167,26 +163,23 @@ class Features:
         self._add("room", (area.x1 - block.x1) / em)
         self._add("page's contents entries", self.entries)
         self._add("page length", self.length)
-        self._add("leading", self.body.leading)
 
-    @cython.locals(alike=cython.int, alike_length=cython.int, larger=cython.int)
-    @cython.locals(aligned=cython.int, beside=cython.int, over=cython.int)
+    @cython.locals(alike=cython.int, alike_length=cython.int, larger=cython.int, aligned=cython.int, over=cython.int)
     def _add_company(self, block: BlockCandidate) -> None:
         """How it compares with the page's other rows, in whatever order they are read."""
         own = block.rows[0]
-        alike = alike_length = larger = aligned = beside = over = 0
+        alike = alike_length = larger = aligned = over = 0
         above = below = _FAR * self.body.size
         for row in self.rows:
             larger += row.size > self.body.tolerance * own.size
             over += len(row.text) if row.bottom < block.top else 0
-            if y_overlap(row, block) > 0.3 * row.size:
-                beside += x_overlap(row, block) < 0
+            if min(row.bottom, block.bottom) - max(row.top, block.top) > 0.3 * row.size:
                 continue
             aligned += abs(row.x0 - block.x0) < 1
             if row.style is own.style:
                 alike += 1
                 alike_length += len(row.text)
-            if x_overlap(row, block) > 0:
+            if row.x0 < block.x1 and block.x0 < row.x1:
                 if row.top < block.top:
                     above = min(above, block.top - row.bottom)
                 else:
@@ -196,7 +189,6 @@ class Features:
         self._add("length of rows alike", alike_length / max(alike, 1))
         self._add("larger rows", larger)
         self._add("share aligned", aligned / len(self.rows))
-        self._add("rows beside", beside)
         self._add("share above", over / self.length)
         self._add("space above", above / self.body.size - self.body.leading)
         self._add("space below", below / self.body.size - self.body.leading)
@@ -225,24 +217,21 @@ class Features:
     def _add_neighbour(self, group: str, other: BlockCandidate | None, block: BlockCandidate) -> None:
         """One that is not there stands in as the block itself, far away."""
         self.group = group
-        self._add("kind", -1 if other is None else _KINDS.get(other.kind, 0))
+        self._add("kind", -1 if other is None else 0 if other.kind is _PARAGRAPH else _KINDS.get(other.kind, 0))
         self._add("gap", _FAR if other is None else -y_overlap(other, block) / self.body.size)
         other = block if other is None else other
         own = block.rows[0]
         row = other.rows[-1 if other.top < block.top else 0] if other.rows else own
         text = other.text or " "
-        self._add("is below", other.top > block.top)
         self._add("indent", (other.x0 - block.x0) / self.body.size)
         self._add("off centre", abs(other.x0 + other.x1 - block.x0 - block.x1) / self.body.size)
         self._add("width", (other.x1 - other.x0) / self.width)
         self._add("length", len(other.text))
         self._add("size", row.size / own.size)
-        self._add("bold", row.bold)
+        self._add("bold", row.bold - own.bold)
         self._add("style", 2 * (row.style is own.style) + (row.style is self.body.style))
-        self._add("form", 2 if row.contents_entry else row.marked)
-        self._add("in brackets", text[0] == "(" and text[-1] == ")")
         self._add("first character", _character_class(text, 0))
-        self._add("ends sentence", ends_sentence(text))
+        self._add("last character", _character_class(text, -1))
 
 
 @cython.cfunc

@@ -56,8 +56,6 @@ def _clusters(content: PageContent, em: float) -> list[_Cluster]:
     shape: Shape
     weight: cython.int
     clusters: list[_Cluster] = []
-    if not (content.images or content.curves or content.fills):
-        return clusters
     backdrop: float = _BACKDROP * content.width * content.height
     for shapes, weight in ((content.images, _DRAWING_SHAPES), (content.curves, 1), (content.fills, 1)):
         for shape in shapes:

@@ -1,7 +1,10 @@
+# cython: infer_types=True
 """Gives headings their levels, from the outline or the printed contents, their numbers and their styles."""
 
 from collections import Counter, deque
 from itertools import chain
+
+import cython
 
 from pagebeam.layout.hints import HeadingStyle, Hints
 from pagebeam.layout.printed_contents import MAY_HEAD, PrintedContents, heads_contents, title_key
@@ -31,7 +34,6 @@ class HeadingLevels:
         self._of_number: dict[str, int] = {}
         self._open: list[tuple[HeadingStyle, int]] = []  # The headings above the current place, outermost first.
         self._named_styles: set[HeadingStyle] = set()  # Of headings that the outline or the contents name.
-        self._pages_done = 0
         self._outline_top = 0  # The level of the outline's top entries, once one is met.
 
     def assign(self, page: Page, hints: Hints) -> None:
@@ -39,17 +41,9 @@ class HeadingLevels:
         named = self._bookmarked(page, hints) if self._bookmarks else self._contents.depths(page)
         if not self._bookmarks:
             self._contents.add(hints.contents)
-        alone = not self._pages_done and len(self._coming) == 1
-        if alone and not named and hints.likeliest_heading is not None:  # Most documents have one.
-            block = page.blocks[hints.likeliest_heading]
-            block.kind, block.level = _HEADING, 1
         for index in sorted(hints.headings | named) if named else hints.headings:
-            if page.blocks[index].kind in MAY_HEAD and index not in hints.labels:
+            if page.blocks[index].kind in MAY_HEAD:
                 self._place(page, hints, index, named.get(index))
-        for index in reversed(hints.labels):
-            if page.blocks[index].kind is _HEADING:
-                page.blocks[index].level = page.blocks[index + 1].level or 1
-        self._pages_done += 1
 
     def _place(self, page: Page, hints: Hints, index: int, depth: int | None) -> None:
         block, style = page.blocks[index], hints.headings.get(index)
@@ -81,17 +75,15 @@ class HeadingLevels:
         The title of the contents is such a one, and so are a stamp, and a name or a subtitle under the title.
         """
         style = hints.headings[index]
-        if style in self._of_style or index - 1 in hints.labels:
+        if style in self._of_style:
             return False
         if heads_contents(page, index, hints.contents):
             return True
-        is_under_title = not self._pages_done and any(other > style for other, _ in self._open)
+        is_under_title = page.page_index == 0 and any(other > style for other, _ in self._open)
         return (is_under_title or index in hints.unsure) and self._styles_in_view()[style] == 1
 
     def _styles_in_view(self) -> Counter[HeadingStyle]:
-        return Counter(
-            style for _, hints in self._coming for index, style in hints.headings.items() if index not in hints.labels
-        )
+        return Counter([style for _, hints in self._coming for style in hints.headings.values()])
 
     def _next_style(self, index: int) -> HeadingStyle | None:
         """That of the next heading that has others like it."""
@@ -107,18 +99,14 @@ class HeadingLevels:
         if not (nodes := self._bookmarks.get(page.page_index)):
             return {}
         depths = {title_key(node.title): node.level for node in nodes}
+        depths.pop("", None)
         longest = max([len(node.title) for node in nodes]) + _LONGEST_LABEL
         found = {}
         for index in chain(hints.headings, range(len(page.blocks))):
             block = page.blocks[index]
             if not depths:
                 break
-            if (
-                len(block.text) <= longest
-                and block.kind in MAY_HEAD
-                and (key := title_key(block.text)) in depths
-                and key
-            ):
+            if len(block.text) <= longest and block.kind in MAY_HEAD and (key := title_key(block.text)) in depths:
                 found[index] = depths.pop(key)
         return found
 
@@ -164,7 +152,8 @@ class HeadingLevels:
         return max(above.values(), default=0) + 1 + sum(all(other < known for known in above) for other in unseen)
 
 
-def _look_alike(a: HeadingStyle, b: HeadingStyle) -> bool:
+@cython.cfunc
+def _look_alike(a: HeadingStyle, b: HeadingStyle) -> cython.bint:
     same_face = (a.bold, a.capitals, a.upright) == (b.bold, b.capitals, b.upright)
     return same_face and max(a.size, b.size) < _SAME_SIZE * min(a.size, b.size)
 

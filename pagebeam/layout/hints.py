@@ -28,7 +28,7 @@ class ContentsEntry(Struct, array_like=True, gc=False):
     """A line of a printed table of contents."""
 
     block: int
-    key: str  # The letters of its title.
+    title: str
     page: int  # As printed.
     width: float
     bold: bool
@@ -40,7 +40,5 @@ class Hints(Struct, array_like=True, gc=False):
     edges: list[RunningCandidate] = []  # Each side from the outside in.
     has_body: bool = False  # It has more than those.
     headings: dict[int, HeadingStyle] = {}  # By block.
-    likeliest_heading: int | None = None  # On a page without headings, the block that came nearest.
-    labels: list[int] = []  # The headings, such as "Chapter 7", that rank with the one after them.
-    unsure: list[int] = []  # The headings that only just scored as such.
+    unsure: list[int] = []  # The short headings that only just scored as such.
     contents: list[ContentsEntry] = []

@@ -1,7 +1,7 @@
 # cython: infer_types=True, auto_cpdef=True
 """Finds the line numbers in the margins of a manuscript, a bill or a pleading.
 
-They are taken out as words, before lines are built, since they may stand near enough to the text to join its lines.
+The lines are built again without them, since they may stand near enough to the text to join its lines.
 """
 
 from bisect import bisect
@@ -30,19 +30,24 @@ def split_line_numbers(words: list[Word], width: float) -> tuple[list[list[Word]
     """Each margin's numbers, and the lines of the other words."""
     left: list[Word] = []
     right: list[Word] = []
-    for word in words:
-        if (word.x1 < _MARGIN * width or word.x0 > (1 - _MARGIN) * width) and _is_number(word):
-            (left if 2 * word.x0 < width else right).append(word)
+    lines: list[Line] = build_lines(words)
+    for line in lines:
+        first: Word = line.words[0]
+        last: Word = line.words[-1]
+        if first.x1 < _MARGIN * width and _is_number(first):
+            left.append(first)
+        if last.x0 > (1 - _MARGIN) * width and _is_number(last):
+            right.append(last)
     counts = [_longest_count(left), _longest_count(right)]
     counts = [count for count in counts if count and _is_in_margin(count, words, width)]
     while counts:
         taken = {number for count in counts for number in count}
-        lines = build_lines([word for word in words if word not in taken])
-        confirmed = [count for count in counts if _numbers_lines(count, lines)]
+        rest = build_lines([word for word in words if word not in taken])
+        confirmed = [count for count in counts if _numbers_lines(count, rest)]
         if len(confirmed) == len(counts):
-            return counts, lines
+            return counts, rest
         counts = confirmed
-    return [], build_lines(words)
+    return [], lines
 
 
 def numbers_footer(numbers: list[Word], mirrored: bool) -> BlockCandidate:
@@ -102,13 +107,10 @@ def _numbers_lines(count: list[Word], lines: list[Line]) -> cython.bint:
         return False
     if max([len(line.words) for line in lines], default=0) < _PROSE_WORDS:
         return False
-    openings = sorted([line.baseline for line in beside if not _runs_on(line)])
+    run_on = {line for line in beside if len(line.words) >= _PROSE_WORDS and line.words[0].text[0].islower()}
+    openings = sorted([line.baseline for line in beside if line not in run_on])
     entries: cython.int = 0
     for number in count:
         reach = number.style.size / 2
         entries += bisect(openings, number.baseline - reach) < bisect(openings, number.baseline + reach)
     return entries < _ENTRY_SHARE * len(count)
-
-
-def _runs_on(line: Line) -> cython.bint:
-    return len(line.words) >= _PROSE_WORDS and line.words[0].text[0].islower()

@@ -23,7 +23,7 @@ from pagebeam.layout.printed_contents import contents_entries
 from pagebeam.layout.reading_order import build_flows, cut_order, drawn_order
 from pagebeam.layout.running_candidates import running_candidates
 from pagebeam.layout.running_text import split_margins
-from pagebeam.layout.scored_kinds import is_unsure, likeliest_heading, name_scored_kinds
+from pagebeam.layout.scored_kinds import name_scored_kinds
 from pagebeam.layout.structure_tags import StructureTags
 from pagebeam.layout.text_rows import build_rows, is_right_to_left
 from pagebeam.layout.watermarks import split_watermarks
@@ -34,6 +34,7 @@ from pagebeam.tables.output import table_record, table_text
 from pagebeam.text.underscores import spell_underscores
 
 _HEADING, _TABLE = BlockKind.HEADING, BlockKind.TABLE
+_STAMP_WORDS = 3  # A stamp or a name has no more.
 _LONGEST_ACRONYM = 4  # A heading such as FAQ is in capitals whatever its style.
 
 
@@ -54,7 +55,7 @@ def lay_out(content: PageContent, page_index: int, classifier: Classifier | None
     watermarks, lines = split_watermarks(lines, content)
     mirrored: cython.bint = is_right_to_left(lines)
     grids, loose = find_tables(content, lines)
-    rows, trusted = build_rows(loose, mirrored)
+    rows, in_order = build_rows(loose, mirrored)
     add_drawn_bullets(rows, content)
     body: BodyStyle = find_body(rows, lines)
     tables = [_table_candidate(grid, mirrored) for grid in grids]
@@ -62,28 +63,29 @@ def lay_out(content: PageContent, page_index: int, classifier: Classifier | None
     headers, rows, footers = split_margins(rows, tables, features, classifier)
     figures, rows = find_figures(content, rows, tables, body, mirrored)
     tags = None if tables else StructureTags(content)  # The cells of a table make the tree far slower to read.
-    flows = _in_reading_order(build_flows(rows) + tables + figures, tags, trusted)
+    flows = build_flows(rows) + tables + figures
+    ordered = drawn_order(flows) if in_order else None
+    if ordered is None and tags and tags.rank(flows):
+        ordered = drawn_order(flows)
 
-    blocks = name_kinds(split_paragraphs(flows, body), body, content.height)
-    if name_scored_kinds(blocks, features, classifier) and tags:
+    blocks = name_kinds(split_paragraphs(ordered or cut_order(flows), body), body, content.height)
+    if name_scored_kinds(blocks, features, classifier, page_index == 0) and tags:
         tags.name_headings(blocks)
     name_chapter_labels(blocks, body)
     name_lists(blocks)
     blocks = headers + blocks + footers
 
     edges = running_candidates(blocks, body, content.height)
-    layout = Layout([], [], [], Hints(edges, len(blocks) > len(edges), {}, likeliest_heading(blocks, body)), blocks)
+    layout = Layout([], [], [], Hints(edges, len(blocks) > len(edges), {}), blocks)
     if True in [row.contents_entry for row in rows]:
         layout.hints.contents = contents_entries(blocks)
     transform: PageTransform = PageTransform(content)
     block: BlockCandidate
     for block in blocks + [numbers_footer(numbers, mirrored) for numbers in line_numbers]:
         if block.kind is _HEADING:
-            layout.hints.headings[len(layout.blocks)] = _heading_style(block)
-            if is_unsure(block):
+            layout.hints.headings[len(layout.blocks)] = _heading_style(block if block.title is None else block.title)
+            if block.doubtful and block.text.count(" ") < _STAMP_WORDS:
                 layout.hints.unsure.append(len(layout.blocks))
-        if block.is_label:
-            layout.hints.labels.append(len(layout.blocks))
         if mirrored:
             mirror(block)
         _add_block(_record(block, layout, transform, page_index), layout, transform)
@@ -92,14 +94,6 @@ def lay_out(content: PageContent, page_index: int, classifier: Classifier | None
         record = Block(BlockKind.WATERMARK, line_text(line.words), page_box(line, transform), spans)
         _add_block(record, layout, transform)
     return layout
-
-
-def _in_reading_order(flows: list[BlockCandidate], tags: StructureTags | None, trusted: bool) -> list[BlockCandidate]:
-    """`trusted` says that the drawing order may be a reader's."""
-    ordered = drawn_order(flows) if trusted else None
-    if ordered is None and tags and tags.rank(flows):
-        ordered, trusted = drawn_order(flows), True
-    return cut_order(flows, trusted) if ordered is None else ordered
 
 
 def _table_candidate(grid: Grid, mirrored: cython.bint) -> BlockCandidate:

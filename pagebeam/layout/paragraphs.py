@@ -9,6 +9,7 @@ from cython.cimports.pagebeam.layout.blocks import (
     TextRow,
     add_row,
     block_of,
+    is_display,
     is_tabular,
     row_of,
 )
@@ -38,6 +39,11 @@ _LONG_WORD = cython.declare(float, 8.0)  # Longer ones can be broken, as can tex
 _CODE_STEP = cython.declare(float, 4.2)  # Two blank lines.
 _QUAD = cython.declare(float, 0.85)
 _TAB = cython.declare(float, 2.0)
+_SHORT_LINE = cython.declare(float, 19.0)  # Few columns of prose are narrower.
+_TITLE_LINE = cython.declare(cython.int, 60)  # Characters.
+_BEFORE_NUMBERS = frozenset({"fig.", "figs.", "eq.", "sect.", "sec.", "tab.", "no.", "p.", "pp.", "abb.", "art."})
+_LABEL_WORDS = cython.declare(cython.int, 3)
+_YEAR_DIGITS = 4  # A title's line may have a year. With more digits it is a date, an address or a reference.
 _NEIGHBOURS = cython.declare(cython.int, 2)  # Rows on each side that show where the column ends.
 
 
@@ -66,7 +72,8 @@ def _split(rows: list[TextRow], body: BodyStyle) -> list[BlockCandidate]:
                 blocks.append(title)
             blocks.append(block_of(row))
     for block in blocks:
-        block.text = join_lines([row.text for row in block.rows]) if len(block.rows) > 1 else block.rows[0].text
+        if len(block.rows) > 1:
+            block.text = join_lines([row.text for row in block.rows])
     return blocks
 
 
@@ -107,6 +114,8 @@ def _continues(block: BlockCandidate, rows: list[TextRow], index: cython.int, bo
     step = row.baseline - above.baseline
     if step <= 0 or em > body.tolerance * body.tolerance * min(above.size, row.size):
         return False
+    if is_display(above) or is_display(row):
+        return False
     if block.rows[0].mono and _continues_code(above, row, body):
         return step < _CODE_STEP * em
     if len(block.rows) == 1 and _is_bare_label(above):
@@ -124,7 +133,8 @@ def _continues(block: BlockCandidate, rows: list[TextRow], index: cython.int, bo
         return False
     if row.text[0].isdigit() and ends_sentence(above.text) and CLAUSE.match(row.text):
         return False
-    if row.text[0].islower() and not ends_sentence(above.text) and row.mono == above.mono:
+    is_under_label = above.bold and not row.bold and len(above.words) <= _LABEL_WORDS
+    if _is_mid_sentence(row) and not (ends_sentence(above.text) or is_under_label) and row.mono == above.mono:
         return extra < (_TALL_LINE if wrapped else _EXTRA_LEADING) * em
     is_title = row.style is above.style and em > body.tolerance * body.size and _is_centred(above, row)
     if extra > (_TITLE_SPACE if is_title else _EXTRA_LEADING) * em or above.contents_entry:
@@ -134,11 +144,49 @@ def _continues(block: BlockCandidate, rows: list[TextRow], index: cython.int, bo
         return False
     if row.text[0] == "(" and _is_centred(above, row) and is_aside(row.text):  # As "(In thousands)" is under a title.
         return False
+    if _starts_afresh(block, above, row, body):
+        return False
     if (row.bold and block.rows[0].bold) or em > body.tolerance * body.size:  # A title's lines may end early.
         return not (section_number(row.text) and section_number(block.rows[0].text))
     if not wrapped or (ends_sentence(above.text) and is_caption(row.text)):
         return False
     return _is_centred(above, row) or not _is_indented(block, above, row)
+
+
+def _is_mid_sentence(row: TextRow) -> cython.bint:
+    """Whether it opens in lower case, and is not just an e-mail or web address."""
+    return row.text[0].islower() and not (len(row.words) == 1 and ("@" in row.text or row.text.startswith("www.")))
+
+
+def _starts_afresh(block: BlockCandidate, above: TextRow, row: TextRow, body: BodyStyle) -> cython.bint:
+    """Whether it is the next of a form's fields, of an address's lines, or of the parts of a title page.
+
+    Such lines are about as long as their neighbours, so they only look as if they wrap.
+    """
+    last = above.words[-1].text
+    leads_on: cython.bint = last[-1] in "-–&/" or (last[0].islower() and last.isalpha())
+    if _has_label(row) and _has_label(block.rows[0]) and (len(block.rows) == 1 or not leads_on):
+        return not is_caption(block.rows[0].text)
+    if leads_on or len(block.rows) > 2 or len(above.text) > _TITLE_LINE or is_caption(block.rows[0].text):
+        return False
+    if row.bold or row.size > body.tolerance * body.size:
+        if last[-1] == "," or min(len(above.words), len(row.words)) < 2:
+            return False
+        return above.text.isupper() != row.text.isupper() or sum(map(str.isdigit, row.text)) > _YEAR_DIGITS
+    if len(block.rows) > 1 or above.marked or above.x1 - above.x0 > _SHORT_LINE * above.size:
+        return False
+    for word in above.words:
+        if len(word.text) > 3 and word.text.isalpha() and not (word.text.istitle() or word.text.isupper()):
+            return last.isdigit()  # Prose, or a script without capitals, unless it is a street with its number.
+    return True
+
+
+def _has_label(row: TextRow) -> cython.bint:
+    """Whether it opens with a field's name and a colon."""
+    for index in range(min(len(row.words), _LABEL_WORDS)):
+        if row.words[index].text[-1] in ":：":
+            return row.text[0].isalpha()
+    return False
 
 
 def _is_bare_label(row: TextRow) -> cython.bint:
@@ -185,7 +233,8 @@ def _is_centred(above: TextRow, row: TextRow) -> cython.bint:
 
 def _opens_item(block: BlockCandidate, above: TextRow, row: TextRow, wrapped: cython.bint) -> cython.bint:
     """Whether a mark is a list's, and not a number or a dash with which a wrapped line happens to begin."""
-    if not wrapped or ends_sentence(above.text) or row.widest_gap > 0 or block.rows[0].marked:
+    has_ended = ends_sentence(above.text) and above.words[-1].text.lstrip("(").lower() not in _BEFORE_NUMBERS
+    if not wrapped or has_ended or row.widest_gap > 0 or block.rows[0].marked:
         return True
     return row.text[0] not in "-–−*o" and BULLET.match(row.text) is not None
 

@@ -3,11 +3,14 @@
 import re
 from collections import deque
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-from pagebeam.layout.blocks import BlockCandidate
 from pagebeam.layout.hints import ContentsEntry
 from pagebeam.records.frames import Page
 from pagebeam.records.page import Block, BlockKind
+
+if TYPE_CHECKING:  # Assembly, which runs in the caller's process, is spared the import.
+    from pagebeam.layout.blocks import BlockCandidate
 
 MAY_HEAD = (BlockKind.HEADING, BlockKind.PARAGRAPH, BlockKind.LIST)
 _LABEL = re.compile(r"(?:(?:chapter|appendix|part|section)\s+)?(?:(?:\d+|[a-z]|[ivx]+)(?:\.\d+)*[.:)]?\s+)+")
@@ -25,14 +28,16 @@ def title_key(title: str) -> str:
     return letters if letters.isalnum() else _NOT_LETTERS.sub("", letters)
 
 
-def contents_entries(blocks: list[BlockCandidate]) -> list[ContentsEntry]:
+def contents_entries(blocks: list["BlockCandidate"]) -> list[ContentsEntry]:
     """The page's entries, unless they are too few or their pages are out of order, as those of an index are."""
     entries = []
     for index, block in enumerate(blocks):
         if block.rows and block.rows[-1].contents_entry and block.kind in MAY_HEAD:
             title = block.text.rstrip("0123456789")
-            if 0 < len(number := block.text[len(title) :]) < 5 and len(key := title_key(title)) < _LONGEST_TITLE:
-                entries.append(ContentsEntry(index, key, int(number), block.x1 - block.x0, block.rows[0].bold))
+            if 0 < len(number := block.text[len(title) :]) < 5:
+                entries.append(
+                    ContentsEntry(index, title.rstrip(". "), int(number), block.x1 - block.x0, block.rows[0].bold)
+                )
     return entries if _count_up([entry.page for entry in entries]) else []
 
 
@@ -63,7 +68,7 @@ class PrintedContents:
         for entry in entries:
             while self._open and not _is_under(entry, self._open[-1]):
                 self._open.pop()
-            self._awaited.setdefault(entry.key, deque()).append((len(self._open), entry.page))
+            self._awaited.setdefault(title_key(entry.title), deque()).append((len(self._open), entry.page))
             self._open.append(entry)
             self._pages.add(entry.page)
 

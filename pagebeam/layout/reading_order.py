@@ -10,7 +10,6 @@ from cython.cimports.pagebeam.text.boxes import x_overlap, y_overlap
 
 _FLOW_GAP = cython.declare(float, 1.0)  # In ems: no other line fits in a narrower gap.
 _SLACK = cython.declare(float, 2.0)  # In points: boxes may overlap by this much and still be apart.
-_STEP = cython.declare(float, 10.0)  # In points: a change of margin or a gap that a reader notices.
 _SIDE_WIDTH = cython.declare(float, 0.45)  # A side head is narrower than this share of the text beside it.
 _SIDE_ROWS = 8
 _MAX_CHECKED = 200  # Blocks. The check takes each pair in turn.
@@ -46,36 +45,10 @@ def drawn_order(blocks: list[BlockCandidate]) -> list[BlockCandidate] | None:
     for index in range(len(ordered)):
         if _first_after(ordered[index], ordered, index) < index:
             return None
-    if _has_block_over_columns(ordered):
-        return None
     for block in blocks:
         if block.first < 0:
             ordered.insert(_first_after(block, ordered, len(ordered)), block)
     return ordered
-
-
-def cut_order(blocks: list[BlockCandidate], trusted: bool) -> list[BlockCandidate]:
-    """The blocks as white space divides them. `trusted` lets their `first` and `last` choose between rival cuts."""
-    ordered: list[BlockCandidate] = []
-    _read(blocks, trusted, 0, ordered)
-    return ordered
-
-
-def _has_block_over_columns(ordered: list[BlockCandidate]) -> cython.bint:
-    """Whether two columns widen at one height. What is above that is read first, however it is drawn."""
-    last: BlockCandidate | None = None  # The first block under the previous widening.
-    for index in range(1, len(ordered)):
-        above = ordered[index - 1]
-        if _widens(above, ordered[index]):
-            if last is not None and abs(last.top - ordered[index].top) < _STEP:
-                return True
-            last = ordered[index]
-    return False
-
-
-def _widens(above: Rect, below: Rect) -> cython.bint:
-    """Whether, after white space, a column widens on both sides, as text does under its authors' names."""
-    return min(above.x0 - below.x0, below.x1 - above.x1, below.top - above.bottom) > _STEP
 
 
 @cython.cfunc
@@ -91,31 +64,31 @@ def _first_after(block: BlockCandidate, others: list[BlockCandidate], count: cyt
     return count
 
 
-def _read(blocks: list[BlockCandidate], trusted: cython.bint, depth: cython.int, ordered: list[BlockCandidate]) -> None:
-    for section in _sections(_cut(blocks, into_columns=False), trusted):
+def cut_order(blocks: list[BlockCandidate], depth: cython.int = 0) -> list[BlockCandidate]:
+    """The blocks as white space divides them."""
+    ordered: list[BlockCandidate] = []
+    for section in _sections(_cut(blocks, into_columns=False)):
         if len(section) == 1:
-            ordered.append(section[0])
+            ordered += section
         elif depth < _MAX_DEPTH and len(columns := _cut(section, into_columns=True)) > 1:
-            _read_columns(columns, trusted, depth + 1, ordered)
+            ordered += _read_columns(columns, depth + 1)
+        elif pictures := [block for block in section if block.first < 0]:  # They may be all that prevents a cut.
+            ordered += pictures + cut_order([block for block in section if block.first >= 0], depth + 1)
         else:
-            _read_overlapping(section, trusted, depth, ordered)
+            ordered += sorted(section, key=_FIRST)
+    return ordered
 
 
-def _read_columns(
-    columns: list[list[BlockCandidate]], trusted: cython.bint, depth: cython.int, ordered: list[BlockCandidate]
-) -> None:
+def _read_columns(columns: list[list[BlockCandidate]], depth: cython.int) -> list[BlockCandidate]:
     """Read one after another, but put each of the first column's side heads before the text beside it."""
-    main: list[BlockCandidate] = []
-    for column in columns[1:]:
-        _read(column, trusted, depth, main)
-    if _are_side_heads(columns[0], main):
-        at = -1
-        for head in sorted(columns[0], key=_TOP):
-            at = max(at + 1, _first_after(head, main, len(main)))
-            main.insert(at, head)
-    else:
-        _read(columns[0], trusted, depth, ordered)
-    ordered += main
+    main = [block for column in columns[1:] for block in cut_order(column, depth)]
+    if not _are_side_heads(columns[0], main):
+        return cut_order(columns[0], depth) + main
+    at = -1
+    for head in sorted(columns[0], key=_TOP):
+        at = max(at + 1, _first_after(head, main, len(main)))
+        main.insert(at, head)
+    return main
 
 
 def _are_side_heads(heads: list[BlockCandidate], main: list[BlockCandidate]) -> cython.bint:
@@ -129,18 +102,6 @@ def _are_side_heads(heads: list[BlockCandidate], main: list[BlockCandidate]) -> 
             return False
         level += min([abs(block.top - head.top) for block in main]) < 2 * _SLACK
     return 2 * level > len(heads)
-
-
-def _read_overlapping(
-    blocks: list[BlockCandidate], trusted: cython.bint, depth: cython.int, ordered: list[BlockCandidate]
-) -> None:
-    """Read blocks that no straight cut divides. Often a picture is in the way, which has no text to put in order."""
-    texts = [block for block in blocks if block.first >= 0]
-    if len(texts) < len(blocks):
-        ordered.extend([block for block in blocks if block.first < 0])
-        _read(texts, trusted, depth + 1, ordered)
-    else:
-        ordered.extend(sorted(blocks, key=_FIRST if trusted else _TOP))
 
 
 def _cut(blocks: list[BlockCandidate], into_columns: cython.bint) -> list[list[BlockCandidate]]:
@@ -159,7 +120,7 @@ def _cut(blocks: list[BlockCandidate], into_columns: cython.bint) -> list[list[B
     return groups
 
 
-def _sections(bands: list[list[BlockCandidate]], trusted: cython.bint) -> list[list[BlockCandidate]]:
+def _sections(bands: list[list[BlockCandidate]]) -> list[list[BlockCandidate]]:
     """Join again the bands that are slices of the same columns."""
     sections: list[list[BlockCandidate]] = []
     start: cython.int = 0
@@ -167,8 +128,6 @@ def _sections(bands: list[list[BlockCandidate]], trusted: cython.bint) -> list[l
         end = _gutter_end(bands, start)
         if not [band for band in bands[start:end] if len(band) > 1]:  # Nothing stands side by side.
             sections += bands[start:end]
-        elif trusted:
-            sections += _drawn_together(bands[start:end])
         else:
             sections.append([block for band in bands[start:end] for block in band])
         start = end
@@ -179,16 +138,13 @@ def _sections(bands: list[list[BlockCandidate]], trusted: cython.bint) -> list[l
 def _gutter_end(bands: list[list[BlockCandidate]], start: cython.int) -> cython.int:
     """The end of the run of bands through which a gutter passes."""
     end: cython.int = start + 1
-    if (
-        end < len(bands)
-        and len(bands[start]) == len(bands[end]) == 1
-        and x_overlap(bands[start][0], bands[end][0]) > _SLACK
-    ):
+    is_stacked = end < len(bands) and len(bands[start]) == len(bands[end]) == 1
+    if is_stacked and x_overlap(bands[start][0], bands[end][0]) > _SLACK:
         return end
     inked = _ink([], bands[start])
     while end < len(bands) and len(inked) <= _MAX_COLUMNS:
         wider = _ink(inked, bands[end])
-        if len(wider) == 1 or (len(wider) == len(inked) and all(map(_widens, inked, wider))):
+        if len(wider) == 1:
             break
         inked = wider
         end += 1
@@ -197,35 +153,12 @@ def _gutter_end(bands: list[list[BlockCandidate]], start: cython.int) -> cython.
 
 @cython.cfunc
 def _ink(inked: list[Rect], band: list[BlockCandidate]) -> list[Rect]:
-    """The covered stretches of the page's width, once this band is added, each as low as its lowest block."""
+    """The covered stretches of the page's width, once this band is added."""
     merged: list[Rect] = []
     box: Rect
     for box in sorted(inked + band, key=_X0):
         if merged and box.x0 <= merged[-1].x1 - _SLACK:
-            last: Rect = merged[-1]
-            last.x1, last.top, last.bottom = max(last.x1, box.x1), max(last.top, box.top), max(last.bottom, box.bottom)
+            merged[-1].x1 = max(merged[-1].x1, box.x1)
         else:
             merged.append(Rect(box.x0, box.top, box.x1, box.bottom))
     return merged
-
-
-def _drawn_together(bands: list[list[BlockCandidate]]) -> list[list[BlockCandidate]]:
-    """Join the bands, except where the file draws all that is above, and then goes on in another column below."""
-    nexts: list[BlockCandidate | None] = []  # For each band, from the last up: the first-drawn text in it or under it.
-    first: BlockCandidate | None = None
-    for band in reversed(bands):
-        for block in band:
-            if block.first >= 0 and (first is None or block.first < first.first):
-                first = block
-        nexts.append(first)
-    sections: list[list[BlockCandidate]] = []
-    last: BlockCandidate | None = None
-    for band in bands:
-        first = nexts.pop()
-        if last is None or first is None or (first.first > last.last and x_overlap(first, last) < 0):
-            sections.append([])
-        sections[-1] += band
-        for block in band:
-            if block.first >= 0 and (last is None or block.last > last.last):
-                last = block
-    return sections

@@ -2,7 +2,7 @@
 """Picks the blocks at a page's top and bottom, which assembly compares with those of other pages."""
 
 import cython
-from cython.cimports.pagebeam.layout.blocks import BlockCandidate, BodyStyle, TextRow, is_tabular
+from cython.cimports.pagebeam.layout.blocks import BlockCandidate, BodyStyle, is_tabular
 from cython.cimports.pagebeam.text.boxes import y_overlap
 from cython.cimports.pagebeam.text.markers import has_amount, has_leader, is_aside
 
@@ -56,7 +56,9 @@ def _edges(
         clear, tabular = True, _is_of_table(block, blocks[inward] if 0 <= inward < len(blocks) else None)
         if rank + 1 < len(by_depth):
             next_depth, next_index = by_depth[rank + 1]
-            clear = _is_clear(block.rows[0], blocks[next_index], next_depth - inner)
+            row, following = block.rows[0], blocks[next_index]
+            in_table = is_tabular(row) and (not following.rows or is_tabular(following.rows[0]))
+            clear = next_depth - inner > (_ROW_GAP if in_table else 0) * row.size
         edges.append(RunningCandidate(at, at_top, int(depth), in_margin, clear, block.doubtful, tabular))
     return edges
 
@@ -68,8 +70,3 @@ def _is_of_table(block: BlockCandidate, neighbour: BlockCandidate | None) -> cyt
     if neighbour is not None and neighbour.grid and -y_overlap(neighbour, block) < block.rows[0].size:
         return True
     return (block.text[0] == "(" and is_aside(block.text)) or has_amount(block.text)
-
-
-def _is_clear(row: TextRow, following: BlockCandidate, gap: float) -> cython.bint:
-    in_table = is_tabular(row) and (not following.rows or is_tabular(following.rows[0]))
-    return gap > (_ROW_GAP if in_table else 0) * row.size

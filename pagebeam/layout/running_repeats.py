@@ -1,7 +1,10 @@
+# cython: infer_types=True
 """Finds running headers and footers by their repetition on nearby pages."""
 
 import re
 from collections import deque
+
+import cython
 
 from pagebeam.layout.hints import HeadingStyle, Hints, RunningCandidate
 from pagebeam.records.frames import Page
@@ -17,16 +20,25 @@ _FEW_PAGES = 3  # In so short a document, one repeat is all there may be.
 _RIM = 60  # Points from the page's edge, where even bold text is seldom a heading.
 
 
+@cython.cclass
 class _Occurrence:
     """A block at a page's edge, in the form in which pages are compared."""
 
+    page_index: cython.int
+    depth: cython.int
+    at_top: cython.bint
+    in_margin: cython.bint
+    over_body: cython.bint  # Its page has other text. Without that, what repeats is the pages' content.
+    marked: cython.bint  # Its own page took it for running text.
+    under_running: cython.bint  # White space parts it from running text that lies further out.
+    words: str
+    numbers: list[str]
+
     def __init__(self, page: Page, edge: RunningCandidate, over_body: bool) -> None:
         block = page.blocks[edge.block]
-        self.page_index, self.depth = page.page_index, edge.depth
-        self.at_top, self.in_margin = edge.at_top, edge.in_margin
-        self.over_body = over_body  # Its page has other text. Without that, what repeats is the pages' content.
-        self.marked = block.kind is _HEADER or block.kind is _FOOTER  # Its own page took it for running text.
-        self.under_running = False  # White space parts it from running text that lies further out.
+        self.page_index, self.depth, self.over_body = page.page_index, edge.depth, over_body
+        self.at_top, self.in_margin, self.under_running = edge.at_top, edge.in_margin, False
+        self.marked = block.kind is _HEADER or block.kind is _FOOTER
         pieces = _NUMBER.split(block.text)
         self.words, self.numbers = "0".join(pieces[::2]), pieces[1::2]
 
@@ -50,6 +62,7 @@ class RunningRepeats:
         pending: dict[bool, list[Block]] = {True: [], False: []}  # For each side, until its running text ends.
         found = False
         outer: RunningCandidate | None = None
+        this: _Occurrence
         for this, edge in zip(self._unmarked.popleft(), hints.edges, strict=True):
             block = page.blocks[edge.block]
             this.under_running = outer is not None and outer.clear and outer.at_top == edge.at_top
@@ -71,6 +84,7 @@ class RunningRepeats:
 
 def _has_peer(this: _Occurrence, pages: list[list[_Occurrence]]) -> bool:
     """Whether the page is alone, or another has running text in the same place."""
+    other: _Occurrence
     for others in pages:
         for other in others:
             if other.marked and other.page_index != this.page_index and _is_aligned(this, other):
@@ -80,15 +94,17 @@ def _has_peer(this: _Occurrence, pages: list[list[_Occurrence]]) -> bool:
 
 def _repeats(this: _Occurrence, block: Block, heading: HeadingStyle | None, pages: list[list[_Occurrence]]) -> bool:
     needed = 1 if len(pages) <= _FEW_PAGES and (heading is None or this.depth < _RIM) else 2
+    may_be_body = this.under_running or (heading is not None and this.depth > _RIM)
     if heading is not None and heading.size >= _TITLE_SIZE:
         needed = max(2, len(pages) * 3 // 4)
-    elif block.kind is _CODE or (len(block.text) < _STOCK_LENGTH and _may_be_body(this, heading)):
+    elif block.kind is _CODE or (len(block.text) < _STOCK_LENGTH and may_be_body):
         needed = max(needed, len(pages) * 2 // 5)
     # Headings, footnotes and items have numbers of their own, which may happen to advance with the page.
     counts = heading is None
     outermost = this.in_margin and not this.under_running
     loose = counts and needed > 1 and outermost and block.kind not in _COUNTED
     loose = loose and "0" in (this.words[0], this.words[-1])
+    other: _Occurrence
     for others in pages:
         for other in others:
             if not (loose or other.words == this.words):
@@ -102,10 +118,6 @@ def _repeats(this: _Occurrence, block: Block, heading: HeadingStyle | None, page
         if not needed:
             return True
     return False
-
-
-def _may_be_body(this: _Occurrence, heading: HeadingStyle | None) -> bool:
-    return this.under_running or (heading is not None and this.depth > _RIM)
 
 
 def _is_aligned(this: _Occurrence, other: _Occurrence) -> bool:

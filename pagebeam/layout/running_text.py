@@ -22,9 +22,7 @@ _CERTAIN = cython.declare(cython.double, 4.0)  # With a lower score, other pages
 _MARGIN = cython.declare(cython.double, 0.25)  # The share of the page, from its top or bottom, that is looked at,
 _SIDE_MARGIN = cython.declare(cython.double, 0.07)  # and from its sides.
 _CLEARANCE = cython.declare(cython.double, 0.45)  # In ems: the white space that ends a strip.
-_QUAD = cython.declare(
-    cython.double, 0.9
-)  # In ems: it parts a page's number from a title, but no note's from its text.
+_QUAD = cython.declare(cython.double, 0.9)  # In ems: it parts a page's number from a title, but not a note's.
 _SENTENCE_WORDS = cython.declare(cython.int, 6)
 _AROUND_NUMBER = "-–—()[] 0123456789"
 _NUMBER_POINTS = cython.declare(cython.double, 12.5)  # A page's number is no larger.
@@ -47,18 +45,20 @@ def _take_strips(
 ) -> list[BlockCandidate]:
     """Take the running text of one margin out of `rows`, and return it from top to bottom."""
     at_top: cython.bint = kind is _HEADER
-    inwards = _from_edge(rows, tables, at_top)
+    inwards = _from_edge(rows, tables, at_top, features.height)
     found: list[BlockCandidate] = []
     outer: BlockCandidate | None = None
     start: cython.int = 0
     while end := _strip_end(inwards, start, at_top, features.height):
         strip = _joined(inwards[start:end])
         after = inwards[end] if end < len(inwards) else None
-        features.measure(strip, outer, after, inwards[end + 1] if end + 1 < len(inwards) else None)
+        if _is_body(strip, inwards[end:], features, at_top):
+            break
+        features.measure(strip, outer, after)
         score = classifier.score(_HEADER, features)
         for row in strip.rows:
             row.scores = {kind: score}
-        if score < 0 or _is_body(strip, inwards[end:], features, at_top):
+        if score < 0:
             break
         blocks = [_take(row, rows, kind, score < _CERTAIN) for row in strip.rows]
         found = found + blocks if at_top else blocks + found
@@ -66,14 +66,15 @@ def _take_strips(
     return found
 
 
-def _from_edge(rows: list[TextRow], tables: list[BlockCandidate], at_top: cython.bint) -> list[BlockCandidate]:
+def _from_edge(
+    rows: list[TextRow], tables: list[BlockCandidate], at_top: cython.bint, height: float
+) -> list[BlockCandidate]:
     """The first few rows and tables, from that edge inwards."""
     key, count = _TOP if at_top else _BOTTOM, _MAX_ROWS + 2
-    upright: list[TextRow] = sorted([row for row in rows if not row.turn], key=key, reverse=not at_top)[:count]
-    blocks: list[BlockCandidate] = []
-    for row in upright:
-        blocks.append(block_of(row))
-        blocks[-1].text = row.text
+    near = [row for row in rows if not row.turn and (row.top if at_top else height - row.bottom) < _MARGIN * height]
+    upright: list[TextRow] = near if len(near) >= count else [row for row in rows if not row.turn]
+    upright.sort(key=key, reverse=not at_top)
+    blocks = [block_of(row) for row in upright[:count]]
     return sorted(blocks + tables, key=key, reverse=not at_top) if tables else blocks
 
 
@@ -110,9 +111,8 @@ def _is_content(row: TextRow, features: Features, at_top: cython.bint) -> cython
     text, words = row.text, row.words
     if is_caption(text) or is_aside(text) or has_amount(text) or (opens_division(text) and DIVISION.fullmatch(text)):
         return True
-    if features.entries > 1 and has_leader(text):
-        return True
-    if row.mono and not features.body.typewritten and not text[-1].isdigit():
+    is_entry = features.entries > 1 and has_leader(text)  # A long running title may also end in dots and a number.
+    if is_entry or (row.mono and not features.body.typewritten and not text[-1].isdigit()):
         return True
     if len(words) >= _SENTENCE_WORDS and text[-1] == "." and True not in [word.text[-1].isdigit() for word in words]:
         return True
@@ -157,5 +157,5 @@ def _side_stamps(rows: list[TextRow], width: float) -> list[TextRow]:
 def _take(row: TextRow, rows: list[TextRow], kind: BlockKind, doubtful: bool) -> BlockCandidate:
     rows.remove(row)
     block = block_of(row)
-    block.kind, block.text, block.doubtful = kind, row.text, doubtful
+    block.kind, block.doubtful = kind, doubtful
     return block

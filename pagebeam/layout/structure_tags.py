@@ -15,12 +15,9 @@ _MAX_HEADING = 250  # Characters. Some files tag whole paragraphs as headings.
 class StructureTags:
     """Reads the tree at most once, when first asked."""
 
-    _content: PageContent
-    _tags: dict[int, tuple[int, str]] | None
-
     def __init__(self, content: PageContent) -> None:
         self._content = content
-        self._tags = None
+        self._tags: dict[int, tuple[int, str]] | None = None
 
     def rank(self, flows: list[BlockCandidate]) -> bool:
         """Put the tree's order in place of the drawing order, if the tree can tell."""
@@ -31,8 +28,7 @@ class StructureTags:
             if flow.first >= 0:  # What the tree leaves out stays with what was drawn before it.
                 mcids = [row.words[-1].mcid for row in flow.rows]
                 ranks = [tags[mcid][0] for mcid in mcids if mcid in tags] or [rank]
-                flow.first, flow.last = min(ranks), max(ranks)
-                rank = flow.last
+                flow.first, rank = min(ranks), max(ranks)
         return True
 
     def name_headings(self, blocks: list[BlockCandidate]) -> None:

@@ -5,8 +5,8 @@ import pytest
 from benchmarks.accuracy import pdfs_of, score, write_markdown
 
 FLOORS = {
-    "layout": {"overall": 0.923, "order": 0.94, "tables": 0.963, "headings": 0.88},
-    "tables": {"f1": 0.985},
+    "layout": {"overall": 0.929, "order": 0.941, "tables": 0.963, "headings": 0.898},
+    "tables": {"f1": 0.988},
     "documents": {"overall": 0.905, "order": 0.935, "headings": 0.875},
 }
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.layout.sheets import BODY, HEIGHT, ITALIC, MONO, prose
+from tests.layout.sheets import BODY, BOLD, HEIGHT, ITALIC, MONO, prose
 
 BEFORE, AFTER = prose("Before"), prose("After")
 
@@ -50,6 +50,13 @@ def test_a_wrapped_line_that_opens_with_a_number_is_no_item(sheets):
     assert sheets.blocks() == [("paragraph", f"{first} 12. Then it came back.")]
 
 
+def test_nor_is_the_number_after_an_abbreviation(sheets):
+    first = "The ferry left the north pier in the dark of a winter morning and took the course that is drawn in Fig."
+    sheets.line(first, 200)
+    sheets.line("3. Then it came back.", 212)
+    assert sheets.texts() == [f"{first} 3. Then it came back."]
+
+
 def test_code_keeps_its_line_breaks_indents_and_blank_lines(sheets):
     code = "def height(tide):\n    if tide.ebbing:\n        return 0\n\n    return tide.level * 2"
     sheets.paragraph(BEFORE, 120)
@@ -64,12 +71,33 @@ def test_typewritten_prose_is_not_code(sheets):
     assert sheets.blocks() == [("paragraph", BEFORE)]
 
 
-def test_a_formula_keeps_its_scripts(sheets):
-    sheets.paragraph(BEFORE, 120)
-    sheets.line("E = mc", 190, 270, ITALIC)
-    sheets.line("2", 186, 270 + sheets.canvas.stringWidth("E = mc", ITALIC, 10), size=7)
-    sheets.paragraph(AFTER, 220)
-    assert sheets.blocks() == [("paragraph", BEFORE), ("formula", "E = mc^{2}"), ("paragraph", AFTER)]
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Harbour Board Ltd", "12 North Pier Road", "Port Ellen PA42 7DU", "office@example.org"],
+        ["Factuuradres", "Havenbedrijf BV", "Oude haven 46", "1234 AB Harlingen"],
+        ["Date: 3 May 2021", "Place: Town Hall", "Status: approved", "Chair: Ada North"],
+    ],
+)
+def test_the_lines_of_an_address_or_a_form_stay_apart(sheets, lines):
+    for number, line in enumerate(lines):
+        sheets.line(line, 200 + 12 * number)
+    sheets.body(300)
+    assert sheets.texts()[:4] == lines
+
+
+def test_a_narrow_column_of_prose_is_one_paragraph(sheets):
+    lines = ["The income shown in Form", "W-2 goes with that of the", "Harbour Board in line 8."]
+    for number, line in enumerate(lines):
+        sheets.line(line, 200 + 12 * number)
+    assert sheets.texts() == [" ".join(lines)]
+
+
+def test_a_date_under_a_title_is_no_part_of_it(sheets):
+    for number, line in enumerate(["Harbour Board Meeting", "Amended Minutes", "Wednesday, June 27, 2018"]):
+        sheets.line(line, 120 + 16 * number, 300, BOLD, 13, align="centre")
+    sheets.body(200)
+    assert sheets.texts()[:2] == ["Harbour Board Meeting Amended Minutes", "Wednesday, June 27, 2018"]
 
 
 @pytest.mark.parametrize(

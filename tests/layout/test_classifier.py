@@ -1,9 +1,10 @@
 import random
+from array import array
 
 import msgspec
 import pytest
 
-from pagebeam.content.items import Style, Word
+from pagebeam.content.items import Shape, Style, Word
 from pagebeam.content.page import PageContent
 from pagebeam.layout.classifier import DEPTH, MODEL, Classifier, Forest, Model
 from pagebeam.layout.page import lay_out
@@ -14,7 +15,7 @@ PROSE = "Plain words that run on for long enough to be taken for the body of the
 
 
 def page():
-    """A large title, prose, and a page number."""
+    """A large title under an icon, prose, and a page number."""
     body, words = Style("Times", 10), []
     lines = [("Methods", 200, Style("Times", 16)), *((PROSE, y, body) for y in range(220, 280, 12)), ("7", 770, body)]
     for text, baseline, style in lines:
@@ -23,7 +24,7 @@ def page():
             word = Word(spelled, x, baseline - style.size, x + len(spelled) * style.size / 2, baseline, style)
             word.order, x = len(words), word.x1 + 3
             words.append(word)
-    return PageContent(612, 792, words=words)
+    return PageContent(612, 792, words=words, images=[Shape(72, 150, 90, 170)])
 
 
 def kinds(classifier=None):
@@ -44,7 +45,7 @@ def test_the_model_names_a_plain_page():
     assert kinds() == ["heading", "paragraph", "footer"]
 
 
-@pytest.mark.parametrize("kind", ["caption", "footnote", "figure"])
+@pytest.mark.parametrize("kind", ["heading", "caption", "figure"])
 def test_the_best_score_names_a_block(model, kind):
     class Partial(Classifier):
         def score(self, asked, features):
@@ -56,12 +57,10 @@ def test_the_best_score_names_a_block(model, kind):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_score_is_the_sum_of_the_leaves_that_the_features_lead_to(model, seed):
     dice, nodes, trees = random.Random(seed), 2**DEPTH - 1, 7
-    forest = Forest(
-        ["methods"],
-        [dice.randrange(len(model.features)) for _ in range(trees * nodes)],
-        [dice.choice([-0.5, 0.5, 2.5]) for _ in range(trees * nodes)],
-        [dice.randrange(-8, 8) / 4 for _ in range(trees * (nodes + 1))],
-    )
+    asked = bytes(dice.randrange(len(model.features)) for _ in range(trees * nodes))
+    thresholds = array("f", [dice.choice([-0.5, 0.5, 2.5]) for _ in asked])
+    leaves = array("f", [dice.randrange(-8, 8) / 4 for _ in range(trees * (nodes + 1))])
+    forest = Forest({"methods": 1}, asked, thresholds.tobytes(), leaves.tobytes())
     checked = []
 
     class Checked(Classifier):
@@ -71,8 +70,8 @@ def test_a_score_is_the_sum_of_the_leaves_that_the_features_lead_to(model, seed)
                 node = 0
                 while node < nodes:
                     at = tree * nodes + node
-                    node = 2 * node + (2 if values[forest.features[at]] > forest.thresholds[at] else 1)
-                expected += forest.leaves[tree * (nodes + 1) + node - nodes]
+                    node = 2 * node + (2 if values[asked[at]] > thresholds[at] else 1)
+                expected += leaves[tree * (nodes + 1) + node - nodes]
             checked.append((score, values[0]) == (expected, features.block.text == "Methods"))
             return -9.0
 

@@ -1,8 +1,5 @@
 import pytest
 
-from pagebeam.layout.assembly import assemble
-from pagebeam.layout.hints import Hints
-from tests.formats.documents import block, document
 from tests.layout.sheets import BODY, BOLD, HEIGHT, ITALIC, MONO, prose
 
 
@@ -160,13 +157,6 @@ def test_a_stock_title_needs_no_looks(sheets):
     assert sheets.headings() == [(1, "References")]
 
 
-@pytest.mark.parametrize(("count", "expected"), [(1, "heading"), (2, "paragraph")])
-def test_only_a_lone_page_takes_its_likeliest_line_for_a_heading(count, expected):
-    pages = document("a.pdf", [[block("Things to bring")] for _ in range(count)]).all_frames[1:-1]
-    first, *_ = assemble([(page, Hints(likeliest_heading=0)) for page in pages], None)
-    assert first.blocks[0].kind == expected
-
-
 def test_a_numbered_title_that_runs_into_its_paragraph(sheets):
     y = sheets.paragraph(prose("Before"), 120)
     title = "3.1 Reading the gauge."
@@ -187,16 +177,6 @@ def test_a_line_centred_under_the_title_is_no_heading(sheets):
     sheets.line("A WORKING PAPER", 145, x=300, align="centre")
     section(sheets, "Springs", 200, font=BOLD, size=12)
     assert sheets.headings() == [(1, "Tides of the northern harbours"), (2, "Springs")]
-
-
-def test_the_labels_of_a_bare_plot_are_not_headings(sheets):
-    sheets.paragraph(prose("Before"), 120)
-    sheets.line("Height of the tide", 200, 250, BOLD, 12)
-    sheets.line("0 50 100 150", 230, 250)
-    sheets.line("hours", 250, 280)
-    sheets.line("Figure 3: The tide in winter", 280, 220)
-    sheets.body(320)
-    assert sheets.headings() == []
 
 
 def test_a_centred_title_of_several_lines_names_its_statement(sheets):

@@ -128,12 +128,3 @@ def test_thousands_of_scattered_labels_are_each_kept_once(sheets):
     for label, (x, y) in zip(labels, cells, strict=True):
         sheets.line(label, y + rng.random(), x + 3 * rng.random(), size=2)
     assert sorted(" ".join(sheets.texts()).split()) == sorted(labels)
-
-
-def test_authors_side_by_side_come_before_the_columns_they_are_drawn_with(sheets):
-    for x, author, name in ((72, "Ada North", "Left"), (312, "Ben Pier", "Right")):
-        sheets.line(author, 150, x=x + 108, align="centre")
-        sheets.line("Harbour office", 162, x=x + 108, align="centre")
-        sheets.paragraph(prose(name, 120), 200, x=x, width=216)
-    text = " ".join(sheets.texts())
-    assert sorted(["Left", "Right", "Ada", "Ben"], key=text.index) == ["Ada", "Ben", "Left", "Right"]

@@ -110,6 +110,7 @@ def test_small_print_on_one_page_of_many_is_kept(sheets):
         ("Tides of the north", 45, {"font": ITALIC}),
         ("© 2020 The Harbour Board. All rights reserved.", 760, {"size": 8}),
         ("www.example.org", 770, {}),
+        ("Tides of the North Channel and their ... 265", 45, {"size": 8}),
     ],
 )
 def test_running_text_on_a_lone_page(sheets, text, y, looks):
