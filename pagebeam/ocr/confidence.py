@@ -1,5 +1,6 @@
 """Drop the words whose confidence is too low for where they stand. OCR finds letters in any picture or speck."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -17,7 +18,9 @@ SCRAP_LETTERS = 6  # Beside all the clear text, a doubtful phrase with no more i
 IN_PICTURE = 0.75  # The confidence that a phrase needs in a picture or among dirt.
 STRAY = 0.5  # The confidence that it needs where segmentation found no text.
 CHANCE, CHANCE_LETTERS = 0.2, 4  # Of what is read in grain, this share may pass by chance, in words so short.
+SIGN = 0.85  # The confidence that a fragment needs without a digit or a capital, since dirt is read as such signs.
 FRAGMENT = 0.4  # The confidence that a fragment needs: it may be a page number or a short cell, or only a speck.
+_SENSE = re.compile(r"[^\W_]|[-–—•*$€£¥%+=<>&§✓]")  # Without one of these, a fragment is a speck or a piece of a rule.
 
 
 def confident_lines(lines: list[OcrLine], segments: Segmentation) -> list[OcrLine]:
@@ -32,12 +35,14 @@ def confident_lines(lines: list[OcrLine], segments: Segmentation) -> list[OcrLin
         for phrase in _phrases(line.words):
             in_text, in_picture, in_clutter = np.array([next(places) for _ in phrase]).T
             text, confidence = "".join(word.text for word in phrase), confidence_of(phrase)
+            in_dirt = in_clutter.any() and not in_text.any()
             aside = phrase[-1].x1 < left - PHRASE_GAP or phrase[0].x0 > right + PHRASE_GAP
             if _is_fragment(phrase) or (aside and len(text) <= SCRAP_LETTERS):
                 numbered = text[0].isdigit() and confidence >= IN_PICTURE
-                if confidence >= FRAGMENT and not in_clutter.all() and text not in "|\\" and (numbered or not aside):
+                least = FRAGMENT if any(letter.isdigit() or letter.isupper() for letter in text) else SIGN
+                if confidence >= least and not in_clutter.all() and _SENSE.search(text) and (numbered or not aside):
                     words += phrase
-            elif confidence >= (IN_PICTURE if in_clutter.all() else 0 if in_text.any() else STRAY):
+            elif confidence >= (IN_PICTURE if in_clutter.all() or in_dirt else 0 if in_text.any() else STRAY):
                 words += [w for w, hit in zip(phrase, in_picture, strict=True) if not hit or w.confidence >= IN_PICTURE]
         if words:
             kept.append(replace(line, words=words))

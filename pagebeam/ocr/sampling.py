@@ -18,7 +18,7 @@ LINE_HEIGHTS = (0.9 * X_HEIGHT, 4 * X_HEIGHT)  # A lower phrase is a dashed rule
 UPRIGHT = 0.65  # Text that is upside down gets less confidence than this.
 FLIPPED = 0.55  # The least confidence that a page needs when it is turned over.
 FLIP_GAIN = 0.1  # The gain in confidence for which a page is taken to be upside down.
-HOPELESS = 0.35  # With a lower mean confidence, the rest of the page would only be thrown away.
+HOPELESS = 0.28  # With a lower mean confidence, the rest of the page would only be thrown away.
 
 
 class Sample(NamedTuple):

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pagebeam.ocr.image.components import chain, find_blobs, ink_of
-from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, heights, owners, widths
+from pagebeam.ocr.image.components import chain, darker, find_blobs
+from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, centred_in, heights, owners, transposed, widths
 from pagebeam.ocr.image.orientation import X_HEIGHT
 from pagebeam.ocr.image.segmentation import WORD_REACH, Segmentation
 
 USUAL_ASCENT = 1.4 * X_HEIGHT
 LOWEST_ASCENT = 0.6 * X_HEIGHT  # A lower line is a dashed rule.
-DESCENT = 0.35  # In ascents.
+DESCENT = 0.6 * X_HEIGHT  # No more, even for a large heading: small print may stand close below it.
 # In usual heights of a phrase's blobs. A taller blob is a drop capital, or letters of two lines that touch.
 TALLEST_PHRASE, TALLEST_LETTER = 2.4, 1.8
 END_LETTERS = 8  # So many show where a phrase's end lies, even if it slopes.
@@ -22,6 +22,7 @@ SAME_ROW = 0.6  # Two phrases of a line share this much of the lower one's heigh
 SAME_SIZE = 2.2  # The greatest ratio of their heights.
 # A phrase runs on over dots and faded letters: ink of this share of its darkness, so many heights apart and in all.
 FADED, NEAR, FURTHEST = 0.4, 0.9, 12
+SIDEWAYS_LETTERS, SIDEWAYS_REACH = 3, 0.15  # In widths, to each side. Digits in a column stand further apart.
 SLOPED = 14  # The fewest letters that show a line's slope.
 FEET, HEADS = 0.45, 0.9  # The quantiles of its letters' ends at which a line has its baseline and its ascenders.
 
@@ -38,7 +39,7 @@ class TextLine(NamedTuple):
 
 def find_text_lines(image: Pixels, segments: Segmentation) -> list[TextLine]:
     """They come row by row."""
-    lines = [line for line in _joined(image, list(_phrases(segments.glyphs))) if line.ascent >= LOWEST_ASCENT]
+    lines = [line for line in _joined(image, list(_phrases(_upright(segments)))) if line.ascent >= LOWEST_ASCENT]
     lines = sorted(_without_parts(lines), key=lambda line: line.baseline)
     rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > X_HEIGHT / 2)
     return [line for _, line in sorted(zip(rows.tolist(), lines, strict=True))]
@@ -46,9 +47,16 @@ def find_text_lines(image: Pixels, segments: Segmentation) -> list[TextLine]:
 
 def line_in(strip: Pixels) -> TextLine:
     """The line of an image that holds only one."""
-    blobs = find_blobs(ink_of(strip))
+    blobs = find_blobs(darker(strip, (int(strip.min()) + WHITE) / 2))
     glyphs = blobs if len(blobs) else np.array([[0, 0, *strip.shape[::-1]]])
     return _measured(glyphs, int(glyphs[:, 0].min()), int(glyphs[:, 2].max()))
+
+
+def _upright(segments: Segmentation) -> Boxes:
+    """The glyphs, without the lone ones that stand close above each other. Those are a line that lies sideways."""
+    lone = np.flatnonzero(~centred_in(segments.glyphs, segments.text))
+    _, groups = chain(transposed(segments.glyphs[lone]), SIDEWAYS_REACH)
+    return np.delete(segments.glyphs, lone[np.bincount(groups)[groups] >= SIDEWAYS_LETTERS], axis=0)
 
 
 def _phrases(glyphs: Boxes) -> Iterator[Boxes]:
@@ -136,6 +144,6 @@ def _quantile(values: NDArray[Any], weights: NDArray[Any], share: float) -> floa
 def _without_parts(lines: list[TextLine]) -> list[TextLine]:
     """Leave out the lines whose middle lies in a longer one, as a row of its accents or broken descenders does."""
     lines = sorted(lines, key=lambda line: line.x1 - line.x0)
-    edges = [(x0, baseline - ascent, x1, baseline + DESCENT * ascent) for x0, x1, baseline, _, ascent in lines]
+    edges = [(x0, baseline - ascent, x1, baseline + DESCENT) for x0, x1, baseline, _, ascent in lines]
     boxes = np.array(edges, np.int32).reshape(-1, 4).clip(0)
     return [line for index, (line, owner) in enumerate(zip(lines, owners(boxes, boxes), strict=True)) if owner <= index]

@@ -16,7 +16,7 @@ from pagebeam.ocr.tesseract.word_lists import lexicon
 from pagebeam.records.options import Options
 
 STEP = 8  # A recogniser gives the likelihood of each character once in this many pixels.
-SQUEEZE = 0.9  # The cost follows the input's width, so letters are narrowed.
+WIDENING = 1.04  # With fewer steps to a letter, double letters are given once.
 KEPT_PAPER = 0.17  # Of the strip's height, on each side of ink.
 # A word with less confidence is read again. These are where about one in twenty turns out to be wrong.
 SURE_WORD, SURE_UNKNOWN_WORD, SURE_OTHER = 0.7, 0.98, 0.8
@@ -60,7 +60,7 @@ def _read_with_tiny(strips: list[Strip], is_word: IsWord, options: Options) -> b
 def _read(strip: Strip, recogniser: Network, is_word: IsWord, start: int = 0, end: int | None = None) -> list[Token]:
     if not (pixels := strip.pixels[:, start:end]).size:
         return []
-    scaled, columns = squeezed(pixels, HEIGHT, STEP, SQUEEZE, KEPT_PAPER)
+    scaled, columns = squeezed(pixels, HEIGHT, STEP, WIDENING, KEPT_PAPER)
     steps = Steps(recogniser.run(scaled.astype(np.float32) * (2 / WHITE) - 1), columns)
     tokens = decode(steps, recogniser.alphabet, strip.inked[start:end], strip.box.height, is_word)
     return [_checked(token.moved(start), strip) for token in tokens]
