@@ -6,7 +6,18 @@ import cv2
 import numpy as np
 
 from pagebeam.ocr.image.components import chain, darker, find_blobs, find_runs, glyph_shaped, ink_of
-from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, centred_in, grown, heights, owners, paint, widths
+from pagebeam.ocr.image.geometry import (
+    WHITE,
+    Boxes,
+    Pixels,
+    centred_in,
+    grown,
+    heights,
+    owners,
+    paint,
+    transposed,
+    widths,
+)
 from pagebeam.ocr.image.orientation import X_HEIGHT
 
 FAINTEST_RULE = 228  # Rules are often lighter than text.
@@ -21,6 +32,7 @@ LONE_GLYPH = (0.9 * X_HEIGHT, 2.5 * X_HEIGHT)  # The heights of a digit or capit
 BLOT = 3 * X_HEIGHT  # A blob this high that is neither text nor a rule is dirt or part of a drawing.
 BLOT_REACH = 3 * X_HEIGHT  # A lone blob this near to a blot is most likely dirt too.
 WORD_REACH = 0.55  # In heights, to each side.
+SIDEWAYS_LETTERS, SIDEWAYS_REACH = 4, 0.2  # The second is in widths, to each side. A column's digits are further apart.
 PHOTO_EDGE = X_HEIGHT // 2  # Pixels round a photograph that are erased with it, to remove its frame.
 PADDING = np.array([-5, -3, 5, 4])  # Round a phrase, for its dots and commas.
 STRIP_MARGIN = X_HEIGHT // 2  # Blank paper round a phrase that is cut out.
@@ -52,7 +64,7 @@ def segment(image: Pixels, shaded: Boxes) -> Segmentation:
     loose = blobs[~centred_in(blobs, runs.boxes)]
     blots = loose[(heights(loose) >= BLOT) & (widths(loose) > THICKEST_RULE)]
     clutter = grown(np.vstack([_bare(blots, lettered), _bare(shaded, lettered)]), BLOT_REACH)
-    lone = _letter_high(loose)
+    lone = _letter_high(_upright(loose))
     glyphs = np.vstack([runs.glyphs, lone[(widths(lone) > 2 * heights(lone)) | ~centred_in(lone, clutter)]])
     small = loose[heights(loose) < LONE_GLYPH[0]]  # Dashes and short words link a phrase up.
     phrases, _ = chain(np.vstack([glyphs, small]), WORD_REACH)
@@ -96,6 +108,13 @@ def _bare(boxes: Boxes, lettered: Pixels) -> Boxes:
     """The boxes with little text in them."""
     areas = (lettered[top:bottom, x0:x1] for x0, top, x1, bottom in np.maximum(boxes, 0))
     return boxes[[cv2.countNonZero(area) < PICTURE_TEXT * area.size for area in areas]]
+
+
+def _upright(loose: Boxes) -> Boxes:
+    """Without the blobs that stand close above each other, which are the letters of a line that lies sideways."""
+    letters = np.flatnonzero((widths(loose) >= LONE_GLYPH[0] / 2) & (widths(loose) <= 2 * LONE_GLYPH[1]))
+    _, groups = chain(transposed(loose[letters]), SIDEWAYS_REACH)
+    return np.delete(loose, letters[np.bincount(groups)[groups] >= SIDEWAYS_LETTERS], axis=0)
 
 
 def _letter_high(blobs: Boxes) -> Boxes:

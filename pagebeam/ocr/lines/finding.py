@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagebeam.ocr.image.components import chain, darker, find_blobs
-from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, centred_in, heights, owners, transposed, widths
+from pagebeam.ocr.image.geometry import WHITE, Boxes, Pixels, heights, owners, widths
 from pagebeam.ocr.image.orientation import X_HEIGHT
 from pagebeam.ocr.image.segmentation import WORD_REACH, Segmentation
 
@@ -22,7 +22,6 @@ SAME_ROW = 0.6  # Two phrases of a line share this much of the lower one's heigh
 SAME_SIZE = 2.2  # The greatest ratio of their heights.
 # A phrase runs on over dots and faded letters: ink of this share of its darkness, so many heights apart and in all.
 FADED, NEAR, FURTHEST = 0.4, 0.9, 12
-SIDEWAYS_LETTERS, SIDEWAYS_REACH = 3, 0.15  # In widths, to each side. Digits in a column stand further apart.
 SLOPED = 14  # The fewest letters that show a line's slope.
 FEET, HEADS = 0.45, 0.9  # The quantiles of its letters' ends at which a line has its baseline and its ascenders.
 
@@ -39,7 +38,7 @@ class TextLine(NamedTuple):
 
 def find_text_lines(image: Pixels, segments: Segmentation) -> list[TextLine]:
     """They come row by row."""
-    lines = [line for line in _joined(image, list(_phrases(_upright(segments)))) if line.ascent >= LOWEST_ASCENT]
+    lines = [line for line in _joined(image, list(_phrases(segments.glyphs))) if line.ascent >= LOWEST_ASCENT]
     lines = sorted(_without_parts(lines), key=lambda line: line.baseline)
     rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > X_HEIGHT / 2)
     return [line for _, line in sorted(zip(rows.tolist(), lines, strict=True))]
@@ -50,13 +49,6 @@ def line_in(strip: Pixels) -> TextLine:
     blobs = find_blobs(darker(strip, (int(strip.min()) + WHITE) / 2))
     glyphs = blobs if len(blobs) else np.array([[0, 0, *strip.shape[::-1]]])
     return _measured(glyphs, int(glyphs[:, 0].min()), int(glyphs[:, 2].max()))
-
-
-def _upright(segments: Segmentation) -> Boxes:
-    """The glyphs, without the lone ones that stand close above each other. Those are a line that lies sideways."""
-    lone = np.flatnonzero(~centred_in(segments.glyphs, segments.text))
-    _, groups = chain(transposed(segments.glyphs[lone]), SIDEWAYS_REACH)
-    return np.delete(segments.glyphs, lone[np.bincount(groups)[groups] >= SIDEWAYS_LETTERS], axis=0)
 
 
 def _phrases(glyphs: Boxes) -> Iterator[Boxes]:

@@ -27,6 +27,7 @@ DOUBTFUL = 0.85  # A word with less confidence is read again, with its neighbour
 SHORT_LINE = 3  # Characters. So is a line of no more, since its size is unsure.
 NOISE = 0.3  # A line with less confidence is not worth reading again.
 SPECKS = 0.5  # A line that is lower than LEAST_ASCENT and has less confidence is dirt, or a row of dashes.
+LARGE_ASCENT, SHAPE_LETTERS = 2.2 * X_HEIGHT, 5  # So large and short a line is a shape in a drawing, if it is doubtful.
 KNOWN_GAIN, VOTE = 0.3, 0.15  # What it is worth in confidence that a reading is known words, and that another agrees.
 # Tesseract's scale of confidence, for a known word and for another: the most, and the factor of the log-likelihood.
 KNOWN_SCALE, UNKNOWN_SCALE = (0.97, 0.35), (0.933, 0.79)
@@ -78,8 +79,14 @@ def read_lines(image: Pixels, lines: list[TextLine], networks: Sequence[Network]
     return [
         replace(strip.line(), height=LINE_HEIGHT * line.ascent)
         for strip, line in zip(strips, lines, strict=True)
-        if strip.tokens and (line.ascent >= LEAST_ASCENT or confidence_of(strip.tokens) >= SPECKS)
+        if strip.tokens and _is_text(line, strip.tokens)
     ]
+
+
+def _is_text(line: TextLine, tokens: list[Token]) -> bool:
+    if line.ascent >= LARGE_ASCENT and sum(len(token.text) for token in tokens) <= SHAPE_LETTERS:
+        return confidence_of(tokens) >= DOUBTFUL
+    return line.ascent >= LEAST_ASCENT or confidence_of(tokens) >= SPECKS
 
 
 def rate_strips(images: list[Pixels], networks: Sequence[Network], is_word: IsWord) -> list[float]:
