@@ -15,6 +15,7 @@ VERDICTS = {
     Reason.MISSING: "missing from the output",
     Reason.FORCED: "forced",
     Reason.VANISHED: "to remove",
+    Reason.ADOPTED: "to pass to another input",
 }
 
 

@@ -95,6 +95,8 @@ def _compare(
 ) -> Comparison:
     _, batches, held = bucket
     found = compare(transaction.rules, (source for batch in batches for source in batch), held, listings)
+    if listings and not any(listing.matched for listing in listings):  # The run will be refused, so it removes nothing.
+        found.tasks = [task for task in found.tasks if task.source]
     if transaction.run_so_far:
         found.tasks = [task for task in found.tasks if is_pending(task, transaction)]
     for tasks, tally in check_versions(transaction.rules, list(found.tasks)):

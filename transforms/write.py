@@ -12,7 +12,7 @@ from pagebeam.lake.options import EXTRACTION_ONLY, LakeOptions
 from pagebeam.lake.transaction import Transaction, new_run_id
 from pagebeam.lake.writing import refuse_lost_attachments
 from pagebeam.records.diagnostics import UsageError
-from pagebeam.sources.addresses import checked_address
+from pagebeam.sources.addresses import checked_address, root_of
 from pagebeam.transforms.coders import OPTIONS, only_options
 from pagebeam.transforms.commit import CommitWork, Recover, StageDocuments
 from pagebeam.transforms.locality import guard_secrets
@@ -31,7 +31,8 @@ class WriteFrames(beam.PTransform):
 
     def __init__(self, output: str | os.PathLike[str], *, compact_every: int = 100, **options: object) -> None:
         super().__init__()
-        self._own = LakeOptions.checked(**options)
+        own = LakeOptions.checked(**options)
+        self._own = replace(own, forget=list(map(root_of, own.forget)))  # This masks secrets, which a graph would show.
         if misplaced := [name for name in EXTRACTION_ONLY if name in options]:
             raise UsageError(f"{misplaced[0]} is an option of ReadPdfs or ExtractPdfs, where WriteFrames finds it")
         if not isinstance(compact_every, int) or compact_every < 0:

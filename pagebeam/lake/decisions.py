@@ -47,7 +47,11 @@ class Decisions:
             self.superseded[old.document_id] = source
             self.tally.replaced += 1
         else:
-            self._keep(task.shard, old, outcome)
+            self._keep(task.shard, replace(old, root=self._rules.root_after(source, old)), outcome)
+
+    def adopt(self, task: Task) -> None:
+        assert task.previous
+        self.edits.append(Edit(task.shard, task.document_id, replace(task.previous, root=task.new_root)))
 
     def remove(self, task: Task) -> None:
         assert task.previous

@@ -73,9 +73,11 @@ def next_part(
 
 
 def tally_before(transaction: Transaction, planned: Tally) -> Tally:
-    """The run's counts before this part's work. Only its first plan is counted, but any listing may be cut short."""
+    """The run's counts before this part's work. Only its first plan is counted, but a later one may miss documents."""
     if (so_far := transaction.run_so_far) and so_far.remainder:
-        return total([so_far.tally, Tally(incomplete=planned.incomplete)])
+        more_unanswered = max(0, planned.unanswered - so_far.tally.unanswered)
+        missed = Tally(incomplete=planned.incomplete, unmatched=planned.unmatched, unanswered=more_unanswered)
+        return total([so_far.tally, missed])
     return planned
 
 

@@ -30,7 +30,7 @@ MASS_REMOVAL_DOCUMENTS, MASS_REMOVAL_SHARE = 20, 0.1
 
 
 class Task(Struct, frozen=True):
-    """A source to extract, or with none a document to remove. `shard` holds its `previous` entry."""
+    """A source to extract. With none, a document to remove or to give a `new_root`. `shard` has its `previous` entry."""
 
     document_id: str
     reason: Reason | None  # None until its host has said whether there is one.
@@ -38,6 +38,7 @@ class Task(Struct, frozen=True):
     previous: Entry | None = None
     shard: str = ""
     lost: bool = False  # Some file of the previous entry's is gone from the output.
+    new_root: str = ""
 
     @property
     def uri(self) -> str:
@@ -143,12 +144,19 @@ def compare(
                     found.tasks.append(Task(entry.document_id, reason, source, entry, part.shard, lost))
                 else:
                     found.tally.count_unchanged(entry)
+                    found.tasks += adoption(rules, source, entry, part.shard)
             elif vanished or entry.root in rules.options.forget:
                 found.tasks.append(Task(entry.document_id, Reason.VANISHED, None, entry, part.shard))
             else:
                 found.tally.lacking += lost or entry.options.formats != rules.settings.formats
     found.tasks += [Task(document_id, Reason.NEW, source) for document_id, source in sources.items()]
     return found
+
+
+def adoption(rules: Rules, source: Source, entry: Entry, shard: str) -> list[Task]:
+    """The task, if one is needed, that moves an unchanged document from a forgotten input to the one that lists it."""
+    root = rules.root_after(source, entry)
+    return [] if root == entry.root else [Task(entry.document_id, Reason.ADOPTED, None, entry, shard, new_root=root)]
 
 
 def settle(

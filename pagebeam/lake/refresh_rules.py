@@ -99,6 +99,10 @@ class Rules:
         """Whether a source that has no `reason` may yet get one from a request to its host."""
         return source.version is None or awaits_access(entry.latest)
 
+    def root_after(self, source: Source, entry: Entry) -> str:
+        """The input of a document that keeps its rows. A forgotten input is never listed again, so cannot prune it."""
+        return source.root if entry.root in self.options.forget else entry.root
+
     def outcome(self, document: Document, previous: Entry | None) -> Outcome:
         """What this run asked of a source, and how it went."""
         source, errors = document.source, document.errors

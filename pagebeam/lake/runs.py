@@ -24,6 +24,7 @@ class Reason(StrEnum):
     MISSING = "missing"  # From the output.
     FORCED = "forced"
     VANISHED = "vanished"
+    ADOPTED = "adopted"  # Its input is forgotten, and another lists it. Only its entry changes.
 
 
 class FaultCount(Struct, frozen=True):

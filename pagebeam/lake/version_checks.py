@@ -10,7 +10,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from pagebeam.lake.planning import Task
+from pagebeam.lake.planning import Task, adoption
 from pagebeam.lake.refresh_rules import Rules, awaits_access
 from pagebeam.lake.runs import Reason, Tally
 from pagebeam.records.diagnostics import ExtractionError
@@ -33,7 +33,8 @@ def check_versions(rules: Rules, tasks: Iterable[Task], every: float = math.inf)
                 for task, answered in queue.take(min(left, threading.TIMEOUT_MAX)):
                     if task.reason:
                         found.append(task)
-                    elif task.previous:
+                    elif task.source and task.previous:
+                        found += adoption(rules, task.source, task.previous, task.shard)
                         tally.count_unchanged(task.previous)
                         tally.unanswered += not answered
             tally.planned = dict(Counter(task.reason for task in found if task.reason))

@@ -112,7 +112,9 @@ def _write_group(
     distinct = {task.document_id: task for task in tasks}  # A runner may have repeated any task or document.
     group, deferred = Decisions(transaction), []
     for task in sorted(distinct.values(), key=lambda task: task.uri):
-        if not task.source:
+        if task.new_root:
+            group.adopt(task)
+        elif not task.source:
             group.remove(task)
         elif document := extracted.get(task.document_id):
             group.consider(task, document)

@@ -132,6 +132,26 @@ def test_another_input_brings_back_what_forgetting_the_first_removed(lake):
     assert (lake.run(inputs=other).added, lake.holds()) == (1, {"a": "1"})
 
 
+@pytest.mark.parametrize("since", ["unchanged", "unreadable"])
+def test_a_document_that_forgetting_spares_belongs_to_the_input_that_lists_it(lake, since):
+    lake.fill(a="1", b="2")
+    lake.run()
+    if since == "unreadable":
+        lake.fill(a=b"")
+    other, files = [str(lake.sources / "*.pdf")], lake.entries()["b"].files
+    assert lake.run(inputs=other, forget=[str(lake.sources)]).tried == (since == "unreadable")
+    assert lake.entries()["b"].files == files
+    (lake.sources / "a.pdf").unlink()
+    assert (lake.run(inputs=other, prune=True).removed, lake.holds()) == (1, {"b": "2"})
+
+
+def test_a_url_that_forgetting_spares_belongs_to_its_new_manifest(lake, web):
+    old, new = (str(lake.put(name, web.put("a.pdf", pdf("1")).encode())) for name in ("old.txt", "new.txt"))
+    lake.run(inputs=[], manifest=old)
+    tally = lake.run(inputs=[], manifest=new, forget=[old])
+    assert (tally.tried, tally.unchanged, [entry.root for entry in lake.entries().values()]) == (0, 1, [new])
+
+
 def test_an_input_may_have_folders_with_the_names_of_formats_that_are_not_written(lake):
     lake.fill(**{"delta/a": "1", "figures/b": "2"})
     assert lake.run(output=str(lake.sources)).added == 2

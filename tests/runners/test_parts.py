@@ -76,6 +76,23 @@ def test_later_jobs_of_a_run_take_each_document_once_even_if_every_plan_would_fo
     assert commit_count(lake) == 4
 
 
+def test_a_later_job_says_if_its_input_has_gone(lake):
+    lake.fill(a="1", b="2")
+    first = run_graph(lake, 1, part_documents=1)
+    lake.sources.rename(lake.folder / "unmounted")
+    tally = run_graph(lake, 1, first.run_id, part_documents=1).tally
+    assert (tally.listed, tally.tried, tally.unmatched) == (2, 1, [str(lake.sources)])
+
+
+def test_a_cluster_hands_the_documents_of_a_forgotten_input_to_the_one_that_lists_them(lake):
+    lake.fill(a="1", b="2")
+    lake.run(ocr="never")
+    assert run_graph(lake, 1, inputs=[f"{lake.sources}-mistyped"], forget=[str(lake.sources)]).tally.removed == 0
+    other = str(lake.sources / "a*")
+    tally = run_graph(lake, 1, inputs=[other], forget=[str(lake.sources)]).tally
+    assert (tally.tried, tally.removed, lake.entries()["a"].root, lake.holds()) == (0, 1, other, {"a": "1"})
+
+
 def test_a_large_file_counts_for_several():
     sizes = None, 10, 5 * parts.DOCUMENT_BYTES
     assert [parts.load([Task("id", Reason.NEW, Source("a.pdf", size))]) for size in sizes] == [1, 1, 5]

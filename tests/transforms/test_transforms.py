@@ -136,6 +136,14 @@ def test_a_graph_for_a_cluster_takes_no_secret():
         assert "hunter2" not in str(refusal.value)
 
 
+def test_a_graph_takes_no_secret_from_an_input_to_forget():
+    pipeline = beam.Pipeline(ClusterRunner(), argv=[])
+    pipeline | ReadPdfs("s3://in") | WriteFrames("s3://out", forget=["https://ann:hunter2@host/list.csv"])
+    [begin] = (step for step in pipeline.transforms_stack[0].parts[1].parts if step.full_label.endswith("/Begin"))
+    assert "host/list.csv" in repr(begin.transform.args)
+    assert "hunter2" not in repr(begin.transform.args)
+
+
 def renamed_to(mark):
     def rename(page):
         for item in (*page.blocks, *page.spans):
