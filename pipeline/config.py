@@ -15,15 +15,8 @@ from pagebeam.sources.reader import read_bytes
 from pagebeam.sources.secrets import resolved
 
 LISTS = ("inputs", "formats", "forget", "beam_options")  # A single value may stand for each.
-ADDRESSES = (
-    "inputs",
-    "manifest",
-    "output",
-    "forget",
-    "cache",
-    "password_file",
-    "ocr_models",
-)  # Each may have ${NAME} in it.
+# Each of these may have ${NAME} in it.
+ADDRESSES = ("inputs", "manifest", "output", "forget", "cache", "password_file", "ocr_models")
 
 
 class Runner(StrEnum):
@@ -55,7 +48,7 @@ class Job(LakeOptions, frozen=True, kw_only=True):
     ] = 250_000
     parts: Annotated[
         int,
-        Meta(ge=0, description="Make a run one cluster job of at most this many commits, to leave alone."),
+        Meta(ge=0, description="Run as one cluster job of at most this many commits, which needs no watching."),
     ] = 0
 
     @classmethod

@@ -75,7 +75,10 @@ def _by_arrival(piece: Document | PageBatch) -> tuple[str, tuple[int, bytes]]:
 
 
 def _work(asked: PageRange, delivered: list[int]) -> int:
-    """A page counts once when it is first looked at and once when it is delivered, so that every batch counts."""
+    """A page counts once when it is parsed and once when it is delivered.
+
+    A batch whose pages all await OCR delivers none, and must still count, or the join would not wait for it.
+    """
     return len(delivered) + (0 if asked.ocr else len(asked.pages))
 
 

@@ -21,7 +21,7 @@ class InThreads(beam.DoFn):
     is_materialize_values_do_fn = True
 
     def __init__(self, function: Callable[..., object], threads: Callable[..., int] = lambda **_: REQUESTS) -> None:
-        """Both are given the side inputs. `threads` is called on the worker, whose cores may not be the launcher's."""
+        """Side inputs go to both callables. `threads` is called on the worker, so that it counts the cores there."""
         self._function = function
         self._threads = threads
 

@@ -111,9 +111,9 @@ class _CommitInOrder(beam.DoFn):
 
 @lru_cache(maxsize=4)
 def _writer(_job: str, output: str, compact_every: int) -> tuple[StreamWriter, threading.Lock]:
-    """One for a job in this process, however often the runner makes its step anew, as it has read the whole ledger.
+    """A job's one writer in this process. It has read the whole ledger, so it outlives the DoFns that a runner remakes.
 
-    After a restart, the step that was given up may still be writing with it.
+    The lock is for a restart, after which the abandoned DoFn may still be writing.
     """
     return StreamWriter(output, compact_every), threading.Lock()
 

@@ -35,12 +35,12 @@ def locked(output: str, options: LakeOptions) -> Iterator[Transaction]:
     """Lock the output if it can be locked, deal with what an interrupted run left, and begin a run after that."""
     with open_store(output, options).locked() as exclusive:
         transaction = Transaction.begin(output, options)
-        if DELTA in transaction.head.formats or transaction.store.sizes(
-            STAGING
-        ):  # A table's log may have been deleted.
+        # Publishing again also rebuilds a Delta table whose log has been deleted.
+        if DELTA in transaction.head.formats or transaction.store.sizes(STAGING):
             publish(transaction)
         if exclusive and transaction.store.sizes(STAGING):
-            # A user's own pipeline takes no lock. An empty commit makes sure that the leftovers are not its work.
+            # The leftovers may be those of a live pipeline, which takes no lock. After an empty commit it can no longer
+            # commit them, so they are safe to delete.
             empty = replace(transaction.head, number=transaction.number, run_id=unique(), patches=[], run=None)
             publish(transaction := create(transaction, empty))
         yield transaction

@@ -47,7 +47,10 @@ class StreamWriter:
         self._start_run()
 
     def write(self, documents: list[Document], options: LakeOptions) -> list[Commit]:
-        """Commit the latest readable version of each, if the output lacks it. A later, failed one follows by itself."""
+        """Commit the latest readable version of each document, if the output lacks it.
+
+        A failed version that arrived after it gets the next commit, which marks the document as stale.
+        """
         made: list[Commit] = []
         while documents:
             best_last = sorted(documents, key=lambda each: (each.status is not Status.FAILED, each.source.seen_at))
@@ -60,7 +63,7 @@ class StreamWriter:
         return made
 
     def _start_run(self) -> None:
-        """Two tries at a commit must not share a run's id, or one could take the other's commit for its own."""
+        """Take a new id after a failure: the failed commit may still take effect, and would pass for the next try's."""
         self._run_id, self._started, self._tally = new_run_id(), datetime.now(UTC), Tally()
 
     def _commit_in_turn(self, documents: dict[str, Document], options: LakeOptions) -> Commit | None:

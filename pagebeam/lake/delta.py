@@ -41,7 +41,7 @@ def register(store: OutputStore, head: Commit, options: Options) -> None:
         while table.commit_number < head.number:
             if table.exists and table.commit_number == head.number - 1 and (moves := changes()):
                 files = (table.files - set(moves.remove)) | set(moves.add)
-                same_rows = head.run is None  # As after compaction.
+                same_rows = head.run is None  # Only compaction and empty commits have no run.
             else:  # The table is new, or its log was deleted or is an old copy.
                 files, same_rows = every_file(), False
             own_files = {name for name in files if posixpath.dirname(name) == table.folder}
@@ -55,7 +55,7 @@ def vacuum(store: OutputStore, head: Commit, options: Options, retain_hours: int
         name
         for table in _tables(store, head.formats, options)
         for name in table.expired_files(retain_hours)
-        if ledger.commit_number(name) <= head.number  # Another run may be about to register a later one.
+        if ledger.commit_number(name) <= head.number  # A later file is another run's, not yet registered.
     ]
     store.each(store.remove, expired)
     return len(expired)

@@ -28,7 +28,7 @@ from pagebeam.sources.addresses import MASK, is_secret_name
 from pagebeam.sources.storage import filesystem
 
 COMMIT_NUMBER, CHECKSUM, VERSION = "pagebeam", "pagebeam-files", "pagebeam-version"
-PROPERTIES = {"delta.checkpointInterval": "10"}  # Readers replay the log from the last checkpoint, a request a version.
+PROPERTIES = {"delta.checkpointInterval": "10"}  # A reader fetches each version since the last checkpoint.
 # Other text gets no statistics: they would keep some of an erased document's words in the log.
 TEXT_WITH_STATISTICS = ("document_id", "uri", "status")
 _COLOUR = re.compile(r"\x1b\[\d+m")  # deltalake colours its errors, terminal or not.

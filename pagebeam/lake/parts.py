@@ -23,9 +23,10 @@ SHARDS_IN_MEMORY = 16
 
 
 def position(task: Task) -> str:
-    """An old shard's tasks stay together, so that it is rewritten once, and so do a stream's members, to be read once.
+    """The key by which tasks are sorted into parts.
 
-    Removals come first: only a run's first plan can tell whether they are too many.
+    An old shard's tasks share one, so that it is rewritten once. So do the members of a compressed archive, which is
+    read from its start. Removals sort first, since only a run's first plan can tell whether they are too many.
     """
     if not task.source:
         return f"-{ledger.shard_id(task.shard)}"
@@ -47,7 +48,7 @@ def start_of(transaction: Transaction) -> str:
 
 
 def is_pending(task: Task, transaction: Transaction) -> bool:
-    """Whether no earlier part has had the task's document. A forced or failed one would be planned again and again."""
+    """Whether no earlier part has had the task's document. Each job's plan has the forced and failed ones again."""
     if task.previous and task.previous.run_id == transaction.run_id:
         return False
     return position(task) >= start_of(transaction)

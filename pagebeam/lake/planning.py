@@ -30,7 +30,7 @@ MASS_REMOVAL_DOCUMENTS, MASS_REMOVAL_SHARE = 20, 0.1
 
 
 class Task(Struct, frozen=True):
-    """A source to extract. With none, a document to remove or to give a `new_root`. `shard` has its `previous` entry."""
+    """A source to extract, or else a document to remove or to give a `new_root`. `shard` has its `previous` entry."""
 
     document_id: str
     reason: Reason | None  # None until its host has said whether there is one.

@@ -56,7 +56,7 @@ class HeldVersions:
     def __contains__(self, source: Source) -> bool:
         with self._lock:
             if time.monotonic() >= self._fresh_until:
-                with suppress(FileNotFoundError):  # A commit is being put in place, and the next question will see it.
+                with suppress(FileNotFoundError):  # A commit is being put in place; the next call tries again.
                     self._update()
                     self._fresh_until = time.monotonic() + FRESH_SECONDS
         key = hash((source.document_id, source.version))
