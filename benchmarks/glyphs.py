@@ -25,10 +25,10 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.accuracy import PARTS, pdfs_of
 from pagebeam.content.items import Word
+from pagebeam.inputs.reader import open_reader
 from pagebeam.ocr.garbled_fonts import find_garbled
 from pagebeam.pdf.document import open_document
 from pagebeam.records.options import Options
-from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import source_at
 
 EEXEC_KEY = 55665

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Self
 import msgspec
 from msgspec import Meta
 
+from pagebeam.inputs.reader import read_bytes
 from pagebeam.lake.options import LakeOptions
 from pagebeam.records.diagnostics import ExtractionError, UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import checked_address, masked
-from pagebeam.sources.reader import read_bytes
 from pagebeam.sources.secrets import resolved
 
 LISTS = ("inputs", "formats", "forget", "beam_options")  # A single value may stand for each.

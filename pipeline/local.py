@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from pagebeam.formats.chunk_sizes import sizes_for
+from pagebeam.inputs.listing import Listing
 from pagebeam.lake import commits, ledger
 from pagebeam.lake.parts import Relocator
 from pagebeam.lake.planning import ListingResult, Task, compare, read_entries, settle
@@ -19,7 +20,6 @@ from pagebeam.pipeline.messages import require_a_match
 from pagebeam.pool.pool import shared_pool
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_web
-from pagebeam.sources.listing import Listing
 from pagebeam.sources.source import Source
 
 SLICE_SECONDS = 70.0  # No document is begun after this. With the time to finish and write, a kill loses about 90 s.

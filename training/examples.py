@@ -10,6 +10,7 @@ from zlib import crc32
 from benchmarks.accuracy import pdfs_of
 from pagebeam.content.items import Rect, Style, Word
 from pagebeam.content.page import PageContent
+from pagebeam.inputs.reader import open_reader
 from pagebeam.layout.blocks import BodyStyle, block_of
 from pagebeam.layout.classifier import CUE_WORDS, Classifier, Model
 from pagebeam.layout.features import Features
@@ -20,7 +21,6 @@ from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.records.document import OutlineNode
 from pagebeam.records.options import Options
 from pagebeam.records.page import BlockKind
-from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import source_at
 from pagebeam.text.lines import build_lines
 from training import labels, truth

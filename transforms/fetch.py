@@ -14,11 +14,11 @@ from apache_beam.utils.windowed_value import WindowedValue
 from msgspec import msgpack
 
 from pagebeam.extraction.document import Document
+from pagebeam.inputs.reader import prefetch
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import is_web
 from pagebeam.sources.host_queue import HostQueue
-from pagebeam.sources.reader import prefetch
 from pagebeam.sources.source import Source
 from pagebeam.transforms.coders import GroupRecords
 

@@ -8,12 +8,12 @@ from typing import Any
 import apache_beam as beam
 
 from pagebeam.extraction.document import Document
+from pagebeam.inputs.listing import ContainerListing, Findings, Listing
 from pagebeam.lake.planning import ListingResult
 from pagebeam.records.diagnostics import JobError, UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import checked_address
 from pagebeam.sources.containers.index import IndexFolder
-from pagebeam.sources.listing import ContainerListing, Findings, Listing
 from pagebeam.sources.source import Source
 from pagebeam.transforms.coders import GroupRecords
 from pagebeam.transforms.extract import ExtractPdfs

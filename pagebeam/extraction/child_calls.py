@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from pagebeam.extraction.batches import EarlierFaults, PageBatch, PageRange
 from pagebeam.extraction.document import Document
+from pagebeam.inputs.reader import prefetching
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.records.options import Options
-from pagebeam.sources.reader import prefetching
 from pagebeam.sources.source import Source
 
 

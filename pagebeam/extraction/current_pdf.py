@@ -3,11 +3,11 @@
 from contextlib import AbstractContextManager, ExitStack
 
 from pagebeam.extraction.batches import PdfEngine
+from pagebeam.inputs.reader import open_reader
 from pagebeam.pdf.document import PdfDocument, open_document
 from pagebeam.pool.limits import limited
 from pagebeam.records.diagnostics import Diagnostic
 from pagebeam.records.options import Options
-from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import Source
 
 OPENING_TIMEOUTS = 5  # Opening gets this many times a page's time, since it may have to rebuild the file's index.

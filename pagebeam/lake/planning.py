@@ -14,13 +14,13 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from pagebeam.formats.files import OWN_SUFFIXES
+from pagebeam.inputs.listing import Findings
 from pagebeam.lake import ledger
 from pagebeam.lake.entries import ID_CHARS, Entry
 from pagebeam.lake.refresh_rules import Rules
 from pagebeam.lake.runs import Reason, Tally, total
 from pagebeam.lake.store import OutputStore
 from pagebeam.sources.addresses import is_local
-from pagebeam.sources.listing import Findings
 from pagebeam.sources.local import dead_link_above
 from pagebeam.sources.probe import probe
 from pagebeam.sources.source import Source

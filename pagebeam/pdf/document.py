@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from pagebeam.inputs.reader import Reader
 from pagebeam.pdf.catalog.annotations import AnnotationReader, AnnotationTexts
 from pagebeam.pdf.catalog.attachments import embedded_files, read_attachments
 from pagebeam.pdf.catalog.font_tables import PageFonts
@@ -22,7 +23,6 @@ from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Seve
 from pagebeam.records.document import FormField, Metadata, OutlineNode
 from pagebeam.records.options import Options
 from pagebeam.records.selection import select_pages
-from pagebeam.sources.reader import Reader
 
 
 def open_document(reader: Reader, options: Options, *, fallback: bool = False) -> "PdfDocument":

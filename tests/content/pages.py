@@ -1,10 +1,10 @@
 from contextlib import closing
 
 from pagebeam.extraction import child_calls
+from pagebeam.inputs.reader import open_reader
 from pagebeam.pdf.document import open_document
 from pagebeam.records.frames import Page
 from pagebeam.records.options import Options
-from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import Source, source_at
 
 

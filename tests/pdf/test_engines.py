@@ -8,11 +8,11 @@ import pytest
 
 import pagebeam
 from pagebeam import Options
+from pagebeam.inputs.reader import open_reader
 from pagebeam.pdf.document import open_document
 from pagebeam.pdf.file.raw_file import HELD_BYTES
 from pagebeam.pdf.pdfium.engine import BATCH_PAGES
 from pagebeam.records.diagnostics import ExtractionError
-from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import source_at
 from tests.content.pages import first_page
 from tests.pdf.pdfs import FONT, assemble, document, extract, line, stream

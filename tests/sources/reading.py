@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
+from pagebeam.inputs.reader import open_reader
 from pagebeam.records.diagnostics import ExtractionError
 from pagebeam.records.options import Options
-from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import Source, source_at
 
 MB = 1 << 20

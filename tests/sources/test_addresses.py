@@ -101,7 +101,7 @@ def test_variables_and_plain_settings_may_go_in_a_graph():
 
 def test_a_local_file_needs_no_network_library():
     script = (
-        "import sys; from pagebeam import Options; from pagebeam.sources.reader import read_bytes;"
+        "import sys; from pagebeam import Options; from pagebeam.inputs.reader import read_bytes;"
         "read_bytes(sys.executable, Options()); print({'fsspec', 'aiohttp', 'tenacity'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -7,11 +7,11 @@ import fsspec
 import pytest
 from fsspec.implementations.local import LocalFileSystem
 
+from pagebeam.inputs.listing import Listing
+from pagebeam.inputs.reader import read_bytes
 from pagebeam.records.diagnostics import Code, ExtractionError, UsageError
 from pagebeam.records.options import Options
-from pagebeam.sources.listing import Listing
 from pagebeam.sources.probe import probe
-from pagebeam.sources.reader import read_bytes
 from pagebeam.sources.source import source_at
 from pagebeam.sources.storage import filesystem
 from tests.servers.fixtures import Bucket

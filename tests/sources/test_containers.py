@@ -12,14 +12,14 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
+from pagebeam.inputs.listing import Listing
+from pagebeam.inputs.reader import prefetch
 from pagebeam.records.diagnostics import Code, ExtractionError, Severity
 from pagebeam.records.options import Options
 from pagebeam.sources.containers import container_file, unpacked
 from pagebeam.sources.containers.cursor import copy_to_spool
 from pagebeam.sources.containers.index import IndexFolder
-from pagebeam.sources.listing import Listing
 from pagebeam.sources.probe import current
-from pagebeam.sources.reader import prefetch
 from pagebeam.sources.source import source_at
 from tests.servers.web import Fault
 from tests.sources.containers import DATE, SITE, SUFFIXES, pack, warc_record, write_parquet, write_zip

@@ -8,10 +8,10 @@ from contextlib import ExitStack
 
 import pytest
 
+from pagebeam.inputs.reader import read_bytes
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources import circuit_breaker
-from pagebeam.sources.reader import read_bytes
 from tests.servers.web import WebServer
 
 QUICK = Options(request_timeout=0.3)

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pagebeam.inputs.listing import Listing
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
-from pagebeam.sources.listing import Listing
 from tests.sources.reading import error_of, opened
 
 NAMES = ["a b.pdf", "résumé.PDF", "x[1].pdf", "x1.pdf", "no#1.pdf", "why?.pdf", "a::b.pdf", "sub [2]/deep/c%20.pdf"]

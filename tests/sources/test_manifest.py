@@ -5,9 +5,9 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
+from pagebeam.inputs.listing import Listing
 from pagebeam.records.diagnostics import UsageError
 from pagebeam.records.options import Options
-from pagebeam.sources.listing import Listing
 
 ROWS = [("s3://b/é 1.pdf", {"team": "tax, EU", "year": "2020"}), ("https://h.test/get?id=7", {"year": "2021"})]
 CLEAN = 'team,uri,year\n"tax, EU",s3://b/é 1.pdf,2020\n,https://h.test/get?id=7,2021\n'

@@ -2,11 +2,11 @@
 
 import pytest
 
+from pagebeam.inputs.reader import prefetch
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.failures import Transient
 from pagebeam.sources.probe import check_readable, current, probe
-from pagebeam.sources.reader import prefetch
 from pagebeam.sources.source import source_at
 from tests.servers.web import Fault
 from tests.sources.reading import MB, noise, opened

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pagebeam.inputs.reader import prefetching, read_bytes
 from pagebeam.pool.pool import shared_pool
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.probe import probe
-from pagebeam.sources.reader import prefetching, read_bytes
 from pagebeam.sources.source import source_at
 from tests.servers.web import Fault, WebServer
 from tests.sources.reading import MB, error_of, noise, opened

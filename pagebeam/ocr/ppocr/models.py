@@ -70,7 +70,7 @@ def _download(name: str, options: Options) -> bytes:
 
 
 def _fetched(name: str, address: str, options: Options) -> bytes:
-    from pagebeam.sources.reader import read_bytes
+    from pagebeam.inputs.reader import read_bytes
 
     if not is_sound(name, data := read_bytes(address, options)):
         raise ExtractionError(Code.OCR_UNAVAILABLE, f"Its SHA-256 digest is not {DIGESTS[name]}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from pagebeam.inputs.reader import Reader
 from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.objects import Objects
 from pagebeam.pdf.file.pages import list_pages
@@ -13,7 +14,6 @@ from pagebeam.pdf.file.syntax import DamageError, Ref
 from pagebeam.pdf.file.xref import read_xref
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.options import Options
-from pagebeam.sources.reader import Reader
 
 STREAM_SHARE = 4  # A decoded stream may take a quarter of the memory: it is held twice, and parsed.
 WALKED_BYTES = 1 << 20  # A remote file up to this size comes in one request, so visiting each page costs no more.

@@ -4,13 +4,13 @@ import json
 import unicodedata
 from collections.abc import Iterator
 
+from pagebeam.inputs.reader import read_bytes
 from pagebeam.pdf.file.ciphers import SecurityHandler
 from pagebeam.pdf.file.objects import Objects
 from pagebeam.pdf.file.strings import DOC_ENCODING
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import masked
-from pagebeam.sources.reader import read_bytes
 
 _AS_DOC_ENCODING = {ord(character): code for code, character in DOC_ENCODING.items()}
 _AS_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}

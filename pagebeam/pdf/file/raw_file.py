@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from pagebeam.inputs.reader import Reader
 from pagebeam.pdf.file.syntax import DamageError, Parser
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.sources.addresses import is_local
-from pagebeam.sources.reader import Reader
 
 HELD_BYTES = 8 << 20  # A local file up to this size is read once and held, which spares a call for each object.
 MAX_FILE_BYTES = 4000 << 20  # PDFium reads the offsets in a cross-reference stream as 32 bits.

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from pagebeam.inputs.globs import MAGIC, Glob, GlobState
+from pagebeam.inputs.manifest import read_manifest
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import (
@@ -27,9 +29,7 @@ from pagebeam.sources.addresses import (
 )
 from pagebeam.sources.containers.index import MAX_NOTES, IndexFolder
 from pagebeam.sources.failures import Transient
-from pagebeam.sources.globs import MAGIC, Glob, GlobState
 from pagebeam.sources.local import local_version
-from pagebeam.sources.manifest import read_manifest
 from pagebeam.sources.probe import probe
 from pagebeam.sources.source import Source, source_at
 

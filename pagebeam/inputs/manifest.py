@@ -14,6 +14,7 @@ from itertools import chain, filterfalse, islice
 from typing import IO, cast
 from urllib.parse import urljoin
 
+from pagebeam.inputs.reader import open_reader
 from pagebeam.records.diagnostics import ExtractionError, UsageError
 from pagebeam.records.options import Options
 from pagebeam.sources.addresses import (
@@ -28,7 +29,6 @@ from pagebeam.sources.addresses import (
     split_member,
 )
 from pagebeam.sources.column_values import as_text
-from pagebeam.sources.reader import open_reader
 from pagebeam.sources.source import Member, Source, source_at
 
 ADDRESS_COLUMNS = ("uri", "url", "warc_filename")
