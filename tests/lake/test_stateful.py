@@ -113,20 +113,24 @@ class Ingestion(RuleBasedStateMachine):
         return state if self.sources[name] == FAILED and state is not ABSENT else self.sources[name]
 
 
+def _histories(usual):
+    """Each is a dozen whole runs, so few are tried unless PAGEBEAM_HISTORIES asks for more."""
+    return int(os.environ.get("PAGEBEAM_HISTORIES", usual))
+
+
 def test_any_history_ends_with_each_source_once():
     """A failing history is not shrunk, which would take minutes of whole runs."""
     run_state_machine_as_test(
-        Ingestion, settings=settings(max_examples=10, stateful_step_count=15, phases=[Phase.generate])
+        Ingestion, settings=settings(max_examples=_histories(5), stateful_step_count=15, phases=[Phase.generate])
     )
 
 
 @pytest.mark.parametrize("store", ["disk", "s3"])
 def test_any_history_of_delta_tables(store, request):
     bucket = request.getfixturevalue(store) if store == "s3" else None
-    examples = int(os.environ.get("PAGEBEAM_HISTORIES", 2))
     run_state_machine_as_test(
         lambda: Ingestion(bucket, always=["delta"]),
-        settings=settings(max_examples=examples, stateful_step_count=12, phases=[Phase.generate]),
+        settings=settings(max_examples=_histories(2), stateful_step_count=12, phases=[Phase.generate]),
     )
 
 
