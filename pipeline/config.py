@@ -32,7 +32,7 @@ class Job(LakeOptions, frozen=True, kw_only=True):
 
     inputs: Annotated[list[str], Meta(description="Files, folders, globs and URLs.")] = []
     manifest: Annotated[
-        str | None, Meta(description="A list of addresses, or a CSV or Parquet file with a uri column.")
+        str | None, Meta(description="A list of addresses, or a CSV, JSON or Parquet file with a uri column.")
     ] = None
     output: Annotated[str, Meta(description="The folder or URI to write to.", extra={"flags": ["-o", "--output"]})] = ""
     runner: Annotated[str, Meta(description="direct, flink or dataflow.")] = Runner.DIRECT.value
