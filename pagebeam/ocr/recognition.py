@@ -10,9 +10,9 @@ from pagebeam.ocr.background import PANEL_LEVELS, CleanImage
 from pagebeam.ocr.confidence import confident_lines
 from pagebeam.ocr.correction import correct
 from pagebeam.ocr.engines import engine_for
-from pagebeam.ocr.image.geometry import WHITE, Matrix, Pixels, boxes_of, centred_in, grown, mapped, paint
+from pagebeam.ocr.image.geometry import WHITE, Boxes, Matrix, Pixels, boxes_of, centred_in, grown, mapped, paint, shift
 from pagebeam.ocr.image.orientation import X_HEIGHT, Orientation, facing_pages, straighten
-from pagebeam.ocr.image.segmentation import Segmentation, segment
+from pagebeam.ocr.image.segmentation import SIDEWAYS_LETTERS, Segmentation, segment
 from pagebeam.ocr.lines.words import GOOD_READING, OcrLine, confidence_of, filter_words, words_of
 from pagebeam.ocr.low_contrast import FEWEST_GLYPHS, darkened, stretch_contrast
 from pagebeam.ocr.sampling import Sample, sample_of, try_sample
@@ -47,7 +47,7 @@ def read_image(clean: CleanImage, orientation: Orientation, options: Options) ->
     """One result for most pages, and more where parts of the text differ in orientation or in ink."""
     sides = facing_pages(clean.image, orientation)
     pages = [_read_either_way(clean._replace(image=image), own, options) for image, own in sides]
-    return [result for page in pages for result in _with_rest(page, options)]
+    return [result for page in pages for result in _with_labels(_with_rest(page, options), options)]
 
 
 def _with_rest(result: OcrImage, options: Options) -> list[OcrImage]:
@@ -63,10 +63,44 @@ def _with_rest(result: OcrImage, options: Options) -> list[OcrImage]:
     rest = _read_either_way(clean, orientation, options, remnant=True)
     if rest.confidence < GOOD_READING:
         return [replace(result, incomplete=True)]
-    again = mapped(boxes_of(words_of(rest.lines)), np.linalg.inv(rest.from_raster)).astype(np.int32)
-    rest.from_raster = rest.from_raster @ result.from_raster
-    rest.orientation = rest.orientation._replace(turn=(rest.orientation.turn + result.orientation.turn) % 4)
-    return [replace(result, lines=filter_words(result.lines, ~centred_in(words, again))), rest]
+    rest = _as_part_of(result, rest)
+    return [replace(result, lines=filter_words(result.lines, ~centred_in(words, _words_in(result, rest)))), rest]
+
+
+def _with_labels(results: list[OcrImage], options: Options) -> list[OcrImage]:
+    """The results, and more for the sideways lines on the first that are too short to show their own orientation."""
+    page, labels = results[0], results[0].segments.sideways
+    for turn in (3, 1) if page.lines else ():  # Most labels read upwards.
+        for other in results[1:]:
+            labels = labels[~centred_in(labels, grown(_words_in(page, other), X_HEIGHT))]
+        if not len(labels):
+            break
+        padded = grown(labels, X_HEIGHT // 2).clip(0)
+        (x0, top), (x1, bottom) = padded[:, :2].min(axis=0), padded[:, 2:].max(axis=0)
+        alone = (page.image | ~paint(np.zeros_like(page.image), padded))[top:bottom, x0:x1]
+        turned = _upright(CleanImage(alone, []), Orientation(turn, 0.0, X_HEIGHT, labels), options)
+        lines = engine_for(options).read(turned.image, turned.segments, options)
+        turned.lines = [line for line in lines if _is_label(line)]
+        turned.from_raster = turned.from_raster @ shift(-x0, -top)
+        if turned.lines:
+            results = [*results, _as_part_of(page, turned)]
+    return results
+
+
+def _is_label(line: OcrLine) -> bool:
+    letters = sum(letter.isalnum() for word in line.words for letter in word.text)
+    return letters >= SIDEWAYS_LETTERS and confidence_of(line.words) >= GOOD_READING
+
+
+def _as_part_of(whole: OcrImage, part: OcrImage) -> OcrImage:
+    """A result that was read from another's upright image, placed on the raster as that one is."""
+    orientation = part.orientation._replace(turn=(part.orientation.turn + whole.orientation.turn) % 4)
+    return replace(part, orientation=orientation, from_raster=part.from_raster @ whole.from_raster)
+
+
+def _words_in(whole: OcrImage, part: OcrImage) -> Boxes:
+    """The boxes of one result's words, in the pixels of another."""
+    return mapped(boxes_of(words_of(part.lines)), whole.from_raster @ np.linalg.inv(part.from_raster)).astype(np.int32)
 
 
 def _is_settled(line: OcrLine, image: Pixels) -> bool:

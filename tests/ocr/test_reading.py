@@ -49,6 +49,22 @@ def test_a_turned_scan_reads_as_an_upright_one(tmp_path, angle):
     assert (x0, page.height - y1, x1, page.height - y0) == pytest.approx(ink, abs=6)
 
 
+@pytest.mark.parametrize("angle", [90, 270])
+def test_a_short_sideways_label_is_read(tmp_path, angle):
+    def label(canvas):
+        canvas.saveState()
+        canvas.translate(300, 100)
+        canvas.rotate(angle)
+        canvas.setFont("Helvetica", 11)
+        canvas.drawString(0, 0, "Water level")
+        canvas.restoreState()
+
+    page, _ = read(tmp_path, scan(text(), label))
+    [found] = [span for span in page.spans if span.text == "Water level"]
+    assert found.bbox[0] < 304 and found.bbox[2] > 296 and found.bbox[3] - found.bbox[1] > 45
+    assert TEXT in text_of(page)
+
+
 def test_light_text_on_dark(tmp_path):
     page, _ = read(tmp_path, pdf(picture(ImageOps.invert(image_of(text())))))
     assert text_of(page) == TEXT

@@ -45,6 +45,7 @@ class Segmentation(NamedTuple):
     rules: Boxes
     pictures: Boxes
     clutter: Boxes  # Where a lone blob is more likely dirt than a character.
+    sideways: Boxes  # Short lines that may lie on their side, such as the label of a chart's axis.
 
 
 def segment(image: Pixels, shaded: Boxes) -> Segmentation:
@@ -64,12 +65,13 @@ def segment(image: Pixels, shaded: Boxes) -> Segmentation:
     loose = blobs[~centred_in(blobs, runs.boxes)]
     blots = loose[(heights(loose) >= BLOT) & (widths(loose) > THICKEST_RULE)]
     clutter = grown(np.vstack([_bare(blots, lettered), _bare(shaded, lettered)]), BLOT_REACH)
-    lone = _letter_high(_upright(loose))
+    upright, sideways = _split_sideways(loose)
+    lone = _letter_high(upright)
     glyphs = np.vstack([runs.glyphs, lone[(widths(lone) > 2 * heights(lone)) | ~centred_in(lone, clutter)]])
     small = loose[heights(loose) < LONE_GLYPH[0]]  # Dashes and short words link a phrase up.
     phrases, _ = chain(np.vstack([glyphs, small]), WORD_REACH)
     phrases = phrases[np.unique(owners(glyphs, phrases))]
-    return Segmentation(runs.boxes, phrases, glyphs, rules[~centred_in(rules, pictures)], pictures, clutter)
+    return Segmentation(runs.boxes, phrases, glyphs, rules[~centred_in(rules, pictures)], pictures, clutter, sideways)
 
 
 def strip_of(image: Pixels, phrase: Boxes) -> tuple[Pixels, tuple[int, int]]:
@@ -110,11 +112,16 @@ def _bare(boxes: Boxes, lettered: Pixels) -> Boxes:
     return boxes[[cv2.countNonZero(area) < PICTURE_TEXT * area.size for area in areas]]
 
 
-def _upright(loose: Boxes) -> Boxes:
-    """Without the blobs that stand close above each other, which are the letters of a line that lies sideways."""
+def _split_sideways(loose: Boxes) -> tuple[Boxes, Boxes]:
+    """Blobs that stand close above each other are the letters of a sideways line. Gives the others, and those lines."""
     letters = np.flatnonzero((widths(loose) >= LONE_GLYPH[0] / 2) & (widths(loose) <= 2 * LONE_GLYPH[1]))
-    _, groups = chain(transposed(loose[letters]), SIDEWAYS_REACH)
-    return np.delete(loose, letters[np.bincount(groups)[groups] >= SIDEWAYS_LETTERS], axis=0)
+    turned = transposed(loose[letters])
+    _, words = chain(turned, SIDEWAYS_REACH)
+    in_word = np.bincount(words)[words] >= SIDEWAYS_LETTERS
+    if not in_word.any():
+        return loose, loose[:0]
+    lines, line_of = chain(turned, WORD_REACH)
+    return np.delete(loose, letters[in_word], axis=0), transposed(lines[np.unique(line_of[in_word])])
 
 
 def _letter_high(blobs: Boxes) -> Boxes:
