@@ -176,7 +176,7 @@ def _starts_afresh(block: BlockCandidate, above: TextRow, row: TextRow, body: Bo
     if len(block.rows) > 1 or above.marked or above.x1 - above.x0 > _SHORT_LINE * above.size:
         return False
     for word in above.words:
-        if len(word.text) > 3 and word.text.isalpha() and not (word.text.istitle() or word.text.isupper()):
+        if len(word.text) > 3 and word.text[0].isalpha() and not word.text[0].isupper() and "@" not in word.text:
             return last.isdigit()  # Prose, or a script without capitals, unless it is a street with its number.
     return True
 
