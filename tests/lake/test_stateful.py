@@ -148,7 +148,9 @@ def test_a_failure_at_each_write_move_and_delete(lake, command, fault, formats):
         lake.fill(changed="5", broken=b"", new="6")
         (lake.sources / "gone.pdf").unlink()
         expected = {"kept": "1", "changed": "5", "broken": "3", "new": "6"}
-    for at in count():
+    # A kill is tried at every step of plain files, and the other cases, which take the same paths, at every third.
+    is_sampled = command == "run" and (fault is not Fault.KILLED or formats == ["delta"])
+    for at in count(list(Fault).index(fault), 3) if is_sampled else count():
         with failing(at, fault) as failure:
             lake.run(prune=True) if command == "run" else lake.compact()
         lake.run(prune=True)

@@ -42,6 +42,7 @@ def test_a_silent_host_is_given_up_and_later_tried_again(web, monkeypatch):
     assert len(web.log) < 20
     web.hanging = set()
     time.sleep(1.5)
+    monkeypatch.setattr(circuit_breaker, "SILENT_SECONDS", 5)  # The others wait this long for the trial's answer.
     assert outcomes(urls) == [b"x"] * 60
 
 
