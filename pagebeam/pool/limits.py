@@ -28,7 +28,11 @@ class WorkerStatus(NamedTuple):
         return cls(*_LAYOUT.unpack_from(memory))
 
     def write(self, memory: mmap.mmap | bytearray) -> None:
-        memory[:] = _LAYOUT.pack(*self)  # pack_into would zero the bytes first, and 0 is a deadline long past.
+        _post(memory, *self)
+
+
+def _post(memory: mmap.mmap | bytearray, *fields: float) -> None:
+    memory[:] = _LAYOUT.pack(*fields)  # pack_into would zero the bytes first, and 0 is a deadline long past.
 
 
 _memory: mmap.mmap | bytearray = bytearray(_LAYOUT.pack(*WorkerStatus()))
@@ -44,7 +48,7 @@ def attach(memory: mmap.mmap) -> None:
 class limited:
     """Has this process killed if the block takes longer, or the process grows larger. An outer clock stops.
 
-    It is entered several times for each page, so it is a class, which costs a third of a generator.
+    It is entered several times for each page, so it is a class, which costs less than a generator.
     """
 
     def __init__(self, seconds: float, memory_mb: int, page_index: int = NO_PAGE, *, ocr: bool = False) -> None:
@@ -53,10 +57,10 @@ class limited:
     def __enter__(self) -> None:
         now, (deadline, *self._outer_limits) = time.monotonic(), _LAYOUT.unpack_from(_memory)
         self._outer_seconds = deadline - now
-        _memory[:] = _LAYOUT.pack(now + self._seconds, *self._limits)
+        _post(_memory, now + self._seconds, *self._limits)
 
     def __exit__(self, *_: object) -> None:
-        _memory[:] = _LAYOUT.pack(time.monotonic() + self._outer_seconds, *self._outer_limits)
+        _post(_memory, time.monotonic() + self._outer_seconds, *self._outer_limits)
 
 
 def paused() -> AbstractContextManager[None]:
