@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import pagebeam
+from pagebeam.extraction import child_calls
 from pagebeam.extraction.extractor import Extractor
 from pagebeam.pool.pool import shared_pool
 from pagebeam.sources.source import source_at
@@ -119,3 +120,16 @@ next(unfinished), next(unfinished)
 """)
     result = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert (result.returncode, result.stdout, result.stderr) == (0, "102 False False\n", "")
+
+
+def test_a_document_leaves_no_cycle_that_would_keep_its_file_in_memory(tmp_path):
+    """A child collects seldom, and would hold a thousand files by then."""
+    sources, options = [source_at(make_book(tmp_path / "short.pdf", 2))], pagebeam.Options(ocr="never")
+    child_calls.start(sources, options, None)
+    gc.collect()
+    gc.disable()
+    try:
+        child_calls.start(sources, options, None)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()

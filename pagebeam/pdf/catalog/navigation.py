@@ -60,22 +60,21 @@ class Destinations:
 
 def read_outline(catalog: Node, destinations: Destinations, max_depth: int) -> tuple[list[OutlineNode], bool]:
     """The bookmarks, and whether some lay too deep. One that is met a second time is left out, which ends a loop."""
-    seen, is_too_deep = set(), False
-
-    def children(parent: Node, level: int) -> list[OutlineNode]:
-        nonlocal is_too_deep
-        nodes, item = [], parent.node("First")
-        seen.add(parent.number)
-        while item and item.number not in seen:
-            if level == max_depth:
-                is_too_deep = True
-                break
-            title = " ".join((item.text("Title") or "").split())
-            nodes.append(OutlineNode(title, level, destinations.of(item, item.node("A")), children(item, level + 1)))
-            item = item.node("Next")
-        return nodes
-
-    return children(catalog.node("Outlines"), 0), is_too_deep
+    root, is_too_deep = catalog.node("Outlines"), False
+    outline: list[OutlineNode] = []
+    seen, waiting = {root.number}, [(root.node("First"), 0, outline)]
+    while waiting:
+        item, level, siblings = waiting.pop()
+        if not item or item.number in seen:
+            continue
+        if level == max_depth:
+            is_too_deep = True
+            continue
+        seen.add(item.number)
+        title = " ".join((item.text("Title") or "").split())
+        siblings.append(node := OutlineNode(title, level, destinations.of(item, item.node("A")), []))
+        waiting += [(item.node("Next"), level, siblings), (item.node("First"), level + 1, node.children)]
+    return outline, is_too_deep
 
 
 def read_threads(catalog: Node, destinations: Destinations) -> list[Thread]:
