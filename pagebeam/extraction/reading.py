@@ -1,7 +1,6 @@
 """Reading a range of pages. Runs in a child."""
 
 import time
-from contextlib import suppress
 
 from msgspec import Raw, msgpack
 from msgspec.structs import replace
@@ -68,11 +67,14 @@ def read_range(asked: PageRange, options: Options, spool: str | None, earlier: E
 
 
 def _look_ahead(pdf: OpenPdf, pages: list[int], engine: PdfEngine) -> None:
-    with suppress(Exception):  # A page will meet the fault again, and report it.
+    try:
         document = pdf.document(engine)
         for index in pages:
             with pdf.page_limits(index):
                 document.look_ahead(index)
+    except Exception as error:  # A page will meet any other fault again, and report it.
+        if explain(error, pdf.options, Code.PAGE_CRASHED).code in SOURCE_FAULTS:
+            raise
 
 
 def _read_page(pdf: OpenPdf, asked: PageRange, index: int, earlier: EarlierFaults) -> PageDraft | None:

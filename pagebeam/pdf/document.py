@@ -17,8 +17,10 @@ from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import REFETCH, PdfFile, open_file, repair_file
 from pagebeam.pdf.file.pages import leaf
 from pagebeam.pdf.file.syntax import Ref
+from pagebeam.pdf.file.update import NewContent
 from pagebeam.pdf.page import PageHandle
 from pagebeam.pdf.pdfium.engine import PdfiumEngine
+from pagebeam.pdf.pdfium.glyph_runs import GlyphJoiner
 from pagebeam.records.diagnostics import Code, Diagnostic, ExtractionError, Severity
 from pagebeam.records.document import FormField, Metadata, OutlineNode
 from pagebeam.records.options import Options
@@ -45,6 +47,7 @@ class PdfDocument:
         self._destinations = Destinations(file)
         self._annotations = AnnotationReader(file, self._destinations, options)
         self._checker = IntegrityChecker(file.objects)
+        self._joiner = GlyphJoiner(file.objects)
         with self._file.optional_part("page labels", self.errors):
             self._labels = Labels(file.catalog)
         self._indices = select_pages(options.pages, self.page_count) if options.pages else range(self.page_count)
@@ -93,10 +96,9 @@ class PdfDocument:
 
     def look_ahead(self, index: int) -> None:
         """Check a page that is about to be opened. Checks in a row cost a third less than between PDFium's parses,
-        which empty the processor's caches.
+        which empty the processor's caches, and PDFium is given all their new contents at one opening.
         """
-        if not self._file.objects.raw_file.is_remote:  # A request that fails would be waited for twice.
-            self._ahead[index] = self._checked(index)
+        self._ahead[index] = self._checked(index)
 
     def page(self, index: int) -> PageHandle:
         return self._ahead.pop(index, None) or self._checked(index)
@@ -121,6 +123,8 @@ class PdfDocument:
             with self._file.optional_part("page's annotations", extras.errors):
                 self._annotations.read(node, index, view, extras, texts)
         fonts = PageFonts(objects, node, self._font_memory)
+        if self._pdfium and not damage and node.number and (joined := self._joiner.joined(node, self._checker.content)):
+            self._pdfium.substitute(index, NewContent(node, joined))
         return PageHandle(extras, self._file, self._options, self._pdfium, index, node, view, damage, texts, fonts)
 
     def _from_repaired(self, index: int) -> PageHandle | None:

@@ -26,6 +26,7 @@ class IntegrityChecker:
         self._with_pixels = with_pixels
         self._objects = objects
         self._whole: set[int] = set()
+        self.content = b""  # That of the page last checked, if all of it was decoded.
         self._subject = ""  # What is being checked, for the message.
 
     def check(self, page: Node) -> str | None:
@@ -55,7 +56,10 @@ class IntegrityChecker:
             streams, holder, depth = pending.pop()
             if depth > MAX_FORM_DEPTH:
                 raise DamageError(f"nests more than {MAX_FORM_DEPTH} deep")
-            if not (content := self._content(streams)):
+            content = self._content(streams)
+            if depth == 0:
+                self.content = b"" if any(_last_filter(stream) in UNCHECKED_FILTERS for stream in streams) else content
+            if not content:
                 continue
             self._subject = "list of resources"
             resources = _required(holder, "Resources")

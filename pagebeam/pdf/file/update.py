@@ -8,8 +8,10 @@ real /Parent, and so what they inherit.
 import io
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from itertools import accumulate, count
+from typing import Any, NamedTuple
 
+from pagebeam.pdf.file.node import Node
 from pagebeam.pdf.file.opening import PdfFile
 from pagebeam.pdf.file.syntax import Ref
 from pagebeam.pdf.file.xref_table import WIDTHS
@@ -18,12 +20,19 @@ CATALOG_KEYS = ("AcroForm", "MarkInfo", "OCProperties", "StructTreeRoot")  # Wha
 _IRREGULAR = re.compile(rb"[^A-Za-z0-9._-]")
 
 
+class NewContent(NamedTuple):
+    """What a page is to draw, in place of its own content streams."""
+
+    page: Node
+    content: bytes
+
+
 class UpdatedFile(io.RawIOBase):
     """The bytes of the file and then of the update. Engines take a failed read for damage, so its error is kept."""
 
-    def __init__(self, file: PdfFile, pages: Sequence[object]) -> None:
+    def __init__(self, file: PdfFile, pages: Sequence[object], contents: Iterable[NewContent] = ()) -> None:
         self._raw_file = file.objects.raw_file
-        self._update = _build_update(file, pages)
+        self._update = _build_update(file, pages, contents)
         self._at = 0
         self.size = self._raw_file.size + len(self._update)
         self.failure: BaseException | None = None
@@ -61,20 +70,35 @@ class UpdatedFile(io.RawIOBase):
         return len(data)
 
 
-def _build_update(file: PdfFile, pages: Sequence[object]) -> bytes:
+def _build_update(file: PdfFile, pages: Sequence[object], contents: Iterable[NewContent]) -> bytes:
     objects = file.objects
-    first = len(objects.index)
+    new_numbers = map(Ref, count(len(objects.index)))
+    catalog, tree = next(new_numbers), next(new_numbers)
     entries = _copy(file.catalog.entries, CATALOG_KEYS)
     if language := file.catalog.text("Lang"):
         entries += b"/Lang" + serialise(language)  # As a name, for a string would have to be encrypted.
-    catalog = b"\n%d 0 obj\n<</Type/Catalog/Pages %d 0 R%s>>\nendobj\n" % (first, first + 1, entries)
-    tree = b"%d 0 obj\n<</Type/Pages/Count %d/Kids%s>>\nendobj\n" % (first + 1, len(pages), serialise(list(pages)))
-    offsets = [objects.raw_file.size + before for before in (1, len(catalog), len(catalog) + len(tree))]
-    index = objects.index.as_stream(offsets)
-    trailer = b"/Type/XRef/Root %d 0 R/Size %d/W[%d %d %d]/Length %d" % (first, first + 3, *WIDTHS, len(index))
+    bodies: dict[int, bytes] = {
+        catalog: b"<</Type/Catalog/Pages %d 0 R%s>>" % (tree, entries),
+        tree: b"<</Type/Pages/Count %d/Kids%s>>" % (len(pages), serialise(list(pages))),
+    }
+    for page, content in contents:
+        bodies[stream := next(new_numbers)] = _stream(b"", content)
+        bodies[page.number] = serialise(page.entries | {"Contents": stream})
+    parts = [b"\n", *map(_object, bodies, bodies.values())]
+    offsets = list(accumulate(map(len, parts), initial=objects.raw_file.size))[1:]
+    xref = next(new_numbers)
+    trailer = b"/Type/XRef/Root %d 0 R/Size %d/W[%d %d %d]" % (catalog, xref + 1, *WIDTHS)
     trailer += _copy(objects.trailer, ("Encrypt", "ID")) if objects.key else b""
-    section = b"%d 0 obj\n<<%s>>\nstream\n%s\nendstream\nendobj\n" % (first + 2, trailer, index)
-    return catalog + tree + section + b"startxref\n%d\n%%%%EOF\n" % offsets[-1]
+    index = objects.index.as_stream(dict(zip([*bodies, xref], offsets, strict=True)))
+    return b"".join([*parts, _object(xref, _stream(trailer, index)), b"startxref\n%d\n%%%%EOF\n" % offsets[-1]])
+
+
+def _object(number: int, body: bytes) -> bytes:
+    return b"%d 0 obj\n%s\nendobj\n" % (number, body)
+
+
+def _stream(entries: bytes, data: bytes) -> bytes:
+    return b"<<%s/Length %d>>\nstream\n%s\nendstream" % (entries, len(data), data)
 
 
 def _copy(entries: dict[str, object], keys: Iterable[str]) -> bytes:

@@ -93,9 +93,12 @@ class XrefTable:
             self.add(number, FREE, 1, 0)
         self.freed.clear()
 
-    def as_stream(self, offsets: list[int]) -> bytes:
-        """The data of a cross-reference stream for these objects, and for further ones at these offsets."""
-        return b"".join([self.entries, *[(IN_FILE << 56 | offset << 24).to_bytes(8) for offset in offsets]])
+    def as_stream(self, offsets: dict[int, int]) -> bytes:
+        """The data of a cross-reference stream for these objects, and for new or rewritten ones at these offsets."""
+        entries = self.entries.ljust(8 * max(offsets) + 8, b"\0")
+        for number, offset in offsets.items():
+            entries[8 * number : 8 * number + 8] = (IN_FILE << 56 | offset << 24).to_bytes(8)
+        return bytes(entries)
 
 
 @cython.cfunc

@@ -8,7 +8,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pagebeam.pdf.file.opening import PdfFile
-from pagebeam.pdf.file.update import UpdatedFile
+from pagebeam.pdf.file.update import NewContent, UpdatedFile
 from pagebeam.records.diagnostics import Code, ExtractionError
 
 # PDFium frees nothing that it has parsed, so it is shown a batch of pages at a time, and opened anew for the next.
@@ -31,6 +31,14 @@ class PdfiumEngine:
         self._places: dict[int, int] = {}  # Of the batch's pages in PDFium's document. Empty while that is closed.
         self._input: object = None  # PDFium reads from it for as long as it is open.
         self._bytes_read = 0
+        self._waiting: dict[int, NewContent] = {}  # Of pages that are yet to be loaded.
+        self._substituted: set[int] = set()  # The pages whose new content the open document has.
+
+    def substitute(self, index: int, content: NewContent) -> None:
+        """Has a page drawn from this content when it is next loaded."""
+        if index not in self._substituted:
+            self.close()
+        self._waiting[index] = content
 
     def load(self, index: int) -> pypdfium2.PdfPage:
         if index not in self._places or self._bytes_read > BATCH_BYTES or self._updated.failure:
@@ -38,6 +46,7 @@ class PdfiumEngine:
             length = max(BATCH_PAGES, len(self._indices) // MAX_BATCHES)
             start = self._indices.index(index) // length * length
             self._open(self._indices[start : start + length])
+        self._waiting.pop(index, None)
         try:
             return self._document.get_page(self._places[index])
         except pypdfium2.PdfiumError:
@@ -57,11 +66,12 @@ class PdfiumEngine:
     def close(self) -> None:
         if self._places:
             self._document.close()
-        self._places, self._input, self._bytes_read = {}, None, 0
+        self._places, self._substituted, self._input, self._bytes_read = {}, set(), None, 0
 
     def _open(self, indices: Sequence[int]) -> None:
         objects = self._file.objects
-        self._updated = updated = UpdatedFile(self._file, [self._file.pages[index] for index in indices])
+        pages = [self._file.pages[index] for index in indices]
+        self._updated = updated = UpdatedFile(self._file, pages, self._waiting.values())
         password = objects.key and objects.key.password
         if objects.raw_file.held is None:
             self._input = raw.FPDF_FILEACCESS(updated.size, _GetBlock(self._get_block), None)
@@ -73,6 +83,7 @@ class PdfiumEngine:
             self._fail(Code.DOCUMENT_CORRUPT, f"PDFium cannot open the file (its error {raw.FPDF_GetLastError()})")
         self._document = pypdfium2.PdfDocument(handle)
         self._places = {index: place for place, index in enumerate(indices)}
+        self._substituted = set(self._waiting)
 
     def _get_block(self, _: object, offset: int, buffer: Any, length: int) -> bool:
         data = self._updated.read_at(offset, length)
