@@ -30,6 +30,9 @@ ENVIRONMENT = {
     "OMP_THREAD_LIMIT": "1",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
+    # pyarrow's allocator would keep 60 MB, in huge pages, to write Parquet with 10.
+    "MIMALLOC_ARENA_EAGER_COMMIT": "0",
+    "MIMALLOC_PURGE_DELAY": "0",
     # PDFium frees thousands of small blocks after each page and wants them back for the next, so glibc keeps them.
     # Only the smallest, since calloc never takes one back, and so the store of each size would grow until it is full.
     # Huge pages for the heap save a fortieth of the CPU, in page faults and address translation.
