@@ -59,8 +59,10 @@ class _Buffer:
             self.extend(1)[0] = 0
         self.start[index // 8] |= bit << index % 8
 
-    def arrow(self) -> Any:
-        return pa.py_buffer(memoryview(self.data)[: self.size])
+    def take(self) -> Any:
+        """A copy for Arrow, without the spare room. The buffer starts again."""
+        size, self.size = self.size, 0
+        return pa.py_buffer(self.data[:size])
 
 
 @cython.cclass
@@ -108,14 +110,17 @@ class _Column:
     def field(self, name: str) -> Any:
         return pa.field(name, self.type, self.nullable)
 
-    def array(self) -> Any:
-        buffers = [self.valid.arrow() if self.nullable else None, *self.layout()]
-        children = [child.array() for child in self.children]
-        return pa.Array.from_buffers(self.type, self.length, buffers, children=children or None)
+    def take(self) -> Any:
+        """The array of the values so far. The column starts again."""
+        buffers = [self.valid.take() if self.nullable else None, *self.layout()]
+        children = [child.take() for child in self.children]
+        length, self.length, self.offsets.size = self.length, 0, 0
+        self.offsets.put_offset(0)
+        return pa.Array.from_buffers(self.type, length, buffers, children=children or None)
 
     def layout(self) -> list[Any]:
         """The buffers that Arrow wants for this type, after the validity bits."""
-        return [self.values.arrow()]
+        return [self.values.take()]
 
 
 @cython.cclass
@@ -154,7 +159,7 @@ class _Blobs(_Column):
         self.offsets.put_offset(self.values.size)
 
     def layout(self) -> list[Any]:
-        return [self.offsets.arrow(), self.values.arrow()]
+        return [self.offsets.take(), self.values.take()]
 
 
 @cython.cclass
@@ -169,7 +174,7 @@ class _Lists(_Column):
         self.offsets.put_offset(items.length)
 
     def layout(self) -> list[Any]:
-        return [self.offsets.arrow()]
+        return [self.offsets.take()]
 
 
 @cython.cclass
@@ -201,15 +206,15 @@ class BatchBuilder:
             self.rows.add(record)
         return self.rows.size()
 
-    def finish(self) -> Any:
-        """The record batch. Nothing may be added afterwards."""
-        batch = pa.RecordBatch.from_struct_array(self.rows.array())
+    def take(self) -> Any:
+        """A record batch of the rows that were added since the last."""
+        batch = pa.RecordBatch.from_struct_array(self.rows.take())
         return batch.select(sorted(batch.schema.names, key=lambda name: name not in LEADING_COLUMNS))
 
 
 @cache
 def schema_of(record: type[Struct]) -> Any:
-    return BatchBuilder(record).finish().schema
+    return BatchBuilder(record).take().schema
 
 
 def _column(kind: inspect.Type) -> _Column:

@@ -13,7 +13,8 @@ from pagebeam.formats.arrow import BatchBuilder, schema_of
 from pagebeam.formats.files import OutputFile
 from pagebeam.formats.migration import upgraded
 
-ROW_GROUP_BYTES = 24 << 20  # In memory. About a thousand pages: readers scan that well, and four tables fit a child.
+ROW_GROUP_BYTES = 12 << 20  # In memory, for each table that a child writes. That is about 500 pages.
+BATCH_BYTES = 1 << 20  # A builder's buffers double as they grow, so they are emptied long before a row group is full.
 
 
 class ParquetFile:
@@ -29,8 +30,8 @@ class ParquetFile:
 
     def write(self, rows: Sequence[Struct]) -> None:
         self._builder = self._builder or BatchBuilder(self._record)
-        if self._builder.add(rows) >= ROW_GROUP_BYTES:
-            self._write_row_group()
+        if self._builder.add(rows) >= BATCH_BYTES:
+            self._add_batch(self._builder.take())
 
     def copy_documents(self, file: IO[bytes], document_ids: set[str]) -> set[str]:
         """Add the rows that these documents have in another file, and give the ids that had some."""
@@ -49,6 +50,8 @@ class ParquetFile:
 
     def close(self) -> None:
         with closing(self._file):
+            if self._builder and len(batch := self._builder.take()):
+                self._add_batch(batch)
             self._write_row_group()
             if self._writer is not None:
                 self._writer.close()
@@ -60,11 +63,10 @@ class ParquetFile:
             self._write_row_group()
 
     def _write_row_group(self) -> None:
-        batches = [self._builder.finish()] if self._builder else self._batches
-        self._builder, self._batches, self._batch_bytes = None, [], 0
-        if not batches:
+        if not self._batches:
             return
-        table = pa.Table.from_batches(batches)
+        table = pa.Table.from_batches(self._batches)
+        self._batches, self._batch_bytes = [], 0
         if self._writer is None:
             # Readers skip row groups by plain columns only, and statistics are a quarter of the cost of writing.
             plain = [field.name for field in table.schema if not pa.types.is_nested(field.type)]

@@ -226,7 +226,17 @@ def test_other_stores_get_the_same_bytes(lake, tmp_path):
         assert store.size(f"{folder}/merged/{path}") == store.size(f"{folder}/{path}")
 
 
+def test_the_sizes_of_batches_and_row_groups_change_no_row(lake, tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "BATCH_BYTES", 3000)
+    monkeypatch.setattr(parquet, "ROW_GROUP_BYTES", 10_000)
+    write_batch(DOCUMENTS[:25], ["parquet", "chunks"], str(tmp_path), "a", OPTIONS)
+    assert pq.read_metadata(tmp_path / "parquet/pages/a.parquet").num_row_groups > 2
+    for name in TABLES:
+        assert rows_of(tmp_path / name / "a.parquet") == rows_of(lake / name / "a.parquet")
+
+
 def test_memory_is_flat_in_a_long_document(tmp_path, monkeypatch):
+    monkeypatch.setattr(parquet, "BATCH_BYTES", 50_000)
     monkeypatch.setattr(parquet, "ROW_GROUP_BYTES", 200_000)
     made = document("long.pdf", [[heading("A"), block("word " * 400), table([["a", "b"], ["1", "2"]])]])
     header, page, footer = made.all_frames

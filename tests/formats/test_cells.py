@@ -153,7 +153,7 @@ def test_old_rows_get_what_their_own_text_shows():
     new = ["page_number", "value", "unit", "scale", "table_confidence"]
     builder = BatchBuilder(CellRow)
     builder.add(rows)
-    old = builder.finish().drop_columns(new)
+    old = builder.take().drop_columns(new)
     assert [tuple(row.values()) for row in upgraded(old, CellRow).select(new).to_pylist()[1::2]] == [
         (1, None, None, None, None),
         (1, -399, "EUR", None, None),

@@ -84,7 +84,7 @@ def test_compact_alone_migrates(lake):
 def record_batch(records):
     builder = BatchBuilder(type(records[0]))
     builder.add(records)
-    return builder.finish()
+    return builder.take()
 
 
 def test_rows_gain_defaults_at_any_depth_and_derived_columns():
