@@ -1,5 +1,6 @@
-"""The process of a local run: its spool, how it loads Beam, and how it stops."""
+"""The process of a local run: its spool, its memory, how it loads Beam, and how it stops."""
 
+import ctypes
 import gc
 import os
 import shutil
@@ -10,6 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pagebeam.pool.scratch import shared_folder
+
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # From malloc.h.
 
 _spools: set[str] = set()
 
@@ -35,6 +38,15 @@ def loading_beam() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def stay_small() -> None:
+    """Set up this process, which only schedules work, so that it gives back the memory that a slice has used."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Beam loads numpy, which would start a thread for each core.
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        # Once glibc has freed one large block it keeps all smaller ones, in a separate heap for each thread.
+        mallopt(_M_MMAP_THRESHOLD, 512 << 10)
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def stop_on_signals() -> None:

@@ -25,6 +25,7 @@ _PARAMETER = re.compile(r"(?<=[?&;])([^=&;?]+)=([^&;]*)")
 _PATH_PARAMETER = re.compile(r"(?<=[&;])([^=&;/]+)=([^&;/]*)")
 # Where servers put a session when they cannot set a cookie: Java's `;jsessionid=ID` and ASP.NET's `/(S(ID))/`.
 _SESSION = re.compile(r"(?i)((?:;|%3B)\w*sess(?:ion)?_?id(?:=|%3D)|/\([ASF]\((?=[\w-]+\)[\w()-]*\)/))[^/?&;)\s]+")
+_NEAR_A_SECRET = re.compile(r"[:@?&;%(]")  # Each pattern of a secret has one of these.
 _MASKED_PARAMETER = re.compile(rf"[&;][^=&;/]+={re.escape(MASK)}")
 _NAME_WITH_QUESTION_MARK = re.compile(r"(?i)[^.?]*\?.*\.pdf")  # Such as `why?.pdf`: no dot comes before the mark.
 # `s3://` from an unset variable, or `s3:/b` from pathlib. Either would be taken for a local folder.
@@ -165,6 +166,8 @@ def identity(address: str) -> str:
 
 def masked(address: str) -> str:
     """An address as it may be stored or logged. A path is masked too, since it may be a URL that lacks its scheme."""
+    if not _NEAR_A_SECRET.search(address):  # As in most paths.
+        return address
     container, member = split_member(address)
     if member:
         return masked(container) + INSIDE + member

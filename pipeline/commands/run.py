@@ -82,6 +82,7 @@ def _run_here(job: Job, piped: list[Source], quiet: bool) -> Run | None:
     if job.dry_run:
         check_ocr(job)
         return None
+    process.stay_small()
     process.stop_on_signals()
     logging.disable()  # Beam logs each failure that it then raises.
     return local.run_job(job, progress_bar if sys.stderr.isatty() and not quiet else nullcontext, piped)
