@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
+from pagebeam.extraction.document import Document
 from pagebeam.formats.chunk_sizes import sizes_for
 from pagebeam.inputs.listing import Listing
-from pagebeam.lake import commits, ledger
+from pagebeam.lake import commits, ledger, writing
 from pagebeam.lake.parts import Relocator
 from pagebeam.lake.planning import ListingResult, Task, compare, read_entries, settle
 from pagebeam.lake.runs import Run, Tally, total
@@ -96,9 +97,19 @@ def _waits_on_host(task: Task) -> bool:
 
 
 def _run_slice(transaction: Transaction, tasks: list[Task], before: Tally) -> set[str]:
+    """Commit the tasks that can be begun in a slice's time, and at least one. Returns the ids of the others."""
+    sources = [task.source for task in tasks if task.source]
+    with process.spool() as spool:
+        documents = _extract(sources, transaction.options.only(Options), spool) if sources else []
+        staged = writing.stage(transaction, tasks, documents)
+    if following := writing.commit(transaction, staged, before, last=False):
+        commits.publish(following)
+    return {document_id for work in staged for document_id in work.deferred}
+
+
+def _extract(sources: list[Source], options: Options, spool: str) -> list[Document]:
     deadline = time.monotonic() + SLICE_SECONDS
     shared_pool().warm(1)  # It starts while Beam loads.
     with process.loading_beam():
-        from pagebeam.pipeline.slice_graph import commit_slice
-    with process.spool() as spool:
-        return commit_slice(transaction, tasks, before, spool, deadline)
+        from pagebeam.pipeline.slice_graph import extract_slice
+    return extract_slice(sources, options, spool, deadline)

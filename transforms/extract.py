@@ -119,8 +119,10 @@ class ExtractSources(beam.PTransform):
             | "Ocr" >> in_pool(Extractor.read)
         )
         joined = (opened.begun, native, by_ocr) | Regroup(bounded=bounded)
-        fetched.failed.element_type = opened.whole.element_type = Document
-        return (fetched.failed, opened.whole, joined) | beam.Flatten() | "Count" >> beam.Map(_counted)
+        fetched.failed.element_type = opened.whole.element_type = joined.element_type = Document
+        documents = (fetched.failed, opened.whole, joined) | beam.Flatten()
+        documents.element_type = Document  # `pagebeam run` has Beam infer no types, and Beam would pickle these.
+        return documents | "Count" >> beam.Map(_counted)
 
 
 class _InPool(InThreads):

@@ -5,7 +5,6 @@ nor who else has committed meanwhile.
 """
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -21,12 +20,9 @@ from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.planning import Task, compare, name_key, read_entries, settle
 from pagebeam.lake.runs import Tally, total
 from pagebeam.lake.shard_index import ShardIndex
-from pagebeam.lake.shards import Edit
 from pagebeam.lake.store import Locked
 from pagebeam.lake.transaction import Transaction, new_run_id
 from pagebeam.lake.version_checks import check_versions
-from pagebeam.lake.writing import StagedWork
-from pagebeam.pool.resources import worker_count
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.document import Status
 from pagebeam.records.options import Options
@@ -82,7 +78,8 @@ class StreamWriter:
     def _commit(self, transaction: Transaction, documents: dict[str, Document]) -> Commit | None:
         writing.refuse_lost_attachments(transaction)
         tasks, planned = self._plan(transaction, {key: document.source for key, document in documents.items()})
-        staged = _stage(transaction, tasks, documents) if tasks else []
+        wanted = [_unless_expired(documents[task.document_id], transaction.options) for task in tasks]
+        staged = writing.stage(transaction, tasks, wanted) if tasks else []
         before = total([self._tally, planned])
         if following := writing.commit(transaction, staged, before, last=True):
             commits.publish(following)
@@ -120,24 +117,6 @@ def _is_outdated(source: Source, entry: Entry | None, options: Options) -> bool:
     if now and now in (source.version, entry.version, entry.latest.version):
         return now != source.version
     return source.seen_at <= (entry.seen_at or entry.time.timestamp())
-
-
-def _stage(transaction: Transaction, tasks: list[Task], documents: dict[str, Document]) -> list[StagedWork]:
-    """What `StageDocuments` does across a cluster, on this machine's children."""
-    options = transaction.options
-    wanted = [_unless_expired(documents[task.document_id], options) for task in tasks]
-    count = writing.group_count(sum(writing.shard_share(document, options) for document in wanted), options)
-
-    def write(group: int) -> tuple[StagedWork, list[Edit]]:
-        return writing.write_group(transaction, f"group {group}", tasks[group::count], wanted[group::count])
-
-    with ThreadPoolExecutor(worker_count(options.workers)) as threads:
-        written = list(threads.map(write, range(count)))
-        edits: dict[str, list[Edit]] = {edit.shard: [] for edit in writing.migration_edits(transaction)}
-        for edit in (edit for _, asked in written for edit in asked):
-            edits.setdefault(edit.shard, []).append(edit)
-        rewritten = threads.map(lambda shard: writing.rewrite(transaction, [shard], edits[shard]), edits)
-        return [*(work for work, _ in written), *rewritten]
 
 
 def _unless_expired(document: Document, options: Options) -> Document:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -63,6 +64,26 @@ def group_count(load: float, options: LakeOptions) -> int:
     """How many shards to write: as many as their size needs, or as keep the children busy."""
     worth_sharing = int(load * options.file_mb * 1e6 / SPLIT_BYTES)
     return max(1, math.ceil(load), min(worker_count(options.workers), worth_sharing))
+
+
+def stage(transaction: Transaction, tasks: list[Task], documents: list[Document]) -> list[StagedWork]:
+    """Carry out tasks on this machine's children, as `StageDocuments` does across a cluster."""
+    options = transaction.options
+    count = group_count(sum(shard_share(document, options) for document in documents), options)
+    by_size = sorted(documents, key=lambda document: document.size)  # Dealt out in turn, they make even groups.
+    groups = {document.source.document_id: index % count for index, document in enumerate(by_size)}
+
+    def write(group: int) -> tuple[StagedWork, list[Edit]]:
+        own_tasks = [task for task in tasks if groups.get(task.document_id, 0) == group]
+        return write_group(transaction, f"group {group}", own_tasks, by_size[group::count])
+
+    with ThreadPoolExecutor(worker_count(options.workers)) as threads:
+        written = list(threads.map(write, range(count)))
+        edits: dict[str, list[Edit]] = {edit.shard: [] for edit in migration_edits(transaction)}
+        for edit in (edit for _, asked in written for edit in asked):
+            edits.setdefault(edit.shard, []).append(edit)
+        rewritten = threads.map(lambda shard: rewrite(transaction, [shard], edits[shard]), edits)
+        return [*(work for work, _ in written), *rewritten]
 
 
 def write_group(
