@@ -98,8 +98,7 @@ class HeadingLevels:
         """The outline's depth for each block that it names."""
         if not (nodes := self._bookmarks.get(page.page_index)):
             return {}
-        depths = {title_key(node.title): node.level for node in nodes}
-        depths.pop("", None)
+        depths = {key: node.level for node in nodes if (key := title_key(node.title))}
         longest = max([len(node.title) for node in nodes]) + _LONGEST_LABEL
         found = {}
         for index in chain(hints.headings, range(len(page.blocks))):

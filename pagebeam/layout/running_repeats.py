@@ -134,10 +134,5 @@ def _is_repeat(this: _Occurrence, other: _Occurrence, counts: bool) -> bool:
 
 def _shares_page_number(this: _Occurrence, other: _Occurrence) -> bool:
     """In the same place, with other words, but opening or closing with a number that advances with the page."""
-    if not (this.numbers and other.numbers and _is_aligned(this, other)):
-        return False
-    for end in (0, -1):
-        outermost = this.words[end] == other.words[end] == "0"
-        if outermost and int(other.numbers[end]) - int(this.numbers[end]) == other.page_index - this.page_index:
-            return True
-    return False
+    ends = [end for end in (0, -1) if this.words[end] == other.words[end] == "0"] if _is_aligned(this, other) else ()
+    return other.page_index - this.page_index in [int(other.numbers[end]) - int(this.numbers[end]) for end in ends]

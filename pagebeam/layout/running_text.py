@@ -7,7 +7,7 @@ Strips of a few rows are taken from the page's top and bottom for as long as the
 from operator import attrgetter
 
 import cython
-from cython.cimports.pagebeam.layout.blocks import BlockCandidate, TextRow, add_row, block_of
+from cython.cimports.pagebeam.layout.blocks import BlockCandidate, TextRow, add_row, block_of, is_tabular
 from cython.cimports.pagebeam.layout.classifier import Classifier
 from cython.cimports.pagebeam.layout.features import Features
 from cython.cimports.pagebeam.text.boxes import x_overlap, y_overlap
@@ -24,7 +24,7 @@ _SIDE_MARGIN = cython.declare(cython.double, 0.07)  # and from its sides.
 _CLEARANCE = cython.declare(cython.double, 0.45)  # In ems: the white space that ends a strip.
 _QUAD = cython.declare(cython.double, 0.9)  # In ems: it parts a page's number from a title, but not a note's.
 _SENTENCE_WORDS = cython.declare(cython.int, 6)
-_AROUND_NUMBER = "-–—()[] 0123456789"
+_PAGE_NUMBER = "-–—()[] 0123456789ivx"
 _NUMBER_POINTS = cython.declare(cython.double, 12.5)  # A page's number is no larger.
 _MAX_ROWS = cython.declare(cython.int, 8)  # At each edge of the page.
 
@@ -114,31 +114,33 @@ def _is_content(row: TextRow, features: Features, at_top: cython.bint) -> cython
     is_entry = features.entries > 1 and has_leader(text)  # A long running title may also end in dots and a number.
     if is_entry or (row.mono and not features.body.typewritten and not text[-1].isdigit()):
         return True
-    if len(words) >= _SENTENCE_WORDS and text[-1] == "." and True not in [word.text[-1].isdigit() for word in words]:
+    is_prose: cython.bint = len(words) > 3 and not is_tabular(row)  # Running text often has a left and a right part.
+    if is_prose and len(words) >= _SENTENCE_WORDS and text[-1] == "." and True not in map(str.isdigit, text):
         return True
     if at_top or len(words) == 1:
         return False
     is_equation = row.widest_gap > 0 and words[-1].text[0] == "(" and text[-1] == ")"
-    is_close = len(words) > 3 and -x_overlap(words[0], words[1]) < _QUAD * row.size and words[1].text[0].isalpha()
+    is_close = is_prose and -x_overlap(words[0], words[1]) < _QUAD * row.size and words[1].text[0].isalpha()
     is_note = words[0].script > 0 or (is_close and NOTE.match(text) is not None and not text.isupper())
     return is_equation or is_note
 
 
 def _is_body(strip: BlockCandidate, rest: list[BlockCandidate], features: Features, at_top: cython.bint) -> cython.bint:
     """Whether it is all that its page says, touches a table as its units and totals do, or reads like the body."""
-    if not strip.text.strip(_AROUND_NUMBER):  # A large number is a chapter's.
-        return at_top and strip.rows[0].size > 1.5 * max(_NUMBER_POINTS, features.body.size)
+    first = strip.rows[0]
+    if not strip.text.strip(_PAGE_NUMBER):  # A large number is a chapter's.
+        return at_top and first.size > 1.5 * max(_NUMBER_POINTS, features.body.size)
     if len(rest) <= (at_top and not features.pictures) and not (rest and rest[0].grid):
-        return True
-    if rest and rest[0].grid and -y_overlap(strip, rest[0]) < strip.rows[0].size and not strip.text[-1].isdigit():
+        # A book's blank page still has a header, with the page's number far to the left of its title.
+        return first.contents_entry or not is_tabular(first) or bool(first.words[0].text.strip(_PAGE_NUMBER))
+    if rest and rest[0].grid and -y_overlap(strip, rest[0]) < first.size and not strip.text[-1].isdigit():
         return True
     return True in [_is_content(row, features, at_top) for row in strip.rows]
 
 
 def _side_stamps(rows: list[TextRow], width: float) -> list[TextRow]:
     """Turned lines, and the page's number, at the side of the page and beyond all its other text."""
-    left: float = width
-    right: float = -width
+    left, right = width, -width
     outer: list[TextRow] = []
     numbers: cython.int = 0
     for row in rows:

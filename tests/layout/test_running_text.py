@@ -109,6 +109,7 @@ def test_small_print_on_one_page_of_many_is_kept(sheets):
         ("Journal of Harbour Studies 12 (2019) 101-118", 45, {"size": 8}),
         ("Tides of the north", 45, {"font": ITALIC}),
         ("© 2020 The Harbour Board. All rights reserved.", 760, {"size": 8}),
+        ("J. Harb. Stud., Vol. 12, No. 4. Published in August 2019.", 760, {"size": 8}),
         ("www.example.org", 770, {}),
         ("Tides of the North Channel and their ... 265", 45, {"size": 8}),
     ],
@@ -230,3 +231,24 @@ def test_a_pages_one_line_over_its_footer_is_no_header(sheets):
     sheets.line("Here stands the tide", 35)
     sheets.line("Page 1", 770)
     assert sheets.running() == [["Page 1"]]
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "y"),
+    [("Harbour Studies Conference, Port Ellen", "North et al.", 45), ("2 Gauges of the north pier", "Page 14", 760)],
+)
+def test_a_line_in_two_parts_is_no_sentence_or_footnote(sheets, left, right, y):
+    sheets.body()
+    sheets.line(left, y, size=8)
+    sheets.line(right, y, 528, size=8, align="right")
+    assert sheets.running() == [[f"{left} {right}"]]
+
+
+def test_the_header_of_a_blank_page_is_no_heading(sheets):
+    for number in range(7, 11):
+        if number % 2:
+            sheets.body(name=f"Leaf{number}x")
+        sheets.line(str(number), 50)
+        sheets.line(f"CHAPTER {number // 2}. TIDES", 50, 528, ITALIC, align="right")
+        sheets.turn_page()
+    assert sheets.running() == [[f"{number} CHAPTER {number // 2}. TIDES"] for number in range(7, 11)]
