@@ -43,6 +43,7 @@ _SHORT_LINE = cython.declare(float, 19.0)  # Few columns of prose are narrower.
 _TITLE_LINE = cython.declare(cython.int, 60)  # Characters.
 _BEFORE_NUMBERS = frozenset({"fig.", "figs.", "eq.", "sect.", "sec.", "tab.", "no.", "p.", "pp.", "abb.", "art."})
 _LABEL_WORDS = cython.declare(cython.int, 3)
+_STREET_WORDS = cython.declare(cython.int, 4)
 _YEAR_DIGITS = 4  # A title's line may have a year. With more digits it is a date, an address or a reference.
 _NEIGHBOURS = cython.declare(cython.int, 2)  # Rows on each side that show where the column ends.
 
@@ -133,6 +134,9 @@ def _continues(block: BlockCandidate, rows: list[TextRow], index: cython.int, bo
         return False
     if row.text[0].isdigit() and ends_sentence(above.text) and CLAUSE.match(row.text):
         return False
+    is_street = len(row.words) <= _STREET_WORDS and row.text[-1].isdigit() and row.text[0].isupper()
+    if is_street and index + 1 < len(rows) and len(code := rows[index + 1].words[0].text) in (4, 5) and code.isdigit():
+        return False  # A street with its house number, over a postcode.
     is_under_label = above.bold and not row.bold and len(above.words) <= _LABEL_WORDS
     if _is_mid_sentence(row) and not (ends_sentence(above.text) or is_under_label) and row.mono == above.mono:
         return extra < (_TALL_LINE if wrapped else _EXTRA_LEADING) * em

@@ -76,6 +76,7 @@ def test_typewritten_prose_is_not_code(sheets):
     [
         ["Harbour Board Ltd", "12 North Pier Road", "Port Ellen PA42 7DU", "office@example.org"],
         ["Factuuradres", "Havenbedrijf BV", "Oude haven 46", "1234 AB Harlingen"],
+        ["t.a.v. de havenmeester", "Oude havenkade 46", "1234 AB Harlingen", "Nederland"],
         ["Date: 3 May 2021", "Place: Town Hall", "Status: approved", "Chair: Ada North"],
     ],
 )
