@@ -3,6 +3,7 @@
 
 import cython
 from cython.cimports.pagebeam.content.items import Word
+from cython.cimports.pagebeam.tables.phrases import Phrase
 from cython.cimports.pagebeam.tables.regions import Region, SearchSpace
 from cython.cimports.pagebeam.tables.strips import Strip, count_numbers, count_rows, fullest
 
@@ -22,7 +23,8 @@ def is_plainly_text(region: Region, space: SearchSpace) -> bool:
 
 def is_contents(region: Region) -> cython.bint:
     """Whether rows end in page numbers that follow leaders, as in an index, or follow titles and seldom fall."""
-    rows = pages = latest = 0
+    rows = pages = 0
+    latest = [0, 0]  # The last page number in each of two columns.
     leaders: cython.int = 0
     falls: cython.int = 0
     for strip in region.strips:
@@ -30,13 +32,28 @@ def is_contents(region: Region) -> cython.bint:
             continue
         rows += 1
         title, end = strip.phrases[-2], strip.phrases[-1]
-        if end.is_numeric and len(end.closing) < 5 and end.closing.isdecimal():
-            if title.has_leader or (not title.is_numeric and len(strip.phrases) <= ENTRY):
-                page: cython.int = int(end.closing)
-                pages, leaders, falls, latest = pages + 1, leaders + title.has_leader, falls + (page < latest), page
+        if _is_page_number(end):
+            left = _left_entry_length(strip)
+            if title.has_leader or (not title.is_numeric and len(strip.phrases) - left <= ENTRY):
+                numbers = [int(strip.phrases[left - 1].closing), int(end.closing) if left else latest[1]]
+                falls += numbers[0] < latest[0] or numbers[1] < latest[1] or (left > 0 and numbers[1] < numbers[0])
+                pages, leaders, latest = pages + 1, leaders + title.has_leader, numbers
         elif region.framed and rows == 1 and len(end.closing) > len("Page"):  # A ruled table's header.
             return False
     return leaders * 3 > rows or (pages >= PAGED * rows and falls * 10 < pages)
+
+
+@cython.cfunc
+def _left_entry_length(strip: Strip) -> cython.int:
+    """How many phrases belong to a first entry, if the row has room for a second beside it. Otherwise 0."""
+    for at in range(1, min(ENTRY, len(strip.phrases) - 2)):
+        if _is_page_number(strip.phrases[at]) and not strip.phrases[at - 1].is_numeric:
+            return at + 1
+    return 0
+
+
+def _is_page_number(phrase: Phrase) -> cython.bint:
+    return phrase.is_numeric and len(phrase.closing) < 5 and phrase.closing.isdecimal()
 
 
 def _is_roman(text: str) -> cython.bint:

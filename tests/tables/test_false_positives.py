@@ -42,6 +42,13 @@ def index_in_columns():
     return [Table([[*left, *right, *left] for left, right in zip(entries, entries[::-1], strict=True)], rowHeights=12)]
 
 
+def contents_in_columns(numbered):
+    entries = [[at + 1] * numbered + [title, 3 + 4 * at] for at, title in enumerate(TITLES * 2)]
+    widths = [20] * numbered + [160, 40]
+    halves = [Table(half, widths, 14) for half in (entries[:7], entries[7:13])]
+    return [Table([halves], style=[("VALIGN", *ALL, "TOP")])]
+
+
 def contents_under_a_running_header():
     entries = [[title, "", 3 + 4 * at] for at, title in enumerate(TITLES)]
     return [Table([["Contents", "Harbour handbook", "2"], *entries], [150, 150, 60])]
@@ -54,6 +61,8 @@ LOOKALIKES = {
         Table([["Note"], [paragraph()]], style=[("GRID", *ALL, 1, black), ("BACKGROUND", (0, 0), (0, 0), lightgrey)])
     ],
     "contents": lambda: [Table([[f"1.{at + 1}", title, 3 + 4 * at] for at, title in enumerate(TITLES)], [30, 300, 30])],
+    "contents in columns": lambda: contents_in_columns(numbered=False),
+    "numbered contents in columns": lambda: contents_in_columns(numbered=True),
     "contents under a running header": contents_under_a_running_header,
     "index": index,
     "index in columns": index_in_columns,
@@ -70,6 +79,12 @@ def test_is_no_table(pages_of, name):
     [page] = pages_of([paragraph(), *LOOKALIKES[name](), paragraph()])
     assert len(page.blocks) > 2
     assert page.tables == []
+
+
+def test_two_halves_of_a_table_are_no_contents(tables_of):
+    counts = [12, 15, 31, 40, 44, 58, 71]
+    rows = [[title, str(count), title, str(count * 7 % 50)] for title, count in zip(TITLES, counts, strict=True)]
+    assert len(tables_of([Table([["Subject", "Words", "Subject", "Notes"], *rows], [150, 50] * 2)])) == 1
 
 
 def test_a_legend_in_the_frame_of_a_plot(tables_of):
