@@ -14,7 +14,8 @@ from pagebeam.formats.cells import CellRow
 from pagebeam.formats.encoders import DocumentContext, cell_rows
 from pagebeam.records.frames import Footer, Frame
 
-_FORMULA = re.compile(r"\s*(?:[=@].|[-+].*[^\W\d])", re.DOTALL)  # What a spreadsheet would run. `-1,200.5` is not.
+# What a spreadsheet would run, such as `-A1` or `+1-555-0100`. `-1,200.5` is not.
+_FORMULA = re.compile(r"\s*(?:[=@].|[-+].*[^\W\d]|[-+].*[\d)] ?[-+*/^] ?[\d(])", re.DOTALL)
 
 
 def spreadsheet_text(text: str) -> str:

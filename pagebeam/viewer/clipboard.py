@@ -2,11 +2,17 @@
 
 import csv
 import io
+import re
 from html import escape
 
 from pagebeam.formats.inline import CONTROLS
 from pagebeam.formats.whole_tables import spreadsheet_text
 from pagebeam.records.page import Cell, Table
+from pagebeam.tables.numbers import read_number
+
+# Calc reads the first and Excel the second. Without them 007 becomes 7, and a long account number is rounded.
+_AS_TEXT = r''' sdnum="1033;0;@" style="mso-number-format:'\@'"'''
+_TELEPHONE = re.compile(r"\+[\d ]{8,}")
 
 
 def table_html(table: Table) -> str:
@@ -27,7 +33,9 @@ def table_text(table: Table) -> str:
 def _cell_html(cell: Cell) -> str:
     tag = "th" if cell.is_header_row else "td"
     spans = [f" {name}={count}" for name, count in (("rowspan", cell.rowspan), ("colspan", cell.colspan)) if count > 1]
-    return f"<{tag}{''.join(spans)}>{escape(_text(cell))}</{tag}>"
+    text = _text(cell)
+    is_number = read_number(text) is not None and not _TELEPHONE.fullmatch(text)
+    return f"<{tag}{''.join(spans)}{'' if is_number else _AS_TEXT}>{escape(text)}</{tag}>"
 
 
 def _text(cell: Cell) -> str:

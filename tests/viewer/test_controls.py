@@ -5,6 +5,7 @@ import io
 from itertools import combinations
 from pathlib import Path
 
+import lxml.html
 import pikepdf
 import pytest
 from playwright.sync_api import expect
@@ -88,12 +89,31 @@ def test_a_page_and_a_table_are_copied(tab, document):
     expect(first.locator(".table .chip")).to_contain_text(f"confidence {document.pages[0].tables[0].confidence:.2f}")
 
 
-def test_no_text_leaves_its_cell_or_becomes_a_formula():
-    box, texts = (0, 0, 1, 1), ["a\t=B1", "b\r\n=B2", '"=B3', "\x00 @SUM(B4)", "-12.5"]
+def row_of(texts):
+    box = (0, 0, 1, 1)
     cells = [records.Cell(text, box, 0, col) for col, text in enumerate(texts)]
-    table = records.Table("t", 0, box, [records.Row(cells)], records.DetectionMethod.TAGGED)
+    return records.Table("t", 0, box, [records.Row(cells)], records.DetectionMethod.TAGGED)
+
+
+def cells_of(table):
+    return list(lxml.html.fromstring(table_html(table)).iter("td"))
+
+
+def test_no_text_leaves_its_cell_or_becomes_a_formula():
+    table = row_of(["a\t=B1", "b\r\n=B2", '"=B3', "\x00 @SUM(B4)", "-12.5"])
     assert table_text(table) == 'a =B1\tb =B2\t"""=B3"\t\'@SUM(B4)\t-12.5\n'
-    assert "<td>b =B2</td><td>&quot;=B3</td><td>&#x27;@SUM(B4)</td>" in table_html(table)
+    assert [cell.text for cell in cells_of(table)] == ["a =B1", "b =B2", '"=B3', "'@SUM(B4)", "-12.5"]
+
+
+def test_only_numbers_are_pasted_as_numbers():
+    numbers, texts = ["1,200", "-640", "+5", "0.50"], ["007", "+31201234567", "1E5", "3/4", "41111111111111111111"]
+    cells = cells_of(row_of(numbers + texts))
+    assert [cell.text for cell in cells if cell.get("sdnum") == "1033;0;@"] == texts
+    assert [cell.text for cell in cells if cell.get("style") == r"mso-number-format:'\@'"] == texts
+
+
+def test_a_telephone_number_is_no_sum():
+    assert table_text(row_of(["+1-555-0100", "-1+2", "-1,200.5", "-$5"])) == "'+1-555-0100\t'-1+2\t-1,200.5\t-$5\n"
 
 
 def test_a_selection_holds_only_the_document(tab, document):
