@@ -4,18 +4,20 @@
     apt-get install debian-faq{,-de,-fr} gimp-help-{en,de,fr} developers-reference{,-de,-fr} debian-reference-{en,de,fr}
     python -m benchmarks.hyphens tuned held-out
 
-The lexicons were built from none of these texts.
+The lexicons were built from none of these texts. The tests typeset with ReportLab, which needs no other program.
 """
 
 import re
 import subprocess
-from collections import Counter
 from html import escape
 from itertools import pairwise, product
 from pathlib import Path
+from statistics import fmean
 
 import click
 from lxml import html
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 import pagebeam
 from pagebeam.formats.registry import encode
@@ -66,6 +68,10 @@ def prose(root: Path, pattern: str, language: str) -> list[str]:
 
 def typeset(paragraphs: list[str], language: str, program: str, pdf: Path) -> None:
     babel, country = LANGUAGES[language]
+    if program == "ReportLab":
+        style = ParagraphStyle("P", spaceAfter=8, hyphenationLang=f"{language}_{country}", embeddedHyphenation=1)
+        SimpleDocTemplate(str(pdf), rightMargin=300).build([Paragraph(text, style) for text in paragraphs])
+        return
     if program == "TeX":
         source, text = pdf.with_suffix(".tex"), TEX % (babel, "\n\n".join(paragraphs))
         command = ["pdflatex", "-interaction=batchmode"]
@@ -103,6 +109,12 @@ def judged(pdf: Path, source: str) -> list[tuple[str, str, str | None]]:
     return [("|".join(place), truth, found) for place, truth, found in results if truth is not None]
 
 
+def shares_right(results: list[tuple[str, str, str | None]]) -> dict[str, tuple[float, int]]:
+    """The share that is right and the count, of all hyphens and of compounds' own."""
+    groups = {"all": results, "compounds": [result for result in results if result[1]]}
+    return {name: (fmean(truth == found for _, truth, found in group), len(group)) for name, group in groups.items()}
+
+
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, required=True, type=click.Choice(list(TEXTS)))
 @click.option("--root", type=Path, default="/", help="Where the packages with the texts are unpacked.")
@@ -111,18 +123,16 @@ def judged(pdf: Path, source: str) -> list[tuple[str, str, str | None]]:
 def main(parts: list[str], root: Path, out: Path, show: bool) -> None:
     out.mkdir(parents=True, exist_ok=True)
     for part, language, program in product(parts, LANGUAGES, ("TeX", "LibreOffice")):
-        total, right = Counter[str](), Counter[str]()
+        results = []
         for number, pattern in enumerate(TEXTS[part]):
             paragraphs, pdf = prose(root, pattern, language), out / f"{part}-{number}-{language}-{program}.pdf"
             if not pdf.exists():
                 typeset(paragraphs, language, program, pdf)
-            for place, truth, found in judged(pdf, "\n".join(paragraphs)):
-                kinds = ["all", "compounds"] if truth else ["all"]
-                total.update(kinds)
-                right.update(kinds if found == truth else ())
-                if show and found != truth:
-                    print(f"  {place}: {found!r} for {truth!r}")
-        scores = [f"{kind} {right[kind]} of {count} ({right[kind] / count:.2%})" for kind, count in total.items()]
+            results += judged(pdf, "\n".join(paragraphs))
+        for place, truth, found in results:
+            if show and found != truth:
+                print(f"  {place}: {found!r} for {truth!r}")
+        scores = [f"{name} {share:.2%} of {count}" for name, (share, count) in shares_right(results).items()]
         print(part, language, program, *scores)
 
 
