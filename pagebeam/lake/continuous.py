@@ -18,12 +18,13 @@ from pagebeam.lake.entries import Entry
 from pagebeam.lake.ledger import Commit
 from pagebeam.lake.options import LakeOptions
 from pagebeam.lake.planning import Task, compare, name_key, read_entries, settle
-from pagebeam.lake.runs import Tally, total
+from pagebeam.lake.refresh_rules import Rules
+from pagebeam.lake.runs import Reason, Tally, total
 from pagebeam.lake.shard_index import ShardIndex
 from pagebeam.lake.store import Locked
 from pagebeam.lake.transaction import Transaction, new_run_id
 from pagebeam.lake.version_checks import check_versions
-from pagebeam.records.diagnostics import Code, ExtractionError
+from pagebeam.records.diagnostics import Code, ExtractionError, UsageError
 from pagebeam.records.document import Status
 from pagebeam.records.options import Options
 from pagebeam.sources.probe import probe
@@ -31,6 +32,22 @@ from pagebeam.sources.source import Source
 
 WAIT_SECONDS = 1.0  # Before another try, while another run has the output.
 EXPIRED = "It took so many hours to reach its commit that its pages were deleted from the spool"
+
+
+class _StreamRules(Rules):
+    """Notes each document that a run would refuse. A runner would answer the error by trying again for ever."""
+
+    def __init__(self, options: LakeOptions) -> None:
+        super().__init__(options)
+        self.refusals: dict[str, ExtractionError] = {}
+
+    def reason(self, source: Source, entry: Entry, *, lost: bool) -> Reason | None:
+        try:
+            return super().reason(source, entry, lost=lost)
+        except UsageError as refusal:
+            cause, _, advice = str(refusal).rpartition(". ")
+            self.refusals[entry.document_id] = ExtractionError(Code.REPLACEMENT_REFUSED, cause, f"{advice}.")
+            return Reason.CHANGED
 
 
 class StreamWriter:
@@ -77,8 +94,9 @@ class StreamWriter:
 
     def _commit(self, transaction: Transaction, documents: dict[str, Document]) -> Commit | None:
         writing.refuse_lost_attachments(transaction)
-        tasks, planned = self._plan(transaction, {key: document.source for key, document in documents.items()})
-        wanted = [_unless_expired(documents[task.document_id], transaction.options) for task in tasks]
+        rules = _StreamRules(transaction.options)
+        tasks, planned = self._plan(transaction, rules, {key: document.source for key, document in documents.items()})
+        wanted = [_unless_unusable(documents[task.document_id], rules) for task in tasks]
         staged = writing.stage(transaction, tasks, wanted) if tasks else []
         before = total([self._tally, planned])
         if following := writing.commit(transaction, staged, before, last=True):
@@ -86,9 +104,9 @@ class StreamWriter:
         self._tally = total([before, *(work.tally for work in staged if work.tally)])
         return following.head if following else None
 
-    def _plan(self, transaction: Transaction, sources: dict[str, Source]) -> tuple[list[Task], Tally]:
+    def _plan(self, transaction: Transaction, rules: Rules, sources: dict[str, Source]) -> tuple[list[Task], Tally]:
         """Only the entries that share an id or a name with a source are compared."""
-        store, rules = transaction.store, transaction.rules
+        store = transaction.store
         keys = {key for source in sources.values() for key in _keys(source)}
         self._index.update(transaction)
         held = [
@@ -119,10 +137,12 @@ def _is_outdated(source: Source, entry: Entry | None, options: Options) -> bool:
     return source.seen_at <= (entry.seen_at or entry.time.timestamp())
 
 
-def _unless_expired(document: Document, options: Options) -> Document:
-    if not hourly_spool.has_expired(document, options):
-        return document
-    return Document.failed(document.source, document.options, ExtractionError(Code.REMOTE_FETCH_INTERRUPTED, EXPIRED))
+def _unless_unusable(document: Document, rules: _StreamRules) -> Document:
+    """The document, or a failed one that says why it cannot be written. Any old rows then stay, as stale."""
+    fault = rules.refusals.get(document.source.document_id)
+    if not fault and hourly_spool.has_expired(document, rules.options):
+        fault = ExtractionError(Code.REMOTE_FETCH_INTERRUPTED, EXPIRED)
+    return Document.failed(document.source, document.options, fault) if fault else document
 
 
 def _keys(each: Source | Entry) -> tuple[int, int]:

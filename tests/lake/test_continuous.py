@@ -131,3 +131,21 @@ def test_old_hours_leave_the_spool_and_a_document_that_needed_them_says_so(lake,
     writer_to(lake)(*documents)
     assert lake.holds() == {"old5": FAILED, "old2": "2", "old0": "0"}
     assert (lake.run().tried, lake.holds()["old5"]) == (1, "5")
+
+
+@pytest.mark.parametrize("cause", ["map_pages", "--ocr-lang eng+deu"])
+def test_a_document_that_a_run_would_refuse_goes_stale_and_the_stream_goes_on(lake, cause):
+    first = landed(lake, "a", "1")
+    if cause == "map_pages":
+        writer_to(lake)(first.map_pages(lambda page: page))
+    else:
+        StreamWriter(lake.output, 0).write([first], lake.job(formats=["ndjson", "markdown"], ocr_lang="eng+deu"))
+    lake.settings["ocr_lang"] = "eng"
+    write, window = writer_to(lake), [landed(lake, "a", "2"), landed(lake, "b", "3")]
+    assert (write(*window), write(*window), lake.holds()) == ([2], [], {"a": "1", "b": "3"})
+    (error,) = lake.entries()["a"].attempt.errors
+    assert (lake.entries()["a"].stale, error.code, cause in error.message) == (True, "REPLACEMENT_REFUSED", True)
+
+    lake.settings["ocr_lang"] = "eng+deu"
+    writer_to(lake)(window[0].map_pages(lambda page: page))
+    assert (lake.holds(), lake.entries()["a"].stale) == ({"a": "2", "b": "3"}, False)
