@@ -183,12 +183,16 @@ def masked(address: str) -> str:
 
 
 def root_of(address: str) -> str:
-    """An input's or a manifest's name in the ledger. A masked URL gets a digest, as others may look the same."""
+    """An input's or a manifest's name in the ledger."""
     if MASK in address and _ROOT_DIGEST.search(address):  # It is a root already, as copied from `status`.
         return address
-    shown = masked(address := checked_address(address))
-    if not is_web(address):
-        return shown.rstrip("/") or "/"
+    address = checked_address(address)
+    return web_root(address) if is_web(address) else masked(address).rstrip("/") or "/"
+
+
+def web_root(address: str) -> str:
+    """A masked URL gets a digest, as others may look the same."""
+    shown = masked(address)
     return shown if shown == identity(address) else f"{shown}#{sha256(identity(address).encode()).hexdigest()[:8]}"
 
 

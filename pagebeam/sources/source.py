@@ -14,8 +14,8 @@ from pagebeam.sources.addresses import (
     identity,
     is_web,
     masked,
-    root_of,
     split_member,
+    web_root,
 )
 
 
@@ -108,7 +108,7 @@ def source_at(address: str | os.PathLike[str]) -> Source:
     """The source at a path or URI. Nothing is opened or fetched."""
     address = absolute(os.fspath(address))
     container, name = split_member(address)
-    root = root_of(address) if is_web(address) and not name else masked(address)
+    root = web_root(address) if is_web(address) and not name else masked(address)
     if not name:
         return Source(address, path=file_name(address), root=root)
     member = Member.named(name, container)

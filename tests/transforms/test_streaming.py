@@ -90,6 +90,13 @@ def test_a_crowded_window_commits_early_to_delta_tables_and_clears_old_hours(lak
     assert list(map(len, by_commit(lake))) == [2, 2, 1]
 
 
+def test_an_element_that_is_no_address_costs_only_itself(lake):
+    elements = ["", "https:///a.pdf", "nothing://host/a.pdf", str(lake.put("a.pdf", "1"))]
+    with streaming() as pipeline:
+        pipeline | stream_of(*((each, 1) for each in elements)) | ExtractPdfs(retries=0) | WriteFrames(lake.output)
+    assert sorted(lake.holds().values()) == ["1", FAILED, FAILED, FAILED]
+
+
 def test_what_a_stream_cannot_do_is_refused():
     with pytest.raises(UsageError, match="cannot forget"):
         streaming() | stream_of() | ExtractPdfs() | WriteFrames("out", forget=["old"])
