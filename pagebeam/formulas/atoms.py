@@ -105,20 +105,23 @@ class _Face:
     is_symbol: cython.bint
     is_extension: cython.bint
     known: dict[int, _Symbol]
+    known_ascii: list[_Symbol | None]  # By code, which is quicker.
 
     def __init__(self, font: str, role: Role, bold: bool, italic: bool) -> None:
         self.font, self.role, self.bold, self.italic, self.known = font, role, bold, italic, {}
+        self.known_ascii = [None] * 0x80
         self.is_maths = role is not Role.TEXT
         self.is_symbol, self.is_extension = role is Role.SYMBOL, role is Role.EXTENSION
 
     @cython.cfunc
-    def symbol(self, code: int) -> _Symbol:
+    def symbol(self, code: cython.uint) -> _Symbol:
         """A blank has no kind."""
-        found: _Symbol | None = self.known.get(code)
+        found: _Symbol | None = self.known_ascii[code] if code < 0x80 else self.known.get(code)
         if found is None:
             text: str = chr(code) if code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd"
             text = "" if text.isspace() or "\u2061" <= text <= "\u2064" else clean_text(text, self.font)
-            found = self.known[code] = self._read(text) if text else _Symbol(0, "", "")
+            found = self._read(text) if text else _Symbol(0, "", "")
+            (self.known_ascii if code < 0x80 else self.known)[code] = found
         return found
 
     @cython.cfunc
@@ -147,11 +150,11 @@ class _Face:
 _shared_face = lru_cache(maxsize=256)(_Face)
 
 
-@cython.cfunc
-def _face_of(style: Style) -> _Face:
-    font, role = style.font, role_of(style.font)
-    bold = style.bold or (role is Role.ITALIC and _BOLD_MATHS.search(font) is not None)
-    return _shared_face(font if symbol_table(font) else "", role, bold, style.italic)
+@lru_cache(maxsize=256)
+def _face_of(font: str, bold: bool, italic: bool) -> _Face:
+    role = role_of(font)
+    bold = bold or (role is Role.ITALIC and _BOLD_MATHS.search(font) is not None)
+    return _shared_face(font if symbol_table(font) else "", role, bold, italic)
 
 
 @cython.cfunc
@@ -175,25 +178,28 @@ def atoms_of(glyphs: list[Glyph], inks: dict[Glyph, Rect]) -> list[Node]:
     style: Style | None = None
     face: _Face
     word: Node | None = None
-    letters: list[_Symbol] = []  # Those of the word.
+    letters: list[str] = []  # Those of the word.
+    is_short = descends = False
     level = 0.0
     for at in range(len(glyphs)):
         glyph = glyphs[at]
         if style is None or glyph.pen.style is not style:
             style = glyph.pen.style
-            face = faces.get(style) or faces.setdefault(style, _face_of(style))
+            face = faces.get(style) or faces.setdefault(style, _face_of(style.font, style.bold, style.italic))
         symbol = face.symbol(glyph.code)
         kind: cython.int = 0 if glyph.pen.turn or glyph.pen.slanted else symbol.kind
         if word is not None:
             is_next = word.x0 <= glyph.x < word.x1 + LETTER_GAP * word.size and glyph.y == level
             if kind == WORD and is_next and style.size == word.size and symbol.alphabet == word.alphabet:
                 word.x1 = glyph.x + glyph.advance
-                letters.append(symbol)
+                letters.append(symbol.text)
+                is_short, descends = is_short and symbol.is_short, descends or symbol.descends
                 continue
-            _finish_word(word, letters)
+            _finish_word(word, letters, is_short, descends)
             word = None
         if kind == WORD:
-            word, level, letters = _atom(symbol, glyph, at), glyph.y, [symbol]
+            word, level, letters = _atom(symbol, glyph, at), glyph.y, [symbol.text]
+            is_short, descends = symbol.is_short, symbol.descends
             nodes.append(word)
         elif kind and glyph.code > 0xFFFF and nodes and _is_echo(glyph, glyphs[at - 1]):
             letter = nodes[-1]
@@ -201,7 +207,7 @@ def atoms_of(glyphs: list[Glyph], inks: dict[Glyph, Rect]) -> list[Node]:
         elif kind:
             nodes.append(_sign(symbol, glyph, at, face, inks.get(glyph)))
     if word is not None:
-        _finish_word(word, letters)
+        _finish_word(word, letters, is_short, descends)
     return nodes
 
 
@@ -249,15 +255,10 @@ def _sign(symbol: _Symbol, glyph: Glyph, at: cython.int, face: _Face, ink: Rect 
 
 
 @cython.cfunc
-def _finish_word(word: Node, letters: list[_Symbol]) -> None:
-    text: str = "".join([letter.text for letter in letters])
+def _finish_word(word: Node, letters: list[str], is_short: cython.bint, descends: cython.bint) -> None:
+    text: str = "".join(letters) if len(letters) > 1 else word.text
     word.text, word.latex, word.glyph_count = text, text, len(letters)
     if len(text) > 1:
-        is_short: cython.bint = True
-        descends: cython.bint = False
-        for letter in letters:
-            is_short &= letter.is_short
-            descends |= letter.descends
         _stand(word, baseline(word), is_short, descends)
         word.evidence = 0
     if word.alphabet and text in _FUNCTIONS:

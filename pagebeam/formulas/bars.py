@@ -1,8 +1,6 @@
 # cython: infer_types=True
 """What a horizontal rule makes of the nodes by it: a fraction, a root or an overline."""
 
-from bisect import bisect_left
-
 import cython
 from cython.cimports.pagebeam.content.items import Rect, Shape
 from cython.cimports.pagebeam.formulas.groups import formula_of
@@ -27,6 +25,7 @@ from cython.cimports.pagebeam.formulas.nodes import (
     largest,
     middle,
 )
+from cython.cimports.pagebeam.text.sorting import count_below, sorted_by, top_edge
 
 # In ems.
 OVERHANG = 0.25  # Of a glyph beyond its bar.
@@ -60,22 +59,15 @@ def take_bars(nodes: list[Node], rules: list[Shape]) -> set[Shape]:
 @cython.cfunc
 def _flush_with_nodes(bars: list[Shape], nodes: list[Node]) -> list[Shape]:
     """The bars that begin where a node by them does. That spares a search for most rules of tables and charts."""
-    by_left = from_left(nodes)
-    lefts = [node.x0 for node in by_left]
-    flush = []
-    for bar in bars:
-        at: cython.Py_ssize_t
-        for at in range(bisect_left(lefts, bar.x0 - MAX_INSET), bisect_left(lefts, bar.x0 + MAX_INSET)):
-            node = by_left[at]
-            if abs(node.x0 - bar.x0) < FIT * node.size and _is_near(node, bar.top, 2):
-                flush.append(bar)
-                break
-    return flush
-
-
-@cython.cfunc
-def _is_near(node: Node, y: float, ems: float) -> cython.bint:
-    return node.top - ems * node.size < y < node.bottom + ems * node.size
+    by_top: list[Shape] = sorted_by(bars, top_edge)
+    flush: set[Shape] = set()
+    for node in nodes:
+        at = count_below(by_top, node.top - 2 * node.size, top_edge)
+        while at < len(by_top) and by_top[at].top < node.bottom + 2 * node.size:
+            if abs(node.x0 - by_top[at].x0) < min(FIT * node.size, MAX_INSET):
+                flush.add(by_top[at])
+            at += 1
+    return [bar for bar in bars if bar in flush]
 
 
 @cython.cfunc
@@ -175,15 +167,13 @@ def _is_on_side(node: Node, bar: Shape, side: cython.int) -> cython.bint:
 @cython.cfunc
 def _tier(nodes: list[Node], bar: Shape, side: cython.int) -> range:
     """The nodes, drawn one after another, of the line just under the bar (side 1) or over it (side -1)."""
+    at: cython.Py_ssize_t
     first: cython.Py_ssize_t = -1
     y, reached = middle(bar), 0.0
     for at in range(len(nodes)):
         node = nodes[at]
-        if (
-            _is_near(node, y, 1)
-            and _is_on_side(node, bar, side)
-            and (first < 0 or _distance(node, bar, side) < reached)
-        ):
+        is_near = node.top - node.size < y < node.bottom + node.size
+        if is_near and _is_on_side(node, bar, side) and (first < 0 or _distance(node, bar, side) < reached):
             first, reached = at, _distance(node, bar, side)
     if first < 0 or reached > REACH * nodes[first].size:
         return range(0)

@@ -3,10 +3,9 @@
 
 from __future__ import annotations
 
-from operator import attrgetter
-
 import cython
 from cython.cimports.pagebeam.content.items import Rect, Shape
+from cython.cimports.pagebeam.text.sorting import left_edge, sorted_by
 
 AXIS = 0.25  # In ems: how far above the baseline a fraction's bar, a minus and a delimiter's middle lie.
 SMALLER = 0.88  # A script's size is under this share of its base's.
@@ -32,7 +31,6 @@ WEAK = 1  # An italic, bold or Greek letter of a text font.
 STRONG = 2  # A letter of a maths font, or a structure that only formulas have.
 
 NO_NODES = []  # type: list[Node]  # Shared by all that have no parts or scripts, so it must stay empty.
-_LEFT = attrgetter("x0")
 
 
 @cython.final
@@ -168,6 +166,6 @@ def from_left(nodes: list[Node]) -> list[Node]:
     x = nodes[0].x0
     for node in nodes:
         if node.x0 < x:
-            return sorted(nodes, key=_LEFT)
+            return sorted_by(nodes, left_edge)
         x = node.x0
     return nodes

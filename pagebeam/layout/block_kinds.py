@@ -81,8 +81,7 @@ def _typed(words: list[Word], margin: float) -> str:
         pitch: float = max((word.x1 - word.x0) / len(word.text), 0.4 * word.style.size, 0.1)
         least: float = word.spaced and len(pieces) > 0
         spaces = cython.cast(cython.int, max(least, min((word.x0 - margin) / pitch + 0.5, _MAX_INDENT)))
-        pieces.append(" " * spaces)
-        pieces.append(word.text)
+        pieces.append(" " * spaces + word.text)
         margin = word.x1
     return "".join(pieces)
 

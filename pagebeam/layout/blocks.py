@@ -113,7 +113,7 @@ def add_row(block: BlockCandidate, row: TextRow) -> None:
 
 def is_display(row: TextRow) -> bool:
     """Whether it is a displayed formula, alone or with its number, whose brackets may be words of their own."""
-    return len(row.words) <= 4 and DisplayStyle in [type(word.style) for word in row.words]
+    return len(row.words) <= 4 and len([word for word in row.words if type(word.style) is DisplayStyle]) > 0
 
 
 def is_tabular(row: TextRow) -> bool:

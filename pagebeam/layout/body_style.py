@@ -10,7 +10,7 @@ from pagebeam.records.page import ConfidenceSource
 
 _BODY_SHARE = 0.2  # Notes and labels may outweigh the body, so a larger style with this share of the text wins,
 _BODY_LENGTH = cython.declare(float, 200)  # if it has more characters than a title.
-_LARGEST_USUAL = cython.declare(float, 12.5)  # Points. Up to this size, half as many will do.
+_LARGEST_USUAL = cython.declare(cython.double, 12.5)  # Points. Up to this size, half as many will do.
 _TITLE_LENGTH = cython.declare(float, 120)  # So little of a bold style, or of the largest, is never the body,
 _LABEL_LENGTH = cython.declare(float, 30)  # nor is so little of any large one.
 _LINE_WEIGHT = cython.declare(float, 10.0)  # In characters: the weight of one line, even in a table,
@@ -30,8 +30,9 @@ def _main_style(weights: dict[Style, float]) -> Style:
     style: Style | None = None
     other: Style
     weight: float
-    most, total = 0.0, sum(weights.values())
-    largest: float = max(_LARGEST_USUAL, max([other.size for other in weights], default=0))
+    most, total, largest = 0.0, 0.0, _LARGEST_USUAL
+    for other, weight in weights.items():
+        total, largest = total + weight, max(largest, other.size)
     for other, weight in weights.items():
         is_label = weight < _LABEL_LENGTH and other.size > _LARGEST_USUAL
         is_title = is_label or (weight < _TITLE_LENGTH and (other.bold or other.size == largest))

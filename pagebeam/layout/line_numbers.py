@@ -68,12 +68,11 @@ def _longest_count(numbers: list[Word]) -> list[Word]:
     """The longest column that counts up in ones or fives, if it counts enough lines."""
     if len(numbers) < _FEWEST_NUMBERS:
         return []
-    value: cython.int
     by_last: dict[int, list[Word]] = {}
     longest: list[Word] = []
     number: Word
     for number in sorted(numbers, key=_BASELINE):
-        value = int(number.text)
+        value: cython.int = int(number.text)
         run: list[Word] = [number]
         for last in (value - 1, value - 5):
             if last in by_last and x_overlap(by_last[last][-1], number) > -1:

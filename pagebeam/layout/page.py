@@ -5,7 +5,7 @@ import cython
 from cython.cimports.pagebeam.layout.blocks import BlockCandidate, BodyStyle, TextRow, block_at
 from cython.cimports.pagebeam.text.boxes import mirror
 from cython.cimports.pagebeam.text.joining import line_text
-from cython.cimports.pagebeam.text.spans import PageTransform, add_spans, page_box
+from cython.cimports.pagebeam.text.spans import PageTransform, add_spans, indices_from, page_box
 from msgspec import Struct
 
 from pagebeam.content.page import PageContent
@@ -55,6 +55,7 @@ def lay_out(content: PageContent, page_index: int, classifier: Classifier | None
     watermarks, lines = split_watermarks(lines, content)
     mirrored: cython.bint = is_right_to_left(lines)
     grids, loose = find_tables(content, lines)
+    rows: list[TextRow]
     rows, in_order = build_rows(loose, mirrored)
     add_drawn_bullets(rows, content)
     body: BodyStyle = find_body(rows, lines)
@@ -90,9 +91,9 @@ def lay_out(content: PageContent, page_index: int, classifier: Classifier | None
             mirror(block)
         _add_block(_record(block, layout, transform, page_index), layout, transform)
     for line in watermarks:
-        spans = add_spans(layout.spans, line.words, transform)
-        record = Block(BlockKind.WATERMARK, line_text(line.words), page_box(line, transform), spans)
-        _add_block(record, layout, transform)
+        first, text, box = len(layout.spans), line_text(line.words), page_box(line, transform)
+        add_spans(layout.spans, line.words, transform)
+        _add_block(Block(BlockKind.WATERMARK, text, box, indices_from(first, layout.spans)), layout, transform)
     return layout
 
 
@@ -114,19 +115,18 @@ def _record(block: BlockCandidate, layout: Layout, transform: PageTransform, pag
     if block.grid:
         return _table_block(block.grid, layout, transform, page_index)
     spans: list[Span] = layout.spans
-    indices: list[int] = []
+    first = len(spans)
     for row in block.rows:
         text = None if row.marked else row.text  # Its bullet may stand for a drawn one.
-        indices.extend(add_spans(spans, row.words[::-1] if row.mirrored else row.words, transform, text))
-    return Block(block.kind, block.text, page_box(block, transform), indices, block.level or None)
+        add_spans(spans, row.words[::-1] if row.mirrored else row.words, transform, text)
+    return Block(block.kind, block.text, page_box(block, transform), indices_from(first, spans), block.level or None)
 
 
 def _table_block(grid: Grid, layout: Layout, transform: PageTransform, page_index: int) -> Block:
     first, number = len(layout.spans), len(layout.tables)
     table = table_record(grid, transform, layout.spans, page_index, number)
     layout.tables.append(table)
-    indices = list(range(first, len(layout.spans)))
-    return Block(_TABLE, table_text(table), table.bbox, indices, table_index=number)
+    return Block(_TABLE, table_text(table), table.bbox, indices_from(first, layout.spans), table_index=number)
 
 
 def _add_block(record: Block, layout: Layout, transform: PageTransform) -> None:

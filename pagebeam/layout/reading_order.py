@@ -7,6 +7,7 @@ import cython
 from cython.cimports.pagebeam.content.items import Rect
 from cython.cimports.pagebeam.layout.blocks import BlockCandidate, TextRow, add_row, block_of
 from cython.cimports.pagebeam.text.boxes import x_overlap, y_overlap
+from cython.cimports.pagebeam.text.sorting import left_edge, sorted_by, top_edge
 
 _FLOW_GAP = cython.declare(float, 1.0)  # In ems: no other line fits in a narrower gap.
 _SLACK = cython.declare(float, 2.0)  # In points: boxes may overlap by this much and still be apart.
@@ -15,7 +16,7 @@ _SIDE_ROWS = 8
 _MAX_CHECKED = 200  # Blocks. The check takes each pair in turn.
 _MAX_DEPTH = 12  # Columns within columns. It keeps a staircase of text from taking quadratic time.
 _MAX_COLUMNS = 32  # More than this is a grid, which is read row by row.
-_TOP, _X0, _FIRST = attrgetter("top"), attrgetter("x0"), attrgetter("first")
+_FIRST = attrgetter("first")
 
 
 def build_flows(rows: list[TextRow]) -> list[BlockCandidate]:
@@ -85,7 +86,7 @@ def _read_columns(columns: list[list[BlockCandidate]], depth: cython.int) -> lis
     if not _are_side_heads(columns[0], main):
         return cut_order(columns[0], depth) + main
     at = -1
-    for head in sorted(columns[0], key=_TOP):
+    for head in sorted_by(columns[0], top_edge):
         at = max(at + 1, _first_after(head, main, len(main)))
         main.insert(at, head)
     return main
@@ -109,7 +110,7 @@ def _cut(blocks: list[BlockCandidate], into_columns: cython.bint) -> list[list[B
     block: BlockCandidate
     groups: list[list[BlockCandidate]] = []
     reach: float = 0
-    for block in sorted(blocks, key=_X0 if into_columns else _TOP):
+    for block in sorted_by(blocks, left_edge if into_columns else top_edge):
         start: float = block.x0 if into_columns else block.top
         end: float = block.x1 if into_columns else block.bottom
         if not groups or start > reach - _SLACK:
@@ -156,7 +157,7 @@ def _ink(inked: list[Rect], band: list[BlockCandidate]) -> list[Rect]:
     """The covered stretches of the page's width, once this band is added."""
     merged: list[Rect] = []
     box: Rect
-    for box in sorted(inked + band, key=_X0):
+    for box in sorted_by(inked + band, left_edge):
         if merged and box.x0 <= merged[-1].x1 - _SLACK:
             merged[-1].x1 = max(merged[-1].x1, box.x1)
         else:

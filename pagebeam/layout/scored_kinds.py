@@ -88,7 +88,7 @@ def _may_head(block: BlockCandidate, body: BodyStyle) -> cython.bint:
             return False
     letters: cython.int = 0
     for char in text:
-        letters += char.isalpha()
+        letters += "a" <= char <= "z" or (char != " " and char.isalpha())  # The first test is far quicker.
     if letters < 2 or (letters * 3 < len(text) and not section_number(text)):
         return False
     return not (is_aside(text) or (row.marked and BULLET.match(text)))

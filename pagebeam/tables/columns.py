@@ -1,12 +1,15 @@
 # cython: infer_types=True, auto_cpdef=True
 """Infers a table's columns from its vertical rules and from the way its phrases line up."""
 
+from typing import Any
+
 import cython
 from cython.cimports.pagebeam.content.items import Word
 from cython.cimports.pagebeam.tables.grid import Column, first_column
 from cython.cimports.pagebeam.tables.phrases import Phrase, cut, misalignment
 from cython.cimports.pagebeam.tables.rules import Rule, position
 from cython.cimports.pagebeam.tables.strips import INTERLEAVED, Strip, fullest
+from cython.cimports.pagebeam.text.sorting import sorted_by
 
 from pagebeam.tables.column_labels import cut_between_labels, lowest_labels, match_labels
 
@@ -76,15 +79,13 @@ def _seed(strips: list[Strip], depth: cython.int, verticals: list[Rule]) -> list
             (full if len(phrases) * 3 > most * 2 else short).extend(phrases)
         else:
             others.extend(phrases)
-    for phrases in (full, short, others):
-        phrases.sort(key=_width)
     columns: list[Column] = []
-    for phrase in full + short:
+    for phrase in sorted_by(full, _width) + sorted_by(short, _width):
         _add(columns, phrase, verticals)
     for phrase in match_labels(columns, labels, verticals):
         _add(columns, phrase, verticals)
     lanes = {_lane(column, verticals) for column in columns}
-    for phrase in others:
+    for phrase in sorted_by(others, _width):
         is_stub = len(columns) > 0 and phrase.x0 < columns[0].x1
         if is_stub or position(verticals, phrase.centre) not in lanes:
             _add(columns, phrase, verticals)
@@ -100,7 +101,9 @@ def _is_in_row(strips: list[Strip], at: cython.int) -> cython.bint:
     return False
 
 
-def _width(phrase: Phrase) -> float:
+@cython.cfunc
+def _width(item: Any) -> float:
+    phrase: Phrase = item
     return phrase.width
 
 

@@ -8,7 +8,7 @@ from cython.cimports.pagebeam.content.writing_systems import is_rtl
 from cython.cimports.pagebeam.tables.grid import Grid, GridCell
 from cython.cimports.pagebeam.tables.phrases import Phrase, is_currency
 from cython.cimports.pagebeam.text.joining import join_lines, line_text
-from cython.cimports.pagebeam.text.spans import PageTransform, add_spans, box_on_page, page_box
+from cython.cimports.pagebeam.text.spans import PageTransform, add_spans, box_on_page, indices_from, page_box
 
 from pagebeam.records.page import Cell, DetectionMethod, Row, Span, Table
 from pagebeam.tables.confidence import confidence
@@ -24,13 +24,14 @@ def table_record(grid: Grid, transform: PageTransform, spans: list[Span], page_i
     cells: list[list[Cell]] = [[] for _ in range(len(ys) - 1)]
     leftwards = _reads_leftwards(grid)
     for cell in sorted(grid.cells, key=_from_the_right) if leftwards else grid.cells:
-        text, indices = _cell_text(cell.phrases, spans, transform)
+        first = len(spans)
+        text = _cell_text(cell.phrases, spans, transform) if cell.phrases else ""
         row, col = cell.row, cell.col
         box = box_on_page(xs[col], ys[row], xs[col + cell.colspan], ys[row + cell.rowspan], transform)
         if leftwards:
             col = len(xs) - 1 - col - cell.colspan
         is_header = row < grid.header_rows
-        cells[row].append(Cell(text, box, row, col, indices, cell.rowspan, cell.colspan, is_header))
+        cells[row].append(Cell(text, box, row, col, indices_from(first, spans), cell.rowspan, cell.colspan, is_header))
     rows = [
         Row(cells[row], box_on_page(grid.x0, ys[row], grid.x1, ys[row + 1], transform), row < grid.header_rows)
         for row in range(len(cells))
@@ -54,13 +55,14 @@ def _from_the_right(cell: GridCell) -> tuple[int, int]:
     return cell.row, -cell.col
 
 
-def _cell_text(phrases: list[Phrase], spans: list[Span], transform: PageTransform) -> tuple[str, list[int]]:
-    """A cell's lines as one text, and the indices of their spans, which are appended to `spans`."""
-    if len(phrases) == 1:
-        text = line_text(phrases[0].words)
-        return _tidy(text, phrases[0]), add_spans(spans, phrases[0].words, transform, text)
-    indices = [index for phrase in phrases for index in add_spans(spans, phrase.words, transform)]
-    return join_lines([_tidy(line_text(phrase.words), phrase) for phrase in phrases]), indices
+def _cell_text(phrases: list[Phrase], spans: list[Span], transform: PageTransform) -> str:
+    """A cell's lines as one text. Their spans are appended to `spans`."""
+    lines: list[str] = []
+    for phrase in phrases:
+        text = line_text(phrase.words)
+        add_spans(spans, phrase.words, transform, text)
+        lines.append(_tidy(text, phrase))
+    return lines[0] if len(lines) == 1 else join_lines(lines)
 
 
 def _tidy(text: str, phrase: Phrase) -> str:

@@ -1,11 +1,14 @@
 # cython: infer_types=True, auto_cpdef=True
 """The page as tables see it, and the parts of it that may be tables. regions.pxd gives their fields C types."""
 
+from typing import Any
+
 import cython
 from cython.cimports.pagebeam.content.items import Rect
 from cython.cimports.pagebeam.tables.phrases import Phrase
 from cython.cimports.pagebeam.tables.rules import Rule
 from cython.cimports.pagebeam.tables.strips import Strip
+from cython.cimports.pagebeam.text.sorting import count_below, sorted_by
 
 # How often the search may look at each phrase. Real pages need a tenth of this; hundreds of nested frames would
 # need more, and their text then stays outside tables.
@@ -33,8 +36,7 @@ class SearchSpace:
     """A page's phrases in order of baseline, and its horizontal and vertical rules in order of position."""
 
     def __init__(self, phrases: list[Phrase], rules: list[Rule], verticals: list[Rule]) -> None:
-        self.phrases = [phrase for phrase in phrases if not phrase.line.slanted]
-        self.phrases.sort(key=_baseline)
+        self.phrases = sorted_by([phrase for phrase in phrases if not phrase.line.slanted], _baseline)
         self.rules = rules
         self.verticals = verticals
         self.allowance = VISITS * (len(phrases) + VISITS)
@@ -43,14 +45,7 @@ class SearchSpace:
         """The phrases whose centre is in a box, and that no table has taken."""
         phrases: list[Phrase] = self.phrases
         found: list[Phrase] = []
-        low, high = 0, len(phrases)
-        while low < high:
-            middle = (low + high) >> 1
-            if phrases[middle].baseline < top:
-                low = middle + 1
-            else:
-                high = middle
-        for at in range(low, len(phrases) if self.allowance > 0 else 0):
+        for at in range(count_below(phrases, top, _baseline), len(phrases) if self.allowance > 0 else 0):
             phrase = phrases[at]
             if phrase.baseline > bottom + phrase.size:
                 break
@@ -60,5 +55,7 @@ class SearchSpace:
         return found
 
 
-def _baseline(phrase: Phrase) -> float:
+@cython.cfunc
+def _baseline(item: Any) -> float:
+    phrase: Phrase = item
     return phrase.baseline

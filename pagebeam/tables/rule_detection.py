@@ -1,13 +1,14 @@
 # cython: infer_types=True, auto_cpdef=True
 """Turns a page's strokes and shading into long rules, and finds the lattices that they form."""
 
-from operator import attrgetter
+from typing import Any
 
 import cython
 from cython.cimports.libc.math import rint
 from cython.cimports.pagebeam.content.items import Shape
 from cython.cimports.pagebeam.tables.regions import Region
 from cython.cimports.pagebeam.tables.rules import SNAP, Rule, make_rule, position
+from cython.cimports.pagebeam.text.sorting import sorted_by
 
 from pagebeam.content.page import PageContent
 
@@ -22,8 +23,6 @@ SEAM = cython.declare(cython.double, 0.3)  # A narrower gap between two fills ca
 FLUSH = cython.declare(cython.double, 1.0)  # By which the edges of two fills may differ and still be in line.
 BACKGROUND = cython.declare(cython.double, 0.85)  # A fill that covers this share of the page is its background.
 WHITE = cython.declare(cython.int, 0xFFFFFF)
-_AT = attrgetter("at")
-_START = attrgetter("start")
 
 
 def page_rules(content: PageContent) -> tuple[list[Rule], list[Rule]]:
@@ -125,16 +124,14 @@ def _are_one_area(a: Shape, b: Shape) -> cython.bint:
 
 def _join(pieces: list[Rule]) -> list[Rule]:
     """Joins the pieces that continue one another. Of too many rules, the longest are kept."""
-    pieces.sort(key=_AT)
+    pieces = sorted_by(pieces, _at)
     whole: list[Rule] = []
     start = 0
     for end in range(1, len(pieces) + 1):
         if end < len(pieces) and pieces[end].at - pieces[start].at <= SNAP:
             continue
         at = (pieces[start].at + pieces[end - 1].at) / 2
-        level: list[Rule] = pieces[start:end]
-        if end > start + 1:
-            level.sort(key=_START)
+        level: list[Rule] = sorted_by(pieces[start:end], _start)
         rule = level[0]
         for piece in level:
             if piece.start > rule.end + SNAP:
@@ -147,6 +144,18 @@ def _join(pieces: list[Rule]) -> list[Rule]:
         shortest: float = sorted([rule.end - rule.start for rule in whole])[-MAX_RULES - 1]
         return [rule for rule in whole if rule.end - rule.start > shortest]
     return whole
+
+
+@cython.cfunc
+def _at(item: Any) -> float:
+    rule: Rule = item
+    return rule.at
+
+
+@cython.cfunc
+def _start(item: Any) -> float:
+    rule: Rule = item
+    return rule.start
 
 
 def _keep(rules: list[Rule], rule: Rule, at: float) -> None:

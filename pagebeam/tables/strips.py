@@ -7,6 +7,7 @@ from cython.cimports.pagebeam.tables.phrases import ASCENT, DESCENT, LONGEST, Ph
 from cython.cimports.pagebeam.tables.rules import Rule, passing, position
 from cython.cimports.pagebeam.text.joining import line_text
 from cython.cimports.pagebeam.text.markers import is_caption as opens_caption
+from cython.cimports.pagebeam.text.sorting import left_edge, sorted_by
 
 from pagebeam.text.markers import BULLET, LONE_MARK
 
@@ -73,7 +74,7 @@ def make_strip(phrases: list[Phrase], verticals: list[Rule]) -> Strip:
     """The strip of phrases on one baseline, in any order. They are cut at vertical rules, and joined to their signs."""
     for at in range(1, len(phrases)):
         if phrases[at].x0 < phrases[at - 1].x0:
-            phrases.sort(key=_left_edge)
+            phrases = sorted_by(phrases, left_edge)
             break
     if verticals:
         _cut_at_verticals(phrases, verticals)
@@ -92,10 +93,6 @@ def make_strip(phrases: list[Phrase], verticals: list[Rule]) -> Strip:
     strip.middle = strip.baseline - (ASCENT - DESCENT) / 2 * strip.size
     strip.is_row = len(phrases) > 2 or (len(phrases) == 2 and (phrases[1].is_numeric or not is_marker(lead)))
     return strip
-
-
-def _left_edge(phrase: Phrase) -> float:
-    return phrase.x0
 
 
 def _cut_at_verticals(phrases: list[Phrase], verticals: list[Rule]) -> None:

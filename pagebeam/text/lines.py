@@ -5,12 +5,13 @@ Words that are drawn one after another, close together, form a run. Runs on one 
 order they are drawn in. A row is cut into lines at the gaps that part columns, which `gutters` tells from spaces.
 """
 
-from operator import attrgetter
+from typing import Any
 
 import cython
 from cython.cimports.pagebeam.content.items import Line, Style, Word
 from cython.cimports.pagebeam.text.boxes import x_overlap, y_overlap
 from cython.cimports.pagebeam.text.gutters import line_end
+from cython.cimports.pagebeam.text.sorting import left_edge, sorted_by
 
 from pagebeam.content.rotation import turn_boxes, turn_words
 from pagebeam.text.detached_scripts import attach_scripts
@@ -26,10 +27,6 @@ _FULL_SIZE_RISE = cython.declare(float, 0.25)  # Some files raise a note's mark 
 _SUBSCRIPT_DROP = cython.declare(float, 0.08)
 _SCRIPT_SIZE = cython.declare(float, 0.9)  # A script is smaller than this share of its line's size.
 
-_BASELINE = attrgetter("baseline")
-_LEFT = attrgetter("x0")
-_ORDER = attrgetter("order")
-
 
 def build_lines(words: list[Word]) -> list[Line]:
     """The lines that hold these words, each word once, in the order in which the lines are first drawn."""
@@ -39,8 +36,19 @@ def build_lines(words: list[Word]) -> list[Line]:
         lines += _slanted_lines([word for word in others if word.slanted])
         for turn in (1, 2, 3):
             lines += _turned_lines([word for word in others if word.turn == turn and not word.slanted], turn)
-    lines.sort(key=_ORDER)
-    return lines
+    return sorted_by(lines, _order)
+
+
+@cython.cfunc
+def _order(item: Any) -> float:
+    line: Line = item
+    return line.order
+
+
+@cython.cfunc
+def _baseline(item: Any) -> float:
+    line: Line = item
+    return line.baseline
 
 
 def _upright_lines(words: list[Word]) -> list[Line]:
@@ -111,15 +119,12 @@ def _runs(words: list[Word]) -> list[Line]:
 
 def _rows(runs: list[Line]) -> list[list[Line]]:
     """The runs from top to bottom, and in each row from left to right."""
-    runs.sort(key=_BASELINE)
+    runs = sorted_by(runs, _baseline)
     rows: list[list[Line]] = []
     start: cython.int = 0
     for end in range(1, len(runs) + 1):
         if end == len(runs) or not _is_level(runs[start], runs[end]):
-            row: list[Line] = runs[start:end]
-            if end > start + 1:
-                row.sort(key=_LEFT)
-            rows.append(row)
+            rows.append(sorted_by(runs[start:end], left_edge) if end > start + 1 else [runs[start]])
             start = end
     return rows
 

@@ -2,13 +2,13 @@
 """Finds the words that are struck out or linked."""
 
 import re
-from bisect import bisect_left, bisect_right
 from itertools import accumulate
-from operator import attrgetter
+from typing import Any
 
 import cython
 from cython.cimports.pagebeam.content.items import Rect, Shape, Word
 from cython.cimports.pagebeam.text.boxes import x_overlap
+from cython.cimports.pagebeam.text.sorting import count_below, left_edge, sorted_by
 
 from pagebeam.content.page import PageContent
 from pagebeam.content.rotation import turn_boxes
@@ -35,8 +35,6 @@ _MAX_STROKES = 2000  # More lines through text are a map or a hatching.
 _PALE = 0xE0E0E0  # A colour with all of these bits is too pale to be seen on paper.
 _WIDTHS = dict.fromkeys("iljtfrI.,;:!'’()[]-", 0.55) | dict.fromkeys("mwMW", 1.6)  # Against a typical letter's.
 
-_LEFT = attrgetter("x0")
-
 
 def find_marks(content: PageContent, links: list[Link], strikeouts: list[Box]) -> None:
     """Fills in the content's `struck` and `links`. `strikeouts` are the boxes of StrikeOut annotations."""
@@ -46,7 +44,7 @@ def find_marks(content: PageContent, links: list[Link], strikeouts: list[Box]) -
     addresses = [(link.rect, uri) for link in links if link.uri and LINKABLE.fullmatch(uri := link.uri.strip())]
     if not (strokes or strikeouts or addresses):
         return
-    words = sorted(content.words, key=_baseline)
+    words = sorted_by(content.words, _baseline)
     covered: dict[Word, list[Rect]] = {}
     strikes: set[Shape] = set()
     for stroke, rules in strokes:
@@ -61,15 +59,25 @@ def find_marks(content: PageContent, links: list[Link], strikeouts: list[Box]) -
             covered.setdefault(word, []).append(area)
     if covered:
         _strike(content, covered)
-        words = sorted(content.words, key=_baseline)
+        words = sorted_by(content.words, _baseline)
     for box, uri in addresses:
         for word in _inside(area := _in_reading_space(box, content), words):
             if x_overlap(area, word) >= _LEAST_COVER * min(word.x1 - word.x0, area.x1 - area.x0):
                 content.links[word] = uri
 
 
-def _baseline(word: Word) -> float:
+@cython.cfunc
+def _baseline(item: Any) -> float:
+    word: Word = item
     return word.baseline
+
+
+def _between(words: list[Word], top: float, bottom: float) -> list[Word]:
+    """The words whose baselines lie from `top` to `bottom`."""
+    start = end = count_below(words, top, _baseline)
+    while end < len(words) and words[end].baseline <= bottom:
+        end += 1
+    return words[start:end]
 
 
 def _drawn_strokes(content: PageContent) -> list[tuple[Rect, set[Shape]]]:
@@ -102,7 +110,7 @@ def _drawn_strokes(content: PageContent) -> list[tuple[Rect, set[Shape]]]:
 def _joined(rules: list[Shape]) -> list[tuple[Rect, set[Shape]]]:
     strokes: list[tuple[Rect, set[Shape]]] = []
     stroke: Rect | None = None
-    rules.sort(key=_LEFT)
+    rules = sorted_by(rules, left_edge)
     for rule in rules:
         if stroke is None or rule.x0 > stroke.x1 + _JOINT:
             stroke = Rect(rule.x0, rule.top, rule.x1, rule.bottom)
@@ -118,7 +126,7 @@ def _crossed(stroke: Rect, words: list[Word], rules: list[Shape]) -> list[Word]:
     length: float = stroke.x1 - stroke.x0
     crossed: list[Word] = []
     left, right, cover, em = stroke.x1, stroke.x0, 0.0, 0.0
-    for at in range(bisect_left(words, middle, key=_baseline), len(words)):
+    for at in range(count_below(words, middle, _baseline), len(words)):
         word: Word = words[at]
         size: float = word.style.size
         if word.top > middle + size:
@@ -143,8 +151,7 @@ def _crossed(stroke: Rect, words: list[Word], rules: list[Shape]) -> list[Word]:
 
 def _has_neighbour(word: Word, words: list[Word]) -> cython.bint:
     """Whether a longer word stands next to it in a line of text."""
-    start = bisect_left(words, word.baseline - _JOINT, key=_baseline)
-    level: list[Word] = words[start : bisect_right(words, word.baseline + _JOINT, key=_baseline)]
+    level: list[Word] = _between(words, word.baseline - _JOINT, word.baseline + _JOINT)
     for other in level:
         if len(other.text) > 2 and other.text[1].isalpha() and x_overlap(word, other) > -_OVERHANG * word.style.size:
             return True
@@ -178,8 +185,7 @@ def _in_reading_space(box: Box, content: PageContent) -> Rect:
 
 def _inside(area: Rect, words: list[Word]) -> list[Word]:
     """The words with some of their width in the area, at the height of their small letters."""
-    start = bisect_left(words, area.top, key=_baseline)
-    near: list[Word] = words[start : bisect_right(words, 2 * area.bottom - area.top, key=_baseline)]
+    near: list[Word] = _between(words, area.top, 2 * area.bottom - area.top)
     return [
         word for word in near if x_overlap(area, word) > 0 and area.top < (word.top + word.bottom) / 2 < area.bottom
     ]

@@ -7,6 +7,7 @@ cdef class PageTransform:
     cdef set struck
     cdef dict links
 
-cpdef list[int] add_spans(list spans, list[Word] words, PageTransform transform, str text=*)
+cpdef void add_spans(list spans, list[Word] words, PageTransform transform, str text=*)
+cdef list[int] indices_from(Py_ssize_t first, list spans)
 cpdef object page_box(Rect rect, PageTransform transform)
 cpdef object box_on_page(double x0, double top, double x1, double bottom, PageTransform transform)

@@ -45,24 +45,24 @@ class PageTransform:
         self.struck, self.links = content.struck, content.links
 
 
-def add_spans(spans: list[Span], words: list[Word], transform: PageTransform, text: str | None = None) -> list[int]:
-    """Appends the spans of one line's words in reading order, and returns their indices.
-
-    `text` is their `line_text`, if that is at hand.
-    """
-    indices: list[int] = []
+def add_spans(spans: list[Span], words: list[Word], transform: PageTransform, text: str | None = None) -> None:
+    """Appends the spans of one line's words in reading order. `text` is their `line_text`, if that is at hand."""
+    first = len(spans)
     count: cython.int = len(words)
     start: cython.int = 0
     for end in range(1, count + 1):
         if end == count or not _continues(words[end - 1], words[end], transform):
-            indices.append(len(spans))
             spans.append(
                 _span(words, text, transform) if end - start == count else _span(words[start:end], None, transform)
             )
             start = end
-    if len(indices) > 1 and not (text and text.isascii()) and reads_leftwards(words):
-        spans[indices[0] :] = spans[indices[0] :][::-1]
-    return indices
+    if len(spans) > first + 1 and not (text and text.isascii()) and reads_leftwards(words):
+        spans[first:] = spans[first:][::-1]
+
+
+def indices_from(first: cython.Py_ssize_t, spans: list[Span]) -> list[int]:
+    """Those of the spans that were added since there were so many."""
+    return [index for index in range(first, len(spans))]  # noqa: C416 - `list` would make a range and an iterator.
 
 
 def page_box(rect: Rect, transform: PageTransform) -> Box:
