@@ -50,11 +50,13 @@ def whole_document(source: Source, options: Options) -> Document:
 
 
 def _ranges(document: Document) -> list[PageRange]:
-    """The first ranges are short, so that the first pages come soon and a short document keeps several cores busy."""
+    """The first range is cut in two, so that the first pages come soon and a short document keeps two cores busy."""
     ranges = document.unread()
     if document.batches or document.options.window_pages or not ranges:
         return ranges
-    return ranges[0].split(FIRST_RANGE_PAGES) + ranges[1:]
+    first = ranges[0]
+    parts = first.pages[:FIRST_RANGE_PAGES], first.pages[FIRST_RANGE_PAGES:]
+    return [replace(first, pages=pages) for pages in parts if pages] + ranges[1:]
 
 
 class _ReadAhead:
