@@ -20,8 +20,8 @@ from fontTools.ttLib import TTFont
 from msgspec import msgpack
 from pypdfium2 import raw
 
-from pagebeam.content.alphabet import ASCII, CHARACTERS, LIGATURES
-from pagebeam.content.glyph_classifier import MODEL, OTHER, Layer, Model, features
+from pagebeam.content.alphabet import ASCII, CHARACTERS, LIGATURES, OTHER
+from pagebeam.content.glyph_classifier import MODEL, Layer, Model, features
 from pagebeam.content.glyph_image import EM, GlyphImage
 from pagebeam.pdf.pdfium.glyph_images import GlyphPainter
 

@@ -1,5 +1,6 @@
 """The characters that can be read from their shapes, how common each is, and which of them look alike."""
 
+OTHER = ""  # The class of icons, and of the scripts that are not known here.
 LIGATURES = ["ff", "fi", "fl", "ffi", "ffl", "ft", "fj", "ti", "tt", "tf", "tti", "Th", "st", "ct"]
 ASCII = "".join(map(chr, range(0x21, 0x7F)))
 _PUNCTUATION = "‘’“”„–—•…§¶†‡°©®™€£¥¢«»‹›¡¿·‰"

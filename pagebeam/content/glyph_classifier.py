@@ -15,7 +15,6 @@ from msgspec import Struct, msgpack
 from pagebeam.content.glyph_image import EM, GlyphImage
 
 MODEL = Path(__file__).with_name("glyph_classifier.msgpack")
-OTHER = ""  # The class of icons, and of the scripts that it does not know.
 SIDE = cython.declare(cython.int, 28)  # Of the square into which a glyph is scaled, in pixels.
 MARGIN = 2
 DIRECTIONS = cython.declare(cython.int, 8)

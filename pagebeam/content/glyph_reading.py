@@ -8,9 +8,8 @@ from functools import lru_cache
 from math import exp, log
 from typing import NamedTuple
 
-from pagebeam.content.alphabet import FORMULA_SIGNS, FREQUENCIES, LIGATURES, LOOK_ALIKES, SMALL_CAPITALS, TWINS
+from pagebeam.content.alphabet import FORMULA_SIGNS, FREQUENCIES, LIGATURES, LOOK_ALIKES, OTHER, SMALL_CAPITALS, TWINS
 
-OTHER = ""
 SUREST = 0.99  # The confidence of a reading that nothing speaks against.
 LEAST_CONFIDENCE = 0.3  # Look-alikes share the rest of a reading that is as weak as this.
 MAX_UNKNOWN = 0.3  # Of a font's glyphs. With more it is of another script, and its likenesses to ours are chance.

@@ -46,6 +46,7 @@ class Glyph:
         self.advance = advance
         self.pen = pen
         self.space_before = False  # As judged by the engine, which knows the font's metrics.
+        self.follows_blank = False  # A space was drawn just before it, of which the engine gave no glyph.
         self.starts_word = False  # With or without a space.
 
     def along(self, other: Glyph) -> float:

@@ -37,17 +37,14 @@ class _Run:
 
     def __init__(self, glyphs: list[Glyph]) -> None:
         self.glyphs, self.first, self.pen = glyphs, glyphs[0], glyphs[0].pen
+        self.along = self.first.along
         self.last = next((glyph for glyph in reversed(glyphs) if glyph.code != 32), self.first)
         self.length = self.along(self.last) + self.last.advance
         letters = glyphs[: glyphs.index(self.last) + 1]
         self.letters = sum([_WIDTHS.get(glyph.code, 1 if glyph.code < 0x2E80 else 2) for glyph in letters])
 
-    def along(self, glyph: Glyph) -> float:
-        return (glyph.x - self.first.x) * self.pen.dx + (glyph.y - self.first.y) * self.pen.dy
-
     def leads_to(self, other: "_Run") -> bool:
-        across = (other.first.y - self.first.y) * self.pen.dx - (other.first.x - self.first.x) * self.pen.dy
-        return abs(across) < SAME_LINE * self.pen.style.size and self.along(other.first) > 0
+        return abs(self.first.across(other.first)) < SAME_LINE * self.pen.style.size and self.along(other.first) > 0
 
     def touches(self, other: "_Run") -> bool:
         end = self.along(self.glyphs[-1]) + self.glyphs[-1].advance
@@ -77,9 +74,8 @@ def fit_layer(glyphs: list[Glyph]) -> None:
         return
     pairs = [(run, after) for run, after in pairwise(runs) if run.leads_to(after)]
     ends = [(run, after) for run, after in pairs if _ends_word(run, after, has_spaces)]
-    is_stretched = len(ends) > STRETCHED * len(pairs) and sum(
-        run.touches(after) for run, after in ends
-    ) > STRETCHED * len(ends)
+    touching = sum(run.touches(after) for run, after in ends)
+    is_stretched = len(ends) > STRETCHED * len(pairs) and touching > STRETCHED * len(ends)
     if is_stretched:
         letter = median(
             run.along(after.first) / (run.letters + _WIDTHS[32]) / run.pen.style.size for run, after in ends
@@ -102,6 +98,6 @@ def _close_up(runs: list[_Run]) -> None:
     """Letters are spread to fill their word's place. Where spaces are spelled out, such gaps are none."""
     for run in runs:
         for glyph, after in pairwise(run.glyphs):
-            step = (after.x - glyph.x) * run.pen.dx + (after.y - glyph.y) * run.pen.dy
+            step = glyph.along(after)
             if glyph.code != 32 != after.code and 0 < step - glyph.advance < MAX_SPREAD * run.pen.style.size:
                 glyph.advance, after.space_before = step, False

@@ -152,9 +152,8 @@ class Child:
         import psutil  # Only a slow call pays for the import.
 
         status = WorkerStatus.read(self._status)
-        if time.monotonic() > status.deadline and status == WorkerStatus.read(
-            self._status
-        ):  # Twice, lest the read be torn.
+        # It is read twice, in case the child was writing it.
+        if time.monotonic() > status.deadline and status == WorkerStatus.read(self._status):
             raise self._death(DeathCause.TIMEOUT, status)
         with suppress(psutil.NoSuchProcess):
             if 0 < status.memory_mb << 20 < psutil.Process(self._process.pid).memory_info().rss:

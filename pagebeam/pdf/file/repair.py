@@ -60,12 +60,9 @@ class ObjectScan:
             kind = None
             if isinstance(value, Stream):
                 kind, length = value.entries.get("Type"), value.entries.get("Length")
-                if (
-                    type(length) is int
-                    and length > 0
-                    and _STREAM_END in raw_file.read(value.start + length, HEADER_BYTES)
-                ):
-                    resume = value.start + length
+                end = value.start + length if type(length) is int else 0
+                if end > value.start and _STREAM_END in raw_file.read(end, HEADER_BYTES):
+                    resume = end
                 if kind == "XRef":
                     self._trailers.append((offset, value.entries))
             yield FoundObject(number, offset, kind == "ObjStm")

@@ -188,10 +188,8 @@ def read_font(font: Handle) -> tuple[str, int]:
 
 @cython.cfunc
 def _measured_flags(font: Handle) -> int:
-    if (
-        native.FPDFFont_GetIsEmbedded(font) != 1
-    ):  # Its outlines would be those of whatever font this machine puts in its place.
-        return 0
+    if native.FPDFFont_GetIsEmbedded(font) != 1:
+        return 0  # Its outlines would be those of whatever font this machine puts in its place.
     missing: Handle = native.FPDFFont_GetGlyphPath(font, ABSENT, 1)
     width: cython.float = 0
     for letter in STEMS:
@@ -215,9 +213,8 @@ def _stem(outline: Handle) -> float:
         last_y: float = y
         segment: Handle = native.FPDFGlyphPath_GetGlyphPathSegment(outline, index)
         native.FPDFPathSegment_GetPoint(segment, cython.address(x), cython.address(y))
-        if (y > STEM_HEIGHT) != (last_y > STEM_HEIGHT) and native.FPDFPathSegment_GetType(
-            segment
-        ) != raw.FPDF_SEGMENT_MOVETO:
+        crosses: cython.bint = (y > STEM_HEIGHT) != (last_y > STEM_HEIGHT)
+        if crosses and native.FPDFPathSegment_GetType(segment) != raw.FPDF_SEGMENT_MOVETO:
             ink += (last_x + (x - last_x) * (STEM_HEIGHT - last_y) / (y - last_y)) * (1 if y > last_y else -1)
     return abs(ink)
 

@@ -17,13 +17,12 @@ def in_line_order(glyphs: list[Glyph], reversed_ones: set[Glyph]) -> list[Glyph]
     """The glyphs, with each line that has one of these sorted by place."""
     lines: list[list[Glyph]] = []
     for glyph in glyphs:
-        if not lines or abs(_offsets(lines[-1][0], glyph)[1]) > SAME_LINE * glyph.pen.style.size:
+        if not lines or abs(lines[-1][0].across(glyph)) > SAME_LINE * glyph.pen.style.size:
             lines.append([])
         lines[-1].append(glyph)
     for line in lines:
         if not reversed_ones.isdisjoint(line):
-            places = {glyph: _offsets(line[0], glyph)[0] for glyph in line}
-            line.sort(key=places.__getitem__)
+            line.sort(key=line[0].along)
             for glyph in line:
                 glyph.space_before = False
     return [glyph for line in lines for glyph in line]
@@ -36,11 +35,5 @@ def doubled(glyphs: list[Glyph]) -> list[Glyph]:
         for glyph, after in pairwise(glyphs)
         if glyph.code == 32
         and glyph.pen.confidence == 0
-        and abs(_offsets(glyph, after)[0] - 2 * glyph.advance) < SAME_GAP * glyph.advance
+        and abs(glyph.along(after) - 2 * glyph.advance) < SAME_GAP * glyph.advance
     ]
-
-
-def _offsets(glyph: Glyph, other: Glyph) -> tuple[float, float]:
-    """Along the glyph's baseline, and across it."""
-    x, y, pen = other.x - glyph.x, other.y - glyph.y, glyph.pen
-    return x * pen.dx + y * pen.dy, y * pen.dx - x * pen.dy
