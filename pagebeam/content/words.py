@@ -146,8 +146,12 @@ def _is_plain(code: cython.uint) -> cython.bint:
 def _space(last: Glyph, glyph: Glyph, marked: cython.bint) -> float:
     """The least gap between two glyphs that is a space. `marked` says that a space character stands between them."""
     if not marked and (last.code | glyph.code) > 0x2000 and (is_cjk(last.code) or is_cjk(glyph.code)):
+        if glyph.follows_blank:
+            return MIN_ROOM
         return CJK_SPACE if is_cjk(last.code) and is_cjk(glyph.code) else MIXED_SPACE
     if not (marked or glyph.space_before):
+        if glyph.follows_blank:
+            return MIN_ROOM
         return SHRUNK_SPACE if min(last.code, glyph.code) >= ord("A") and _is_one_run(last.pen, glyph.pen) else SPACE
     leans: cython.bint = last.pen.style.italic or last.code == ord("f")
     return MARKED_SPACE - OVERHANG * leans

@@ -157,3 +157,17 @@ def test_a_short_rule_on_the_baseline_is_an_underscore(sheet, height, text):
     for x in (116.8, 137.5):
         sheet.draw(f"{x} {500 + height} 3 0.4 re f")
     assert sheet.blocks() == [text]
+
+
+@pytest.mark.parametrize("drawn_last", [False, True])
+@pytest.mark.parametrize(("first", "second", "gap"), [("田中", "結衣", 2.5), ("第1", "章", 2.5), ("at", "1", 1.2)])
+@pytest.mark.parametrize("has_space", [False, True])
+def test_a_narrow_space_that_is_drawn_by_itself_parts_words(sheet, first, second, gap, has_space, drawn_last):
+    end = 100 + sum(5.56 if character.isascii() else 10 for character in first)
+    sheet.glyphs(first)
+    if has_space and not drawn_last:
+        sheet.text(" ", x=end)
+    sheet.glyphs(second, x=end + gap)
+    if has_space and drawn_last:
+        sheet.text(" ", x=end)
+    assert sheet.blocks() == [first + " " * has_space + second]

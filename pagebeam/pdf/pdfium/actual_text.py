@@ -65,7 +65,7 @@ class Replacement:
             along: float = right - (place + 1) * step if leftwards else left + place * step
             code: int = max(32, ord(character))
             spelled.append(Glyph(code, widest.x + along * pen.dx, widest.y + along * pen.dy, step, pen))
-        spelled[0].space_before = first.space_before
+        spelled[0].space_before, spelled[0].follows_blank = first.space_before, first.follows_blank
         return spelled[::-1] if leftwards else spelled
 
 
@@ -100,10 +100,8 @@ class ActualTexts:
                     self._mark = mark
                 elif actual := _actual_text(mark):
                     if not self._mark:
-                        self._mark, self._replacement = (
-                            mark,
-                            Replacement(actual, native.FPDFPageObj_GetMarkedContentID(text)),
-                        )
+                        self._mark = mark
+                        self._replacement = Replacement(actual, native.FPDFPageObj_GetMarkedContentID(text))
                     self._found.append((text, mark))
         if self._mark and self._replacement:
             self.replacements[text] = self._replacement

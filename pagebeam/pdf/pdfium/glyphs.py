@@ -10,6 +10,7 @@ from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
 from cython.cimports.pagebeam.content.items import Rect, Style
 from cython.cimports.pagebeam.pdf.pdfium import native
 from cython.cimports.pagebeam.pdf.pdfium.fonts import PageFont, char_box, ink_of, shares_glyph
+from cython.cimports.pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates
 from cython.cimports.pagebeam.pdf.pdfium.native import (
     Bounds,
     Handle,
@@ -26,7 +27,6 @@ from pagebeam.content.characters import is_named
 from pagebeam.content.fonts import make_style, plain_name
 from pagebeam.pdf.pdfium.actual_text import Replacement
 from pagebeam.pdf.pdfium.covered_text import DrawnGlyph
-from pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates
 from pagebeam.pdf.pdfium.mending import DoubtfulFont, Use
 
 MIN_SHEAR = cython.declare(cython.double, 0.1)  # Upright letters sheared by 6 degrees or more stand in for italics.
@@ -142,12 +142,14 @@ class PageGlyphs:
         self.glyphs, self.covered, self.replaced = [], [], {}
         for replacement in replacements.values():
             replacement.reset()
-        self._read(candidates.clips, candidates.covers, replacements)
+        self._read(candidates, replacements)
         if self._pens.nameless:
             _measure_sizes(self.glyphs)
 
     @cython.cfunc
-    def _read(self, clips: dict[int, Rect], covers: dict[int, Any], replacements: dict[int, Replacement]) -> None:
+    def _read(self, candidates: HiddenTextCandidates, replacements: dict[int, Replacement]) -> None:
+        clips: dict[int, Rect] = candidates.clips
+        covers: dict[int, Any] = candidates.covers
         text: Handle = self._text
         pens: _Pens = self._pens
         glyphs: list[Glyph] = self.glyphs
@@ -169,6 +171,7 @@ class PageGlyphs:
             item: Handle = native.FPDFText_GetTextObject(text, index)
             if item == 0:
                 continue
+            is_apart: cython.bint = space_before or item != current
             if item != current:
                 current = item
                 pen: Pen = pens.of(text, index, item)
@@ -192,6 +195,7 @@ class PageGlyphs:
                 pens.font.note(text, index, code, glyph.advance, pen.style)
             glyph.code = code
             glyph.space_before = space_before
+            glyph.follows_blank = is_apart and last is not None and candidates.has_blank_after(last)
             space_before = False
             last = glyph
             if clip is not None and not _is_inside(glyph, clip):

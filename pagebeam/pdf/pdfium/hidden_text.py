@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 
 import cython
+from cython.cimports.libc.math import lround
+from cython.cimports.pagebeam.content.glyphs import Glyph
 from cython.cimports.pagebeam.content.items import Rect, Shape
 from cython.cimports.pagebeam.content.shapes import is_paper
 from cython.cimports.pagebeam.pdf.pdfium import native
@@ -16,6 +18,7 @@ LOOK_BACK = cython.declare(cython.int, 5)  # PDFium looks for a text's copy amon
 # In points.
 NO_INK = cython.declare(cython.double, 0.01)
 SAME_PLACE = cython.declare(cython.double, 1.0)
+MAX_SIDE = cython.declare(cython.int, 1 << 20)  # Of a page.
 # A shape may hide a glyph if it overlaps so much of a text's height, and a narrow letter's length of it.
 MIN_ACROSS = cython.declare(cython.double, 0.6)
 MIN_ALONG = cython.declare(cython.double, 0.25)
@@ -37,6 +40,7 @@ class HiddenTextCandidates:
         self.layers: dict[int, dict[int, Rect]] = {}  # Those that optional content turns on and off together.
         self.covers: dict[int, list[Shape]] = {}  # What is drawn over each, or under it in its own colour.
         self.pictures: set[Shape] = set()  # The images among those.
+        self._blanks: set[int] = set()  # The cells round each text without ink, which PDFium will drop.
         self._texts = bytearray()  # An array of PlacedText, since many files draw each glyph as an object.
         self._count = 0
         self._batches: list[Rect] = []
@@ -48,6 +52,9 @@ class HiddenTextCandidates:
         is_blank: cython.bint = box.x1 - box.x0 < NO_INK or box.bottom - box.top < NO_INK
         if is_blank:
             keep_blank_text(text)
+            corner: cython.int
+            for corner in range(4):
+                self._blanks.add(_cell(box.x0 + corner // 2 - 0.5, box.top + corner % 2 - 0.5))
         across: cython.bint = max(box.x0, clip.x0) <= min(box.x1, clip.x1)
         if not (across and max(box.top, clip.top) <= min(box.bottom, clip.bottom)):
             self.outside.append(text)
@@ -92,6 +99,12 @@ class HiddenTextCandidates:
                         self._add_cover(text.handle, shape)
                         if is_picture:
                             self.pictures.add(shape)
+
+    def has_blank_after(self, glyph: Glyph) -> cython.bint:
+        """Whether a text that is only a space starts within about a point of a glyph's end."""
+        x: float = glyph.x + glyph.advance * glyph.pen.dx
+        y: float = glyph.y + glyph.advance * glyph.pen.dy
+        return len(self._blanks) > 0 and _cell(x, y) in self._blanks
 
     def _remember(self, text: Handle, box: Rect, color: cython.int) -> None:
         index: cython.Py_ssize_t
@@ -139,6 +152,12 @@ class HiddenTextCandidates:
 @cython.inline
 def _color_bit(color: cython.int) -> cython.ulonglong:
     return cython.cast(cython.ulonglong, 1) << cython.cast(cython.uint, color) % 61
+
+
+@cython.cfunc
+def _cell(x: float, y: float) -> cython.longlong:
+    """A number for the square point that a place lies in."""
+    return lround(max(0, min(x, MAX_SIDE))) * MAX_SIDE + lround(max(0, min(y, MAX_SIDE)))
 
 
 @cython.cfunc
