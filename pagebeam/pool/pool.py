@@ -56,10 +56,10 @@ class Pool:
                 if death.cause is not DeathCause.KILLED or kills == MOST_KILLS:
                     raise
 
-    def release(self) -> None:
-        """End the children that are not at work. The pool stays usable."""
+    def release(self, keep: int = 0) -> None:
+        """End the children that are not at work, but for `keep` of them. The pool stays usable."""
         with self._changed:
-            idle, self._idle = self._idle, []
+            idle, self._idle = self._idle[keep:], self._idle[:keep]
         for child in idle:
             child.close()
 
