@@ -1,122 +1,26 @@
 """The per-character loop: a page's text as glyphs."""
 
 from collections.abc import Callable
-from statistics import median
 from typing import Any
 
 import cython
-from cython.cimports.libc.math import rint, sqrt
+from cython.cimports.libc.math import rint
 from cython.cimports.pagebeam.content.glyphs import Glyph, Pen
 from cython.cimports.pagebeam.content.items import Rect, Style
 from cython.cimports.pagebeam.pdf.pdfium import native
 from cython.cimports.pagebeam.pdf.pdfium.fonts import PageFont, char_box, ink_of, shares_glyph
 from cython.cimports.pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates
-from cython.cimports.pagebeam.pdf.pdfium.native import (
-    Bounds,
-    Handle,
-    Ink,
-    Matrix,
-    address,
-    as_matrix,
-    compose,
-    paint_color,
-)
-from pypdfium2 import raw
+from cython.cimports.pagebeam.pdf.pdfium.native import Bounds, Handle, Ink, Matrix, address
+from cython.cimports.pagebeam.pdf.pdfium.pens import Pens
 
 from pagebeam.content.characters import is_named
-from pagebeam.content.fonts import make_style, plain_name
+from pagebeam.content.fonts import plain_name
 from pagebeam.pdf.pdfium.actual_text import Replacement
 from pagebeam.pdf.pdfium.covered_text import DrawnGlyph
 from pagebeam.pdf.pdfium.mending import DoubtfulFont, Use
+from pagebeam.pdf.pdfium.pens import measure_sizes
 
-MIN_SHEAR = cython.declare(cython.double, 0.1)  # Upright letters sheared by 6 degrees or more stand in for italics.
-MAX_SIZE = cython.declare(cython.double, 1e5)  # In points.
-STROKED = cython.declare(cython.int, raw.FPDF_TEXTRENDERMODE_STROKE)
-INVISIBLE = cython.declare(cython.int, raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 LINE_END_HYPHEN = cython.declare(cython.uint, 2)  # PDFium puts this in its place.
-# In ems.
-USUAL_ADVANCE = 0.5
-MIN_USUAL_ADVANCE, MAX_USUAL_ADVANCE = 0.15, 1.5
-
-
-@cython.final
-@cython.cclass
-class _Pens:
-    """Makes the pen of each text object. Many files draw each glyph as an object, so the last one is reused.
-
-    Not so in an OCR layer, whose objects are often its words.
-    """
-
-    view: Matrix
-    fonts: dict[int, PageFont]
-    styles: dict[object, Style]
-    nameless: cython.bint
-    pen: Pen
-    font: PageFont
-    look: cython.longlong
-    # What `measure` was last given, and what it found.
-    matrix: Matrix
-    nominal: cython.float
-    dx: cython.double
-    dy: cython.double
-    sheared: cython.bint
-    hundredths: cython.longlong
-
-    def __init__(self, view: tuple[float, ...]) -> None:
-        self.view = as_matrix(view)
-        self.fonts = {}
-        self.styles = {}
-        self.measure(self.view, 0)
-
-    @cython.cfunc
-    def of(self, text: Handle, index: cython.int, item: Handle) -> Pen:
-        matrix = cython.declare(Matrix)
-        nominal: cython.float = 0
-        native.FPDFText_GetMatrix(text, index, cython.address(matrix))
-        native.FPDFTextObj_GetFontSize(item, cython.address(nominal))
-        last: Matrix = self.matrix
-        is_alike: cython.bint = matrix.a == last.a and matrix.b == last.b and matrix.c == last.c and matrix.d == last.d
-        if not (is_alike and nominal == self.nominal):
-            self.measure(matrix, nominal)
-        mode: cython.int = max(0, native.FPDFTextObj_GetTextRenderMode(item))
-        color: cython.int = max(0, paint_color(item, mode == STROKED))
-        font: Handle = native.FPDFTextObj_GetFont(item)
-        look: cython.longlong = self.hundredths << 28 | color << 4 | mode << 1 | self.sheared
-        mcid: cython.int = native.FPDFPageObj_GetMarkedContentID(item)
-        is_same_font: cython.bint = self.font is not None and font == self.font.handle
-        if not is_same_font:
-            self.font = self.fonts.get(font) or self.fonts.setdefault(font, PageFont(font))
-        self.font.is_seen |= mode != INVISIBLE
-        if is_same_font and look == self.look:
-            if self.dx == self.pen.dx and self.dy == self.pen.dy and mcid == self.pen.mcid and mode != INVISIBLE:
-                return self.pen
-            style: Style = self.pen.style
-        else:
-            style = self.styles.get((font, look)) or self.add_style(font, look, color, mode)
-        self.look, self.pen = look, Pen(style, self.dx, self.dy, mcid)
-        return self.pen
-
-    @cython.cfunc
-    def measure(self, matrix: Matrix, nominal: cython.float) -> None:
-        """Works out the direction and the size of text from its matrix and its font's nominal size."""
-        self.matrix, self.nominal = matrix, nominal
-        matrix = compose(matrix, self.view)
-        scale: float = sqrt(matrix.a * matrix.a + matrix.b * matrix.b) * (-1 if nominal < 0 else 1)
-        self.dx = matrix.a / scale if scale else 1.0
-        self.dy = matrix.b / scale if scale else 0.0
-        height: float = abs(matrix.d * self.dx - matrix.c * self.dy)
-        self.sheared = abs(matrix.c * self.dx + matrix.d * self.dy) > MIN_SHEAR * height
-        self.hundredths = max(1, cython.cast(cython.int, 100 * min(MAX_SIZE, height * abs(nominal)) + 0.5))
-
-    @cython.cfunc
-    def add_style(self, font: Handle, look: int, color: int, mode: int) -> Style:
-        style: Style = make_style(self.font.name, self.hundredths / 100, color, mode, self.font.flags)
-        style.italic = style.italic or self.sheared
-        self.nameless = self.nameless or not self.font.name
-        # A family may be embedded as several fonts, which must not part a word.
-        style = self.styles.setdefault((style.font or font, look, style.bold, style.italic), style)
-        self.styles[font, look] = style
-        return style
 
 
 @cython.final
@@ -128,7 +32,7 @@ class PageGlyphs:
     covered = cython.declare(list[DrawnGlyph], visibility="readonly")  # Those of the texts that something lies over.
     replaced = cython.declare(dict[Glyph, Replacement], visibility="readonly")
     _text: Handle
-    _pens: _Pens
+    _pens: Pens
     _indices: bytearray  # Of each glyph among PDFium's characters.
 
     def __init__(
@@ -138,20 +42,20 @@ class PageGlyphs:
         candidates: HiddenTextCandidates,
         replacements: dict[int, Replacement],
     ) -> None:
-        self._text, self._pens = address(text_page), _Pens(view)
+        self._text, self._pens = address(text_page), Pens(view)
         self.glyphs, self.covered, self.replaced = [], [], {}
         for replacement in replacements.values():
             replacement.reset()
         self._read(candidates, replacements)
         if self._pens.nameless:
-            _measure_sizes(self.glyphs)
+            measure_sizes(self.glyphs)
 
     @cython.cfunc
     def _read(self, candidates: HiddenTextCandidates, replacements: dict[int, Replacement]) -> None:
         clips: dict[int, Rect] = candidates.clips
         covers: dict[int, Any] = candidates.covers
         text: Handle = self._text
-        pens: _Pens = self._pens
+        pens: Pens = self._pens
         glyphs: list[Glyph] = self.glyphs
         count: cython.int = max(0, native.FPDFText_CountChars(text))
         self._indices = bytearray(count * cython.sizeof(cython.int))
@@ -275,10 +179,10 @@ class PageGlyphs:
 
     @cython.cfunc
     def _doubtful(self, font: PageFont, index: cython.int) -> DoubtfulFont:
-        pens: _Pens = self._pens
+        pens: Pens = self._pens
         style: Style = pens.of(self._text, index, native.FPDFText_GetTextObject(self._text, index)).style
         m: Matrix = pens.matrix
-        scale: float = pens.hundredths / 100 / style.size  # Not 1 if `_measure_sizes` found another size.
+        scale: float = pens.hundredths / 100 / style.size  # Not 1 if `measure_sizes` found another size.
         matrix = scale, 0, 0, scale if m.a * m.d >= m.b * m.c else -scale
         return DoubtfulFont(font.handle, font.name, matrix, font.is_embedded and font.is_seen, font.is_suspect, [], [])
 
@@ -353,17 +257,3 @@ def _is_inside(glyph: Glyph, clip: Rect) -> cython.bint:
         and max(glyph.y, end_y) + reach_y >= clip.top
         and min(glyph.y, end_y) - reach_y <= clip.bottom
     )
-
-
-@cython.cfunc
-def _measure_sizes(glyphs: list[Glyph]) -> None:
-    """A Type 3 font, which has no name, may scale its glyphs as it likes. Then only their widths tell its size."""
-    advances: dict[Style, list[float]] = {}
-    for glyph in glyphs:
-        if not glyph.pen.style.font and glyph.advance > 0:
-            advances.setdefault(glyph.pen.style, []).append(glyph.advance)
-    style: Style
-    for style, widths in advances.items():
-        usual: float = median(widths)
-        if not MIN_USUAL_ADVANCE < usual / style.size < MAX_USUAL_ADVANCE:
-            style.size = max(1, round(min(MAX_SIZE, usual / USUAL_ADVANCE)))

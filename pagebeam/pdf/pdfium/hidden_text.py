@@ -157,7 +157,8 @@ def _color_bit(color: cython.int) -> cython.ulonglong:
 @cython.cfunc
 def _cell(x: float, y: float) -> cython.longlong:
     """A number for the square point that a place lies in."""
-    return lround(max(0, min(x, MAX_SIDE))) * MAX_SIDE + lround(max(0, min(y, MAX_SIDE)))
+    cell: cython.longlong = lround(max(0, min(x, MAX_SIDE))) * MAX_SIDE + lround(max(0, min(y, MAX_SIDE)))
+    return cell
 
 
 @cython.cfunc
