@@ -8,6 +8,7 @@ It also drops each object that is only a space.
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 import cython
 from cython.cimports.libc.math import lround
@@ -19,8 +20,9 @@ from pagebeam.pdf.file.objects import Objects
 
 MOVE = cython.declare(bytes, b" 0 Td <")
 SHOW = cython.declare(bytes, b"> Tj")
-FONT_CHANGES = b"Tf", b"Q", b"gs"
-UNJOINABLE = b"BI", b"Tc", b"Tz", b'"'  # An image's data is not syntax. The rest change how far a glyph moves the pen.
+FONT_CHANGES = cython.declare(set[bytes], {b"Tf", b"Q", b"gs"})
+# An image's data is not syntax, and the other operators change how far a glyph moves the pen.
+UNJOINABLE = cython.declare(set[bytes], {b"BI", b"Tc", b"Tz", b'"'})
 # Content with fewer such glyphs is not worth a pass.
 MIN_GLYPHS = 50
 MAX_BYTES_PER_GLYPH = 200
@@ -54,7 +56,7 @@ class GlyphJoiner:
         if content.count(MOVE) < max(MIN_GLYPHS, len(content) // MAX_BYTES_PER_GLYPH):
             return None
         fonts = page.holder("Resources").node("Resources").node("Font")
-        joined = join_glyphs(content, lambda name: self._widths_of(fonts.node(name)))
+        joined = join_glyphs(content, cache(lambda name: self._widths_of(fonts.node(name))))
         return joined if len(joined) < len(content) else None
 
     def _widths_of(self, font: Node) -> list[int]:
@@ -113,10 +115,11 @@ def join_glyphs(content: bytes, widths_of: Callable[[str], list[int]]) -> bytes:
                 while chars[end] > ord(" ") and chars[end] not in b"/<>[]()%":
                     end += 1
                 parser.at = end
-                if byte in b'TQgB"' and content[start:end] in UNJOINABLE:
-                    return content
-                if byte in b"TQg" and content[start:end] in FONT_CHANGES:
-                    writer.widths = []
+                if byte in b'TQgB"':
+                    if (operator := content[start:end]) in UNJOINABLE:
+                        return content
+                    if operator in FONT_CHANGES:
+                        writer.widths = []
     return b"".join([writer.joined, content[writer.copied :]])
 
 
