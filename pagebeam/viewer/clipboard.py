@@ -35,7 +35,7 @@ def _cell_html(cell: Cell) -> str:
     spans = [f" {name}={count}" for name, count in (("rowspan", cell.rowspan), ("colspan", cell.colspan)) if count > 1]
     text = _text(cell)
     is_number = read_number(text) is not None and not _TELEPHONE.fullmatch(text)
-    return f"<{tag}{''.join(spans)}{'' if is_number else _AS_TEXT}>{escape(text)}</{tag}>"
+    return f"<{tag}{''.join(spans)}{'' if is_number or not text else _AS_TEXT}>{escape(text)}</{tag}>"
 
 
 def _text(cell: Cell) -> str:

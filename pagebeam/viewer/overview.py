@@ -57,8 +57,9 @@ class Overview:
         if entry.status is not Status.FAILED:  # With no page to look at, they would crowd out the others.
             self._add_opened(entry)
         for error in entry.latest.errors:
-            key = error.code, error.severity
-            (self._causes.get(key) or self._causes.setdefault(key, Cause(error))).add(entry, error)
+            if (key := (error.code, error.severity)) not in self._causes:
+                self._causes[key] = Cause(error)
+            self._causes[key].add(entry, error)
 
     def causes(self, *severities: Severity) -> list[Cause]:
         """The commonest first."""
