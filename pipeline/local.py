@@ -112,4 +112,6 @@ def _extract(sources: list[Source], options: Options, spool: str) -> list[Docume
     shared_pool().warm(1)  # It starts while Beam loads.
     with process.loading_beam():
         from pagebeam.pipeline.slice_graph import extract_slice
-    return extract_slice(sources, options, spool, deadline)
+    documents = extract_slice(sources, options, spool, deadline)
+    shared_pool().release(keep=len(documents))  # One child writes a document, however long, so more would only wait.
+    return documents
