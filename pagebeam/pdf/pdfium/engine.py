@@ -15,6 +15,7 @@ from pagebeam.records.diagnostics import Code, ExtractionError
 BATCH_PAGES = 1000
 MAX_BATCHES = 20  # Each opening reads the whole index, so a longer document gets longer batches.
 BATCH_BYTES = 64 << 20  # Streams stay in memory too, so it is also opened anew once it has read this much.
+COPIED_BYTES = 4 << 20  # A file up to this size is given to it whole, which spares a call for each object.
 
 _GetBlock = dict(raw.FPDF_FILEACCESS._fields_)["m_GetBlock"]
 
@@ -73,7 +74,7 @@ class PdfiumEngine:
         pages = [self._file.pages[index] for index in indices]
         self._updated = updated = UpdatedFile(self._file, pages, self._waiting.values())
         password = objects.key and objects.key.password
-        if objects.raw_file.held is None:
+        if objects.raw_file.held is None or updated.size > COPIED_BYTES:
             self._input = raw.FPDF_FILEACCESS(updated.size, _GetBlock(self._get_block), None)
             handle = raw.FPDF_LoadCustomDocument(self._input, password)
         else:
