@@ -6,7 +6,7 @@ from hashlib import blake2b
 from itertools import islice
 from typing import Self
 
-from msgspec import Raw, Struct, msgpack
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from pagebeam.extraction.accessors import GIVEN_BYTES, DocumentAccessors
@@ -25,6 +25,8 @@ from pagebeam.records.frames import Footer, Frame, Page
 from pagebeam.records.options import Options
 from pagebeam.records.selection import select_pages
 from pagebeam.sources.source import Source
+
+_DRAFTS = msgpack.Decoder(PageDraft)
 
 
 class Document(DocumentAccessors, Struct, frozen=True, dict=True):
@@ -86,7 +88,7 @@ class Document(DocumentAccessors, Struct, frozen=True, dict=True):
             pages = [draft.page.page_index for draft in some]
             encoded = [msgpack.encode(_mapped(draft, function)) for draft in some]
             digest.update(b"".join(encoded))
-            packed = SpooledBytes.pack(list(map(Raw, encoded)), self.spool, self.options)
+            packed = SpooledBytes.pack(encoded, self.spool, self.options)
             batches.append(PageBatch(PageRange(self.source, pages, self.engine), pages, packed, []))
         # The old batches stay, without their pages, for their errors and counts.
         emptied = [replace(batch, pages=[], drafts=SpooledBytes(0)) for batch in self.batches]
@@ -147,12 +149,13 @@ def _assembled(
     in_assembly: deque[PageDraft] = deque()
 
     def decoded() -> Iterator[tuple[Page, Hints]]:
-        unpacked: dict[int, PageDraft] = {}
+        """One page at a time, so that each reuses the memory of one that has left."""
+        unpacked: dict[int, memoryview] = {}
         for index, batch in holders:
             if index not in unpacked:
-                unpacked.update(zip(batch.pages, batch.drafts.unpack(list[PageDraft], document.options), strict=True))
+                unpacked.update(zip(batch.pages, batch.drafts.unpack(list[memoryview], document.options), strict=True))
                 errors.extend(batch.errors)
-            in_assembly.append(draft := unpacked.pop(index))
+            in_assembly.append(draft := _DRAFTS.decode(unpacked.pop(index)))
             yield draft.page, draft.hints
 
     for page in (page for page, _ in decoded()) if document.assembled else assemble(decoded(), outline):

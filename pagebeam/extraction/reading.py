@@ -2,7 +2,7 @@
 
 import time
 
-from msgspec import Raw, msgpack
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from pagebeam.content.page import PageContent
@@ -61,7 +61,7 @@ def read_range(asked: PageRange, options: Options, spool: str | None, earlier: E
     if cache and (whole := [index for index in wanted if index in encoded and not serious(page_errors[index])]):
         cache.put({index: encoded[index] for index in whole})
     pages = sorted(encoded)
-    drafts = SpooledBytes.pack([Raw(encoded[index]) for index in pages], spool, options)
+    drafts = SpooledBytes.pack([encoded[index] for index in pages], spool, options)
     errors = file_errors + [error for index in pages for error in page_errors[index]]
     return PageBatch(asked, pages, drafts, errors, len(recognised), time.perf_counter() - began, fetched)
 
