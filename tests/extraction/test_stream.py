@@ -56,7 +56,7 @@ def test_the_header_comes_before_any_page_is_parsed_and_a_slow_reader_holds_work
     assert parsed() == []
     assert next(stream).page_index == 0
     time.sleep(1)
-    assert len(parsed()) <= 32  # Two windows in assembly's look-ahead, and two in the buffer.
+    assert len(parsed()) <= 8 + 24 + 32  # The first range, and two in the buffer.
 
 
 @pytest.mark.parametrize(
