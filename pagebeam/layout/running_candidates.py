@@ -13,8 +13,8 @@ _MARGIN = cython.declare(cython.double, 0.15)  # The share of the page, from its
 _RIM = cython.declare(cython.double, 0.08)  # A block that starts so near the edge may reach further in.
 _NEARBY = cython.declare(cython.double, 0.2)  # Blocks further in are too far to matter.
 _ROW_GAP = cython.declare(cython.double, 1.5)  # In ems. With less, a line of cells may be a row of the table beside it.
-_MAX_BLOCKS = 6  # At each end of the page.
-_MAX_ROWS = 3  # In each block.
+_MAX_BLOCKS = cython.declare(cython.int, 6)  # At each end of the page.
+_MAX_ROWS = cython.declare(cython.int, 3)  # In each block.
 _FIGURE, _HEADER, _FOOTER = BlockKind.FIGURE, BlockKind.HEADER, BlockKind.FOOTER
 _NEVER_RUNNING = (BlockKind.TABLE, BlockKind.CAPTION, BlockKind.FORMULA)
 

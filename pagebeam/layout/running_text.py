@@ -12,12 +12,13 @@ from cython.cimports.pagebeam.layout.classifier import Classifier
 from cython.cimports.pagebeam.layout.features import Features
 from cython.cimports.pagebeam.text.boxes import x_overlap, y_overlap
 from cython.cimports.pagebeam.text.markers import has_amount, has_leader, is_aside, is_caption, opens_division
+from cython.cimports.pagebeam.text.sorting import bottom_edge_upwards, sorted_by, top_edge
 
 from pagebeam.records.page import BlockKind
 from pagebeam.text.markers import DIVISION, NOTE
 
 _HEADER, _FOOTER = BlockKind.HEADER, BlockKind.FOOTER
-_TOP, _BOTTOM, _PLACE = attrgetter("top"), attrgetter("bottom"), attrgetter("baseline", "x0")
+_PLACE = attrgetter("baseline", "x0")
 _CERTAIN = cython.declare(cython.double, 4.0)  # With a lower score, other pages must agree.
 _MARGIN = cython.declare(cython.double, 0.25)  # The share of the page, from its top or bottom, that is looked at,
 _SIDE_MARGIN = cython.declare(cython.double, 0.07)  # and from its sides.
@@ -70,12 +71,11 @@ def _from_edge(
     rows: list[TextRow], tables: list[BlockCandidate], at_top: cython.bint, height: float
 ) -> list[BlockCandidate]:
     """The first few rows and tables, from that edge inwards."""
-    key, count = _TOP if at_top else _BOTTOM, _MAX_ROWS + 2
+    key, count = top_edge if at_top else bottom_edge_upwards, _MAX_ROWS + 2
     near = [row for row in rows if not row.turn and (row.top if at_top else height - row.bottom) < _MARGIN * height]
     upright: list[TextRow] = near if len(near) >= count else [row for row in rows if not row.turn]
-    upright.sort(key=key, reverse=not at_top)
-    blocks = [block_of(row) for row in upright[:count]]
-    return sorted(blocks + tables, key=key, reverse=not at_top) if tables else blocks
+    blocks = [block_of(row) for row in sorted_by(upright, key)[:count]]
+    return sorted_by(blocks + tables, key) if tables else blocks
 
 
 @cython.cfunc

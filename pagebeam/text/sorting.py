@@ -48,3 +48,8 @@ def left_edge(item: Any) -> float:
 def top_edge(item: Any) -> float:
     box: Rect = item
     return box.top
+
+
+def bottom_edge_upwards(item: Any) -> float:
+    box: Rect = item
+    return -box.bottom
