@@ -22,6 +22,8 @@ DIRECTIVES = {"language_level": 3, "binding": False, "auto_pickle": False}
 
 def extension(path: Path) -> Extension:
     level = "-O2" if path.parent.name in HOT_FOLDERS else "-O1"
+    if path.stem == "glyph_classifier":  # Only -O3 gives its sums to vector instructions.
+        level = "-O3"
     if "-O0" in os.environ.get("CFLAGS", "").split():  # For a quick build.
         level = "-O0"
     return Extension(".".join(path.with_suffix("").parts), [str(path)], extra_compile_args=[level, *COMPILER_FLAGS])

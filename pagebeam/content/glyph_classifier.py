@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import cython
-from cython.cimports.libc.math import atan2, exp, floor, log, pi, sqrt
+from cython.cimports.libc.math import atan2, exp, log, pi, sqrt
 from msgspec import Struct, msgpack
 
 from pagebeam.content.glyph_image import EM, GlyphImage
@@ -20,6 +20,8 @@ MARGIN = 2
 DIRECTIONS = cython.declare(cython.int, 8)
 EDGE_GRID, INK_GRID = 6, 8
 FAINT = 0.2  # Of the darkest ink. Fainter pixels do not count towards a glyph's box.
+BELL_REACH = 6
+FLAT = cython.declare(cython.double, 1e-6)  # A slope that is not worth its angle.
 LEAST_CHANCE = cython.declare(cython.double, 1e-5)  # Less likely classes are left out of a result.
 
 
@@ -39,13 +41,13 @@ class Model(Struct):
 class _Matrix:
     rows: cython.int
     columns: cython.int
-    cells: cython.p_double  # Row by row.
+    cells: cython.p_float  # Row by row.
     memory: bytearray
 
     def __init__(self, rows: cython.int, columns: cython.int) -> None:
         self.rows, self.columns = rows, columns
-        self.memory = bytearray(rows * columns * cython.sizeof(cython.double))
-        self.cells = cython.cast(cython.p_double, cython.cast(cython.p_char, self.memory))
+        self.memory = bytearray(rows * columns * cython.sizeof(cython.float))
+        self.cells = cython.cast(cython.p_float, cython.cast(cython.p_char, self.memory))
 
     @cython.cfunc
     def values(self) -> list[float]:
@@ -77,7 +79,7 @@ def _outputs(layer: Layer, inputs: list[float], is_hidden: cython.bint) -> list[
     count, result = len(scales), _Matrix(1, len(scales))
     weights, sums = cython.cast(cython.p_schar, cython.cast(cython.p_char, packed)), result.cells
     for row in range(len(inputs)):
-        value: float = inputs[row]
+        value: cython.float = inputs[row]
         for at in range(count if value else 0):
             sums[at] += value * weights[row * count + at]
     for at in range(count):
@@ -125,18 +127,19 @@ def _cropped(image: GlyphImage) -> tuple[_Matrix, int]:
 @cython.cfunc
 def _resampled(plane: _Matrix, down: _Matrix, across: _Matrix) -> _Matrix:
     """`down` has the share of each old row in each new one, and `across` the same for columns."""
-    return _turned_product(_turned_product(plane, down), across)
+    return _product(_product(down, plane, True), across, False)
 
 
 @cython.cfunc
-def _turned_product(first: _Matrix, second: _Matrix) -> _Matrix:
-    """The first's transpose times the second."""
-    result = _Matrix(first.columns, second.columns)
+def _product(first: _Matrix, second: _Matrix, is_transposed: cython.bint) -> _Matrix:
+    """The first, or its transpose, times the second."""
+    result = _Matrix(first.columns if is_transposed else first.rows, second.columns)
     count = second.columns
-    for inner in range(first.rows):
-        factors = cython.address(second.cells[inner * count])
-        for row in range(first.columns):
-            value, sums = first.cells[inner * first.columns + row], cython.address(result.cells[row * count])
+    for row in range(result.rows):
+        sums = cython.address(result.cells[row * count])
+        for inner in range(second.rows):
+            value = first.cells[inner * first.columns + row if is_transposed else row * first.columns + inner]
+            factors = cython.address(second.cells[inner * count])
             for column in range(count if value else 0):
                 sums[column] += value * factors[column]
     return result
@@ -146,22 +149,27 @@ def _turned_product(first: _Matrix, second: _Matrix) -> _Matrix:
 def _edges(square: _Matrix) -> list[_Matrix]:
     """For each direction, how steeply the ink rises that way. A slope is shared between the two nearest."""
     planes: list[_Matrix] = [_Matrix(SIDE, SIDE) for _ in range(DIRECTIONS)]
-    for at in range(SIDE * SIDE):
-        down, across = _slope(square, at, at // SIDE, SIDE), _slope(square, at, at % SIDE, 1)
-        strength, angle = sqrt(down * down + across * across), atan2(down, across) * DIRECTIONS / (2 * pi)
-        before, share = cython.cast(cython.int, floor(angle)) + DIRECTIONS, angle - floor(angle)
-        planes[before % DIRECTIONS].cells[at] = strength * (1 - share)
-        planes[(before + 1) % DIRECTIONS].cells[at] = strength * share
+    for row in range(SIDE):
+        for column in range(SIDE):
+            at = row * SIDE + column
+            down, across = _slope(square, at, row, SIDE), _slope(square, at, column, 1)
+            strength: float = sqrt(down * down + across * across)
+            if strength > FLAT:
+                angle: float = DIRECTIONS * (1 + atan2(down, across) * (0.5 / pi))
+                before = cython.cast(cython.int, angle)
+                planes[before % DIRECTIONS].cells[at] = strength * (before + 1 - angle)
+                planes[(before + 1) % DIRECTIONS].cells[at] = strength * (angle - before)
     return planes
 
 
 @cython.cfunc
+@cython.inline
 def _slope(square: _Matrix, at: cython.int, place: cython.int, step: cython.int) -> float:
     """Along the row or column whose cells are `step` apart, and in which this one has that place."""
     before: cython.int = place > 0
     after: cython.int = place < SIDE - 1
     rise: float = square.cells[at + after * step] - square.cells[at - before * step]
-    return rise / (before + after)
+    return rise / 2 if before and after else rise
 
 
 @lru_cache(maxsize=1024)
@@ -172,7 +180,7 @@ def _scaling(length: int, longest: int) -> _Matrix:
     spread, weights = 0.6 * max(1.0, step), _Matrix(length, SIDE)
     for at in range(weights.rows * SIDE):
         distance = (at % SIDE + 0.5 - (SIDE - scaled) / 2 - (at // SIDE + 0.5) * step) / spread
-        weights.cells[at] = exp(-0.5 * distance * distance) * step / (spread * sqrt(2 * pi))
+        weights.cells[at] = _bell(distance) * step / (spread * sqrt(2 * pi))
     return weights
 
 
@@ -181,10 +189,17 @@ def _pooling(grid: int) -> _Matrix:
     """Averages a side of the square into so many cells."""
     cell, weights = (SIDE - MARGIN) / grid, _Matrix(SIDE, grid)
     for column in range(weights.columns):
-        shares = [exp(-2.5 * ((row + 0.5 - MARGIN / 2) / cell - column - 0.5) ** 2) for row in range(SIDE)]
+        shares = [_bell(sqrt(5) * ((row + 0.5 - MARGIN / 2) / cell - column - 0.5)) for row in range(SIDE)]
         for row in range(SIDE):
             weights.cells[row * weights.columns + column] = shares[row] / sum(shares)
     return weights
+
+
+@cython.cfunc
+def _bell(deviations: float) -> float:
+    """It ends at 0, since processors are slow on very small numbers."""
+    height: float = exp(-0.5 * deviations * deviations) if abs(deviations) < BELL_REACH else 0
+    return height
 
 
 @cython.cfunc

@@ -2,7 +2,7 @@
 
 import ctypes
 from math import ceil, floor
-from statistics import StatisticsError, correlation
+from operator import mul
 from typing import Self
 
 import pypdfium2
@@ -65,11 +65,16 @@ def likest(page: pypdfium2.PdfPage, glyph: Glyph, left: float, images: list[Glyp
     raw.FPDFBitmap_FillRect(bitmap, 0, 0, width, height, 0xFFFFFFFF)
     raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, raw.FS_RECTF(0, 0, width, height), 0)
     shown = bytes(bitmap.buffer)[1::PIXEL_BYTES]
-    try:  # Text may be lighter than its background, so the sign does not count.
-        likeness = [abs(correlation(shown, image.ink)) for image in images]
-    except StatisticsError:
-        return 0
+    likeness = [_likeness(shown, image.ink) for image in images]
     return likeness.index(max(likeness))
+
+
+def _likeness(shown: bytes, ink: bytes) -> float:
+    """Grows with the square of their correlation, since text may be lighter than its background."""
+    count, total = len(ink), sum(ink)
+    covariance: int = count * sum(map(mul, shown, ink)) - sum(shown) * total
+    variance: int = count * sum(map(mul, ink, ink)) - total * total
+    return covariance * covariance / max(variance, 1)
 
 
 def _wide(character: str) -> bytes:
