@@ -11,8 +11,21 @@ from cython.cimports.pagebeam.content.items import Word
 MAX_OFFSET = cython.declare(cython.double, 0.12)  # Of a copy. The narrowest letters stand further apart.
 MAX_GAP = cython.declare(cython.double, 1.5)  # Inside a run.
 
+MIN_DROP = cython.declare(cython.double, 0.05)  # Of a shadow, in points. Two level bars or brackets make one sign.
 LOOK_BACK = cython.declare(cython.int, 6)  # The letters of a ligature, and its marks, share one place.
 ROW_MASK = cython.declare(cython.int, 1023)  # Baselines are told apart to the point, by these bits.
+
+
+def without_shadows(glyphs: list[Glyph]) -> list[Glyph]:
+    """PDFium interleaves a line and its shadow if each glyph is a text of its own. This keeps one of each pair."""
+    shadows: set[Glyph] = set()
+    index: cython.Py_ssize_t
+    for index in range(1, len(glyphs)):
+        last: Glyph = glyphs[index - 1]
+        glyph: Glyph = glyphs[index]
+        if last.code == glyph.code and abs(last.across(glyph)) > MIN_DROP and _is_copy(last, glyph):
+            shadows.add(glyph if last.across(glyph) > 0 else last)
+    return [glyph for glyph in glyphs if glyph not in shadows] if shadows else glyphs
 
 
 def may_overlap(words: list[Word]) -> bool:
@@ -82,19 +95,30 @@ def sort_line(line: list[Glyph]) -> list[Glyph]:
     for index in sorted(range(len(line)), key=centres.__getitem__):
         glyph = line[index]
         before: Glyph = line[index - 1]
-        is_ligature: cython.bint = len(kept) > 0 and kept[-1] is before and before.x == glyph.x and before.y == glyph.y
-        if is_ligature or not _has_copy(kept[-LOOK_BACK:], glyph):
+        if (len(kept) > 0 and kept[-1] is before and _is_ligature(before, glyph)) or not _has_copy(
+            kept[-LOOK_BACK:], glyph
+        ):
             kept.append(glyph)
     return kept
 
 
 @cython.cfunc
 def _has_copy(glyphs: list[Glyph], glyph: Glyph) -> cython.bint:
-    reach: float = min(MAX_OFFSET * glyph.pen.style.size, glyph.advance / 2)
-    for other in glyphs:
-        if other.code == glyph.code and abs(other.along(glyph)) <= reach and abs(other.across(glyph)) <= 2 * reach:
+    for other in glyphs:  # noqa: SIM110 - `any` would make a generator.
+        if _is_copy(other, glyph):
             return True
     return False
+
+
+@cython.cfunc
+def _is_copy(other: Glyph, glyph: Glyph) -> cython.bint:
+    reach: float = min(MAX_OFFSET * glyph.pen.style.size, glyph.advance / 2)
+    return other.code == glyph.code and abs(other.along(glyph)) <= reach and abs(other.across(glyph)) <= 2 * reach
+
+
+@cython.cfunc
+def _is_ligature(last: Glyph, glyph: Glyph) -> cython.bint:
+    return last.x == glyph.x and last.y == glyph.y
 
 
 @cython.cfunc
@@ -166,7 +190,7 @@ def _collides(glyphs: list[Glyph]) -> cython.bint:
     for index in range(1, len(glyphs)):
         last: Glyph = glyphs[index - 1]
         glyph: Glyph = glyphs[index]
-        is_ligature: cython.bint = last.pen is glyph.pen and last.x == glyph.x and last.y == glyph.y
+        is_ligature: cython.bint = last.pen is glyph.pen and _is_ligature(last, glyph)
         if not is_ligature and last.advance - last.along(glyph) > 0.75 * min(last.advance, glyph.advance) > 0:
             return True
     return False

@@ -10,7 +10,7 @@ from pagebeam.content.characters import clean_text, order_vowels
 from pagebeam.content.fonts import guessed
 from pagebeam.content.glyph_normalization import absorb_tracking, find_typewriters, unshape
 from pagebeam.content.ocr_layer import INVISIBLE, fit_layer
-from pagebeam.content.overprints import may_overlap, merge_overprints
+from pagebeam.content.overprints import may_overlap, merge_overprints, without_shadows
 from pagebeam.content.rotation import DESCENT
 
 # In ems.
@@ -36,7 +36,7 @@ _INVISIBLE = cython.declare(cython.int, INVISIBLE)
 
 def build_words(glyphs: list[Glyph]) -> list[Word]:
     """The words that these glyphs, given in drawing order, spell on the displayed page."""
-    glyphs = unshape(glyphs)
+    glyphs = unshape(without_shadows(glyphs))
     words: list[Word] = _spell(glyphs)
     if [word for word in words if word.style.rendering_mode == _INVISIBLE]:
         fit_layer([glyph for glyph in glyphs if glyph.pen.style.rendering_mode == _INVISIBLE])

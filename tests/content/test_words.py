@@ -24,6 +24,7 @@ def width(text, size=10):
         ("(un) Tj /B 10 Tf (broken) Tj", "unbroken"),
         ("[(caf) (e) 444 (´)] TJ", "café"),
         ("[(M) -111 (¨) 444 (uller)] TJ", "Müller"),
+        ("[([) 167 ([x]) 167 (])] TJ", "[[x]]"),
         ("(x^2 and `code`) Tj", "x^2 and `code`"),
         ("[(1) -278 (9)] TJ 5.56 0 Td (.) Tj", "1.9"),
     ],
@@ -57,6 +58,14 @@ def test_text_drawn_twice_is_read_once(sheet, shift, lines):
         for line in range(lines):
             sheet.text(f"all filled, 1100 in row {line}", 100 + offset, 500 - 12 * line - offset)
     assert [span.text for span in sheet.read().spans] == [f"all filled, 1100 in row {line}" for line in range(lines)]
+
+
+def test_a_shadow_that_is_drawn_glyph_by_glyph_is_read_once(sheet):
+    text = "All goods will arrive"
+    for shift, state in ((0.9, "0.6 g"), (0, "")):
+        for place, letter in enumerate(text):
+            sheet.text(letter, x=100 + width(text[:place]) + shift, y=500 - shift, state=state)
+    assert [(span.text, span.color) for span in sheet.read().spans] == [(text, "#000000")]
 
 
 def test_a_value_written_on_a_blank_is_not_mixed_with_it(sheet):
