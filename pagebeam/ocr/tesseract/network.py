@@ -27,6 +27,9 @@ DESIGN = "Series Input Series Convolve Tanh Maxpool XYTranspose SummLSTM LSTM RT
 SIZES = {"Convolve": (1, 1), "Maxpool": (3, 3)}
 SCRIPTS = ("LATIN", "GREEK", "CYRILLIC")  # Their letters stand on a baseline, from left to right.
 STEP = 3  # Pixels each way that are pooled. It is also the side of the convolution.
+# Tesseract fills the rows above and below a strip with noise. Its networks were trained so, and with paper there they
+# lose decimal points and read gaps as dashes. This pattern gives the convolution's filters the noise's mean effect.
+BORDER = (0.0, -0.5, 0.5)
 COLUMNS_AT_ONCE = 256  # Their sums fit in the processor's cache.
 # For decoding. `Alphabet` says what they mean.
 TIGHT_SPACE, ODDS = 0.08, 0.005
@@ -105,7 +108,9 @@ class Network:
 
     def _column_features(self, image: Floats) -> Floats:
         """What the layers up to the first LSTM make of each STEP columns. All blank ones give the same."""
-        windows = sliding_window_view(np.pad(image, 1, mode="edge"), (STEP + 2, STEP + 2))[::STEP, ::STEP]
+        padded = np.pad(image, 1, mode="edge")
+        padded[[0, -1]] = np.tile(BORDER, padded.shape[1])[: padded.shape[1]]
+        windows = sliding_window_view(padded, (STEP + 2, STEP + 2))[::STEP, ::STEP]
         darkest = cv2.erode(image.min(axis=0), np.ones(STEP + 2, np.uint8)).ravel()[1::STEP]
         blank = darkest >= 1
         sources = np.where(blank, blank.argmax(), np.arange(len(blank)))
