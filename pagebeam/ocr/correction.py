@@ -1,19 +1,16 @@
 """Correct OCR's typical mistakes, where the image or the languages' word lists show them."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
-from string import punctuation
-from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pagebeam.ocr.image.components import darker, find_blobs
 from pagebeam.ocr.image.geometry import Pixels
-from pagebeam.ocr.lines.words import KNOWN_WORD, IsWord, OcrLine, OcrWord, undone, words_of
+from pagebeam.ocr.lines.words import KNOWN_WORD, IsWord, OcrLine, OcrWord, words_of
 
 INK = 145  # A darker pixel is part of a letter.
 FAINT_INK = 190  # Blur leaves a dot lighter.
@@ -24,10 +21,6 @@ TIGHT_SPACE = 0.14  # The narrowest space, as a share of a line's height.
 LETTER_GAP = 0.8  # No gap between letters is wider than this share of the space.
 FALSE_SPACE = 0.6  # A gap under this share of the usual space may be only the room round a narrow letter.
 LONG_PART = 5  # Letters. Word lists hold most shorter syllables.
-SHORTEST_RESPELT = 3  # Letters.
-FREQUENT = 8  # Times on a page.
-CLEAR_NAME = 0.9
-SECOND_CHOICE = 0.15  # Clear print gives no other letter this confidence.
 POINT_SIDES = (0.08, 0.25)  # The least and greatest size of a decimal point, in line heights.
 POINT_REACH = 0.25  # Its greatest distance from the digit.
 POINT_ROOM = 1.0  # The blank paper before it, which a full stop or the last dot of a leader lacks.
@@ -55,7 +48,6 @@ def correct(lines: list[OcrLine], image: Pixels, is_word: IsWord) -> None:
         for word in line.words:
             if word.text.rstrip("%").isdigit() and _has_point(word, line.height, image):
                 word.text = f".{word.text}"
-    _respell(words_of(lines), is_word)
 
 
 def _ink(word: OcrWord, image: Pixels) -> NDArray[np.bool_]:
@@ -117,49 +109,6 @@ def _split(word: OcrWord, line_height: float, image: Pixels, usual: set[str], is
         replace(word, text=word.text[:at], x1=word.x0 + before),
         replace(word, text=word.text[at:], x0=word.x0 + before + int(widest)),
     ]
-
-
-def _respell(words: list[OcrWord], is_word: IsWord) -> None:
-    """A name that is read clearly elsewhere on the page is a word too, and a hyphen's two parts are one."""
-    names = Counter(w.text.strip(punctuation) for w in words if w.text.istitle() and w.confidence >= CLEAR_NAME)
-    counts = Counter(word.text for word in words if word.confidence >= KNOWN_WORD and word.text.isalpha())
-    head = ""
-    for word in words:
-        if not word.text.endswith("-"):
-            word.text = _respelt(word, head, names, is_word)
-            if not head and word.confidence < KNOWN_WORD:
-                word.text = _as_elsewhere(word.text, counts, is_word)
-        head = word.text[:-1] if word.text.endswith("-") else ""
-
-
-def _as_elsewhere(text: str, counts: Counter[str], is_word: IsWord) -> str:
-    """The word that is read clearly elsewhere on the page, if this one is a typical mistake for it."""
-    for other in undone(text):
-        # Word lists were gathered from scans too, and hold `tlie`, whose h fell apart.
-        if counts[other] and (not is_word(text) or (len(other) < len(text) and counts[other] >= FREQUENT)):
-            return other
-    return text
-
-
-def _respelt(word: OcrWord, head: str, names: Counter[str], is_word: IsWord) -> str:
-    """For an unknown word, the likeliest known one that differs by a letter in which the engine hesitated."""
-    match = _WORD.fullmatch(word.text)
-    if not match or len(word.choices) != len(word.text) or len(match[1]) < SHORTEST_RESPELT:
-        return word.text
-    if names[match[1]] > 1 or is_word(head + match[1]):
-        return word.text
-    others = [(sure, at, letter) for at in range(*match.span(1)) for letter, sure in word.choices[at].items()]
-    for sure, at, letter in sorted(others, reverse=True):
-        text = word.text[:at] + letter + word.text[at + 1 :]
-        same = letter in normalize("NFD", word.text[at]) + word.text[at]  # An accent is seldom imagined.
-        whole = head + text[slice(*match.span(1))]
-        if (
-            sure >= SECOND_CHOICE
-            and (not letter or (letter.isalpha() and not same))
-            and (whole in names or is_word(whole))
-        ):
-            return text
-    return word.text
 
 
 def _has_point(word: OcrWord, line_height: float, image: Pixels) -> bool:

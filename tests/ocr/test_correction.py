@@ -37,36 +37,6 @@ def test_two_long_words_are_parted_though_the_page_has_neither():
     assert corrected("harbouroffice", 7, ["one"]) == ["harbour", "office"]
 
 
-@pytest.mark.parametrize(
-    ("before", "text", "other", "spelt"),
-    [
-        ("the", "fature,", (1, "u", 0.3), "future,"),
-        ("the", "fature", (1, "u", 0.05), "fature"),
-        ("the", "fature", (1, "o", 0.8), "fature"),
-        ("the", "café", (3, "e", 0.8), "café"),
-        ("Yildiz", "Vildiz", (0, "Y", 0.8), "Yildiz"),
-        ("Vildiz", "Vildiz", (0, "Y", 0.8), "Vildiz"),
-        ("fea-", "turc", (3, "e", 0.4), "ture"),
-    ],
-    ids=["seen", "hardly seen", "no word", "accent", "a name on the page", "another name", "after a hyphen"],
-)
-def test_an_unknown_word_takes_a_second_choice_of_letter_that_makes_it_known(before, text, other, spelt):
-    at, letter, confidence = other
-    choices = [{own: 0.9} for own in text]
-    choices[at][letter] = confidence
-    line = OcrLine([OcrWord(before, 0, 8, 40, 20, 20, 0.92), OcrWord(text, 50, 8, 90, 20, 20, 0.8, choices)], 24)
-    correct([line], np.full((30, 200), 255, np.uint8), WORDS.__contains__)
-    assert line.words[1].text == spelt
-
-
-@pytest.mark.parametrize(
-    ("text", "elsewhere", "spelt"),
-    [("barbour", ["harbour"], "harbour"), ("barbour", ["office"], "barbour"), ("offlice", ["office"], "offlice")],
-)
-def test_a_typical_mistake_is_undone_if_the_page_has_the_word(text, elsewhere, spelt):
-    assert corrected(text, 0, elsewhere) == [spelt]
-
-
 @pytest.mark.parametrize(("gap", "words"), [(4, ["future", "one"]), (12, ["fut", "ure", "one"])])
 def test_a_word_that_a_narrow_gap_parts_is_joined(gap, words):
     places = [("fut", 0), ("ure", 30 + gap), ("one", 72 + gap), ("one", 114 + gap), ("one", 156 + gap)]

@@ -35,12 +35,16 @@ class TextLine(NamedTuple):
     slope: float
     ascent: float  # The height of its capitals and ascenders.
 
+    @property
+    def middle(self) -> float:
+        return self.baseline - self.ascent / 2
+
 
 def find_text_lines(image: Pixels, segments: Segmentation) -> list[TextLine]:
     """They come row by row."""
     lines = [line for line in _joined(image, list(_phrases(segments.glyphs))) if line.ascent >= LOWEST_ASCENT]
-    lines = sorted(_without_parts(lines), key=lambda line: line.baseline)
-    rows = np.cumsum(np.diff([line.baseline for line in lines], prepend=0) > X_HEIGHT / 2)
+    lines = sorted(_without_parts(lines), key=lambda line: line.middle)
+    rows = np.cumsum(np.diff([line.middle for line in lines], prepend=0) > X_HEIGHT / 2)
     return [line for _, line in sorted(zip(rows.tolist(), lines, strict=True))]
 
 

@@ -1,7 +1,7 @@
 """The lines and words that an OCR engine gives, in the pixels of the image that it read."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -9,8 +9,6 @@ IsWord = Callable[[str], bool]
 
 GOOD_READING = 0.8  # Mean confidence. Clean print gives 0.9 or more, and text upside down under 0.6.
 KNOWN_WORD = 0.94  # A word with less is doubtful. Tesseract gives as much only to a clear word in its dictionary.
-# Typical mistakes: what OCR gives, and what was printed.
-MISTAKES = (("c", "e"), ("b", "h"), ("rn", "m"), ("li", "h"), ("lh", "h"), ("ii", "u"), ("cl", "d"), ("vv", "w"))
 _RUN = re.compile(r"[^\W_]+(?:['’][a-z]+)?")
 
 
@@ -30,7 +28,6 @@ class OcrWord:
     bottom: float
     baseline: float
     confidence: float  # From 0 to 1.
-    choices: Sequence[dict[str, float]] = ()  # For each character of a doubtful word, its candidates' confidences.
 
 
 @dataclass(slots=True)
@@ -53,13 +50,6 @@ def is_known(text: str, is_word: IsWord) -> bool:
     """Whether all between its punctuation is numbers, and words of the language with their capitals in order."""
     runs = _RUN.findall(text.replace("’", "'"))
     return all(run.isdigit() or (is_word(run) and (run.isupper() or run[1:] == run[1:].lower())) for run in runs)
-
-
-def undone(text: str) -> Iterator[str]:
-    """The text with one typical mistake undone, in each way that is possible."""
-    for given, printed in MISTAKES:
-        for match in re.finditer(given, text):
-            yield text[: match.start()] + printed + text[match.end() :]
 
 
 def filter_words(lines: list[OcrLine], wanted: Iterable[bool]) -> list[OcrLine]:

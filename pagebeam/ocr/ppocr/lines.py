@@ -9,7 +9,8 @@ from pagebeam.content.writing_systems import is_cjk
 from pagebeam.ocr.image.geometry import WHITE, Pixels
 from pagebeam.ocr.lines.decoding import Steps, decode
 from pagebeam.ocr.lines.strips import LineBox, Strip, Token, squeezed
-from pagebeam.ocr.lines.words import KNOWN_WORD, IsWord, OcrLine, OcrWord, filter_words, words_of
+from pagebeam.ocr.lines.vocabulary import Vocabulary
+from pagebeam.ocr.lines.words import KNOWN_WORD, OcrLine, OcrWord, filter_words, words_of
 from pagebeam.ocr.ppocr.models import SMALL, TINY
 from pagebeam.ocr.ppocr.networks import HEIGHT, Network, network
 from pagebeam.ocr.tesseract.word_lists import lexicon
@@ -30,12 +31,12 @@ _WORD = re.compile(r"\W*([^\W\d_]{2,})\W*")
 
 
 def read_lines(image: Pixels, boxes: list[LineBox], options: Options) -> list[OcrLine]:
-    is_word, strips = lexicon(options.ocr_lang), [Strip(image, box) for box in boxes]
-    if not _read_with_tiny(strips, is_word, options):
+    words, strips = Vocabulary(lexicon(options.ocr_lang)), [Strip(image, box) for box in boxes]
+    if not _read_with_tiny(strips, words, options):
         for strip in strips:
-            strip.tokens = _read(strip, network(SMALL, options), is_word)
+            strip.tokens = _read(strip, network(SMALL, options), words)
     for strip in strips:
-        strip.tokens = [_rated(token, is_word) for token in strip.tokens]
+        strip.tokens = [_rated(token, words) for token in strip.tokens]
     characters = sum(len(token.text) for strip in strips for token in strip.tokens)
     lines = [strip.line() for strip in strips if strip.tokens]
     if sum(_is_asian(word.text) * len(word.text) for word in words_of(lines)) < ASIAN_TEXT * characters:
@@ -43,13 +44,13 @@ def read_lines(image: Pixels, boxes: list[LineBox], options: Options) -> list[Oc
     return lines
 
 
-def _read_with_tiny(strips: list[Strip], is_word: IsWord, options: Options) -> bool:
+def _read_with_tiny(strips: list[Strip], words: Vocabulary, options: Options) -> bool:
     """False as soon as the page turns out to have characters that only the small recogniser knows."""
     tiny = network(TINY, options)
     known = set(tiny.alphabet.characters) - {"ă"}  # It comes with ș and ț, for which this one gives s and t.
     characters = unknown = 0
     for strip in sorted(strips, key=lambda strip: -strip.box.width):  # The longest show soonest what the script is.
-        strip.tokens = _with_doubts_settled(strip, _read(strip, tiny, is_word), is_word, options)
+        strip.tokens = _with_doubts_settled(strip, _read(strip, tiny, words), words, options)
         text = "".join(token.text for token in strip.tokens)
         characters, unknown = characters + len(text), unknown + sum(letter not in known for letter in text)
         if unknown > 1 + BEYOND_TINY * characters:
@@ -57,12 +58,12 @@ def _read_with_tiny(strips: list[Strip], is_word: IsWord, options: Options) -> b
     return True
 
 
-def _read(strip: Strip, recogniser: Network, is_word: IsWord, start: int = 0, end: int | None = None) -> list[Token]:
+def _read(strip: Strip, recogniser: Network, words: Vocabulary, start: int = 0, end: int | None = None) -> list[Token]:
     if not (pixels := strip.pixels[:, start:end]).size:
         return []
     scaled, columns = squeezed(pixels, HEIGHT, STEP, WIDENING, KEPT_PAPER)
     steps = Steps(recogniser.run(scaled.astype(np.float32) * (2 / WHITE) - 1), columns)
-    tokens = decode(steps, recogniser.alphabet, strip.inked[start:end], strip.box.height, is_word)
+    tokens = decode(steps, recogniser.alphabet, strip.inked[start:end], strip.box.height, words)
     return [_checked(token.moved(start), strip) for token in tokens]
 
 
@@ -84,23 +85,23 @@ def _is_stray(word: OcrWord) -> bool:
     return _is_asian(word.text) and word.confidence < SURE_OTHER
 
 
-def _with_doubts_settled(strip: Strip, first: list[Token], is_word: IsWord, options: Options) -> list[Token]:
+def _with_doubts_settled(strip: Strip, first: list[Token], words: Vocabulary, options: Options) -> list[Token]:
     tokens: list[Token] = []
-    for sure, group in groupby(first or [Token("", 0, strip.box.width, 0.0)], lambda token: _is_sure(token, is_word)):
+    for sure, group in groupby(first or [Token("", 0, strip.box.width, 0.0)], lambda token: _is_sure(token, words)):
         run = list(group)
-        tokens += run if sure else _read(strip, network(SMALL, options), is_word, run[0].start, run[-1].end)
+        tokens += run if sure else _read(strip, network(SMALL, options), words, run[0].start, run[-1].end)
     return tokens
 
 
-def _is_sure(token: Token, is_word: IsWord) -> bool:
+def _is_sure(token: Token, words: Vocabulary) -> bool:
     if token.confidence >= SURE_UNKNOWN_WORD:
         return True
     if word := _WORD.fullmatch(token.text):
-        return token.confidence >= SURE_WORD and is_word(word[1])
+        return token.confidence >= SURE_WORD and words.is_word(word[1])
     return token.confidence >= SURE_OTHER
 
 
-def _rated(token: Token, is_word: IsWord) -> Token:
+def _rated(token: Token, words: Vocabulary) -> Token:
     word = _WORD.fullmatch(token.text)
     confidence = token.confidence ** min(WORD_LENGTH / len(token.text), 1)
-    return token._replace(confidence=min(confidence, UNKNOWN_WORD) if word and not is_word(word[1]) else confidence)
+    return token._replace(confidence=min(confidence, UNKNOWN_WORD) if word and not words.is_word(word[1]) else confidence)

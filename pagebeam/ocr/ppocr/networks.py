@@ -13,9 +13,8 @@ from pagebeam.ocr.ppocr.resizing import with_height
 from pagebeam.records.options import Options
 
 HEIGHT = 36  # Pixels of a recogniser's input. The makers' 48 cost a quarter more, and read no better.
-# The recognisers often skip a space, and are far too sure of a wrong letter.
+# The recognisers often skip a space, so a wide gap needs little of their support. See `Alphabet.spaces`.
 SPACES = ((0.0, 0.8), (0.15, 0.5), (0.27, 0.2), (0.45, 0.01), (0.7, 0.0))
-TIGHT_SPACE, ODDS = 0.15, 0.01
 
 
 class Network:
@@ -30,7 +29,7 @@ class Network:
         if name != DETECTOR:
             config = yaml.load(model_file(f"{name}/inference.yml", options), yaml.CBaseLoader)
             characters = ["", *config["PostProcess"]["character_dict"], " "]
-        self.alphabet = Alphabet(characters, 0, len(characters) - 1, SPACES, TIGHT_SPACE, ODDS)
+        self.alphabet = Alphabet(characters, 0, len(characters) - 1, SPACES)
 
     def run(self, planes: NDArray[Any]) -> NDArray[np.float32]:
         """The output for one image, given as three colour planes or one grey one."""

@@ -30,18 +30,20 @@ def check(options: Options) -> None:
 
 def read(image: "Pixels", segmentation: "Segmentation", options: Options) -> list[OcrLine]:
     from pagebeam.ocr.lines.finding import find_text_lines
+    from pagebeam.ocr.lines.vocabulary import Vocabulary
     from pagebeam.ocr.tesseract.lines import read_lines
 
     if networks := _networks(options):
-        return read_lines(image, find_text_lines(image, segmentation), networks, lexicon(options.ocr_lang))
+        return read_lines(image, find_text_lines(image, segmentation), networks, Vocabulary(lexicon(options.ocr_lang)))
     return _read_by_library(image, segmentation, options)
 
 
 def rate(strips: list["Pixels"], options: Options) -> list[float]:
+    from pagebeam.ocr.lines.vocabulary import Vocabulary
     from pagebeam.ocr.tesseract.lines import rate_strips
 
     if networks := _networks(options):
-        return rate_strips(strips, networks, lexicon(options.ocr_lang))
+        return rate_strips(strips, networks, Vocabulary(lexicon(options.ocr_lang)))
     return [confidence_of(words_of(_read_line(strip, options))) for strip in strips]
 
 

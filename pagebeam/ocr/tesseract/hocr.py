@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from pagebeam.ocr.lines.words import KNOWN_WORD, OcrLine, OcrWord
+from pagebeam.ocr.lines.words import OcrLine, OcrWord
 
 
 def parse_lines(hocr: bytes) -> list[OcrLine]:
@@ -18,10 +18,7 @@ def parse_lines(hocr: bytes) -> list[OcrLine]:
                 word = _properties(child)
                 x0, top, x1, bottom = word["bbox"]
                 baseline = foot + offset + slope * ((x0 + x1) / 2 - left)
-                confidence = word["x_wconf"][0] / 100
-                places = child[-len(text) :] if confidence < KNOWN_WORD else []  # The space before it is listed too.
-                choices = [{c.text or "": _properties(c)["x_confs"][0] / 100 for c in place} for place in places]
-                words.append(OcrWord(text, x0, top, x1, bottom, baseline, confidence, choices))
+                words.append(OcrWord(text, x0, top, x1, bottom, baseline, word["x_wconf"][0] / 100))
         turn = -round(line.get("textangle", [0])[0] / 90) % 4
         if words and not turn and words[0].x0 > words[-1].x1:  # Layout takes Arabic and Hebrew from left to right too.
             words.sort(key=lambda word: word.x0)

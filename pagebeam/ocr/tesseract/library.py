@@ -17,7 +17,6 @@ _SETTINGS = {
     "user_defined_dpi": "200",  # Images are scaled until their text is as large as body text at this resolution.
     "tessedit_do_invert": "0",
     "textord_all_prop": "1",
-    "lstm_choice_mode": "2",  # It lists second choices.
     "min_characters_to_try": "20",  # For detecting the script.
     "debug_file": os.devnull,
 }

@@ -15,10 +15,11 @@ from pagebeam.ocr.image.orientation import X_HEIGHT
 from pagebeam.ocr.lines.decoding import Steps, decode
 from pagebeam.ocr.lines.finding import TextLine, line_in
 from pagebeam.ocr.lines.strips import LineBox, Strip, Token, squeezed
-from pagebeam.ocr.lines.words import IsWord, OcrLine, confidence_of, is_known
+from pagebeam.ocr.lines.vocabulary import Vocabulary
+from pagebeam.ocr.lines.words import OcrLine, confidence_of, is_known
 from pagebeam.ocr.tesseract.network import STEP, Network
 
-ABOVE, BELOW, BESIDE = 0.55, 0.7, 0.25  # The paper round a line that is cut out, in ascents.
+ABOVE, BELOW, BESIDE = 0.55, 0.7, 0.15  # The paper round a line that is cut out, in ascents.
 NEIGHBOURS = 0.18  # The share of that strip's height, at each edge, where only other lines reach.
 LEAST_ASCENT = 0.9 * X_HEIGHT
 LINE_HEIGHT = 1.3  # In ascents.
@@ -28,7 +29,7 @@ SHORT_LINE = 3  # Characters. So is a line of no more, since its size is unsure.
 NOISE = 0.3  # A line with less confidence is not worth reading again.
 SPECKS = 0.5  # A line that is lower than LEAST_ASCENT and has less confidence is dirt, or a row of dashes.
 LARGE_ASCENT, SHAPE_LETTERS = 2.2 * X_HEIGHT, 5  # So large and short a line is a shape in a drawing, if it is doubtful.
-KNOWN_GAIN, VOTE = 0.3, 0.15  # What it is worth in confidence that a reading is known words, and that another agrees.
+KNOWN_GAIN, VOTE = 0.3, 0.4  # What it is worth in confidence that a reading is known words, and that another agrees.
 # Tesseract's scale of confidence, for a known word and for another: the most, and the factor of the log-likelihood.
 KNOWN_SCALE, UNKNOWN_SCALE = (0.97, 0.35), (0.933, 0.79)
 
@@ -68,14 +69,14 @@ class Stretch(NamedTuple):
     end: int
 
 
-def read_lines(image: Pixels, lines: list[TextLine], networks: Sequence[Network], is_word: IsWord) -> list[OcrLine]:
+def read_lines(image: Pixels, lines: list[TextLine], networks: Sequence[Network], words: Vocabulary) -> list[OcrLine]:
     strips = [Strip(image, _box_round(line), NEIGHBOURS) for line in lines]
-    first = _first_readings(strips, networks, is_word)
+    first = _first_readings(strips, networks, words)
     runs = [(strip, *run) for strip, tokens in zip(strips, first, strict=True) for run in _runs(tokens)]
     doubted = [Stretch(strip, tokens[0].start, tokens[-1].end) for strip, doubtful, tokens in runs if doubtful]
-    again = iter(_readings(doubted, networks, OTHERS, is_word))
+    again = iter(_readings(doubted, networks, OTHERS, words))
     for strip, doubtful, tokens in runs:
-        strip.tokens += _voted(strip, [tokens, *next(again)], is_word) if doubtful else tokens
+        strip.tokens += _voted(strip, [tokens, *next(again)], words) if doubtful else tokens
     return [
         replace(strip.line(), height=LINE_HEIGHT * line.ascent)
         for strip, line in zip(strips, lines, strict=True)
@@ -89,14 +90,14 @@ def _is_text(line: TextLine, tokens: list[Token]) -> bool:
     return line.ascent >= LEAST_ASCENT or confidence_of(tokens) >= SPECKS
 
 
-def rate_strips(images: list[Pixels], networks: Sequence[Network], is_word: IsWord) -> list[float]:
+def rate_strips(images: list[Pixels], networks: Sequence[Network], words: Vocabulary) -> list[float]:
     strips = [Strip(image, _box_round(line_in(image)), NEIGHBOURS) for image in images]
-    return list(map(confidence_of, _first_readings(strips, networks, is_word)))
+    return list(map(confidence_of, _first_readings(strips, networks, words)))
 
 
-def _first_readings(strips: list[Strip], networks: Sequence[Network], is_word: IsWord) -> list[list[Token]]:
+def _first_readings(strips: list[Strip], networks: Sequence[Network], words: Vocabulary) -> list[list[Token]]:
     """Each line in the language that reads it best, since most lines are in one."""
-    readings = _readings([Stretch(strip, 0, strip.box.width) for strip in strips], networks, [FIRST], is_word)
+    readings = _readings([Stretch(strip, 0, strip.box.width) for strip in strips], networks, [FIRST], words)
     return [max(own, key=confidence_of) for own in readings]
 
 
@@ -117,7 +118,7 @@ def _runs(tokens: list[Token]) -> list[tuple[bool, list[Token]]]:
 
 
 def _readings(
-    stretches: list[Stretch], networks: Sequence[Network], views: Sequence[View], is_word: IsWord
+    stretches: list[Stretch], networks: Sequence[Network], views: Sequence[View], words: Vocabulary
 ) -> list[list[list[Token]]]:
     """For each stretch, its words as each network reads them in each view."""
     readings: list[list[list[Token]]] = [[] for _ in stretches]
@@ -130,18 +131,18 @@ def _readings(
         for (index, _, columns), chances in zip(shown, network.run([pixels for _, pixels, _ in shown]), strict=True):
             strip, start, end = stretches[index]
             steps = Steps(chances, columns)
-            tokens = decode(steps, network.alphabet, strip.inked[start:end], strip.box.height, is_word)
-            readings[index].append([_rated(token.moved(start), is_word) for token in tokens])
+            tokens = decode(steps, network.alphabet, strip.inked[start:end], strip.box.height, words)
+            readings[index].append([_rated(token.moved(start), words) for token in tokens])
     return readings
 
 
-def _rated(token: Token, is_word: IsWord) -> Token:
+def _rated(token: Token, words: Vocabulary) -> Token:
     """With the confidence that Tesseract gives such a word."""
-    most, slope = KNOWN_SCALE if is_known(token.text, is_word) else UNKNOWN_SCALE
+    most, slope = KNOWN_SCALE if is_known(token.text, words.is_word) else UNKNOWN_SCALE
     return token._replace(confidence=max(most + slope * math.log(max(token.confidence, 1e-9)), 0))
 
 
-def _voted(strip: Strip, readings: list[list[Token]], is_word: IsWord) -> list[Token]:
+def _voted(strip: Strip, readings: list[list[Token]], words: Vocabulary) -> list[Token]:
     """Of several readings of a stretch, the best for each part between the spaces that all have."""
     if len(readings := [reading for reading in readings if reading]) < 2:
         return readings[0] if readings else []
@@ -150,11 +151,11 @@ def _voted(strip: Strip, readings: list[list[Token]], is_word: IsWord) -> list[T
     tokens: list[Token] = []
     for start, end in pairwise([-1, *cuts]):
         rivals = [[token for token in reading if start < ink[token.end] <= end] for reading in readings]
-        tokens += max(rivals, key=partial(_merit, rivals=rivals, is_word=is_word))
+        tokens += max(rivals, key=partial(_merit, rivals=rivals, words=words))
     return tokens
 
 
-def _merit(tokens: list[Token], rivals: list[list[Token]], is_word: IsWord) -> float:
+def _merit(tokens: list[Token], rivals: list[list[Token]], words: Vocabulary) -> float:
     texts = [token.text for token in tokens]
     votes = sum(confidence_of(rival) for rival in rivals if [token.text for token in rival] == texts)
-    return confidence_of(tokens) + VOTE * votes + KNOWN_GAIN * all(is_known(text, is_word) for text in texts)
+    return confidence_of(tokens) + VOTE * votes + KNOWN_GAIN * all(words.listed(t.text, starts_line=t.start == 0) > 0 or not any(map(str.isalnum, t.text)) for t in tokens)

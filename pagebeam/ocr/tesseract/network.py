@@ -31,9 +31,7 @@ STEP = 3  # Pixels each way that are pooled. It is also the side of the convolut
 # lose decimal points and read gaps as dashes. This pattern gives the convolution's filters the noise's mean effect.
 BORDER = (0.0, -0.5, 0.5)
 COLUMNS_AT_ONCE = 256  # Their sums fit in the processor's cache.
-# For decoding. `Alphabet` says what they mean.
-TIGHT_SPACE, ODDS = 0.08, 0.005
-SPACES = ((0.0, 0.5), (0.11, 0.2), (0.2, 0.03), (0.4, 0.0))
+SPACES = ((0.0, 0.5), (0.11, 0.2), (0.2, 0.03), (0.4, 0.0))  # See `Alphabet.spaces`.
 STEPS_AT_ONCE = 30_000  # About a dense page, in some 60 MB.
 
 
@@ -176,4 +174,4 @@ def network_of(file: Path) -> Network | None:
     if "μ" in letters:  # Greek has the sign for micro too, which looks the same.
         spelt = {code: letter.replace("\N{MICRO SIGN}", "μ") for code, letter in spelt.items()}
     characters = [spelt.get(code, "") for code in range(layers[-1].weights[0].rows)]
-    return Network(layers, Alphabet(characters, characters.index(""), 0, SPACES, TIGHT_SPACE, ODDS))
+    return Network(layers, Alphabet(characters, characters.index(""), 0, SPACES))
