@@ -220,7 +220,7 @@ def wrap_evidence(above: Phrase, below: Phrase, column: Column) -> cython.int:
         return -2 * SURE
     if above.bold != below.bold or above.is_numeric or above.has_leader or ending == ":":
         return -SURE
-    if ending in "-,/&(–+":
+    if ending in "-,/&(–" or above.closing == "+":  # A plus on a word, as in "65+", ends it.
         return SURE
     word: Word = below.words[0]
     width = column.x1 - column.x0
