@@ -82,23 +82,27 @@ def rendered(corpus, parts, out):
 
 
 def japanese(corpus, _parts, _out):
-    """Pages of the Japanese Debian Reference, as images, against their own text. Order and white space are ignored."""
+    wrong, total = japanese_errors(corpus, **PPOCR)
+    print(f"ppocr: {wrong / total:.2%} of {total} characters are wrong")
+
+
+def japanese_errors(corpus, pages=None, **options):
+    """Wrong characters, and all, on pages of the Japanese Debian Reference as images. Order and spaces are ignored."""
 
     def letters(pdf, **options):
         _, page, _ = pagebeam.extract(pdf, workers=1, **options)
         return Counter("".join(unicodedata.normalize("NFKC", "".join(span.text for span in page.spans)).split()))
 
-    book = corpus / "long/debian-reference.ja.pdf"
     wrong = total = 0
-    with TemporaryDirectory() as folder, pypdfium2.PdfDocument(book) as document:
-        for index in range(30, len(document), 60):
+    with TemporaryDirectory() as folder, pypdfium2.PdfDocument(corpus / "long/debian-reference.ja.pdf") as document:
+        for index in range(30, len(document), 60)[:pages]:
             with pypdfium2.PdfDocument.new() as made:
                 made.import_pages(document, [index])
                 made.save(pdf := Path(folder, "page.pdf"))
-            truth, read = letters(pdf, ocr="never"), letters(scan(pdf, Path(folder)), **PPOCR)
+            truth, read = letters(pdf, ocr="never"), letters(scan(pdf, Path(folder)), **options)
             wrong += max((truth - read).total(), (read - truth).total())
             total += truth.total()
-    print(f"ppocr: {wrong / total:.2%} of {total} characters are wrong")
+    return wrong, total
 
 
 def routing(corpus, _parts, _out):
