@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from pagebeam.ocr.accents import accented_language
 from pagebeam.ocr.engines import engine_for
 from pagebeam.ocr.lines.words import GOOD_READING, is_known, words_of
 from pagebeam.ocr.recognition import OcrImage
@@ -32,6 +33,8 @@ def with_accents(result: OcrImage, options: Options) -> Options | None:
     named = replace(options, ocr_engine=OcrEngineName.TESSERACT)
     if options.ocr_lang != Options().ocr_lang:
         return named if options.ocr_engine is not OcrEngineName.TESSERACT else None
+    if (own := accented_language(result.lines)) in installed_languages():
+        return replace(named, ocr_lang=own)
     best = _best_language(WITH_ACCENTS, result, named, GOOD_READING)
     return replace(named, ocr_lang=best) if best else None
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pagebeam.ocr.accents import LostAccents, accented_language
 from pagebeam.ocr.confidence import FRAGMENT_LETTERS
 from pagebeam.ocr.lines.words import GOOD_READING, OcrLine, OcrWord, confidence_of, words_of
 from pagebeam.ocr.recognition import OcrImage
@@ -18,12 +19,6 @@ UNREAD = Diagnostic(
     Severity.WARNING,
     hint="It may be handwriting, formulas, another language, or print that shows through from the other side.",
 )
-LOST_ACCENTS = Diagnostic(
-    Code.OCR_LOW_CONFIDENCE,
-    "The page has letters with accents that OCR could not read; they are wrong or missing",
-    Severity.WARNING,
-    hint="Install the page's language, such as tesseract-ocr-vie for Vietnamese, and name it in --ocr-lang.",
-)
 
 
 def judged(results: list[OcrImage], script: str | None, options: Options) -> tuple[list[OcrImage], Diagnostic | None]:
@@ -34,15 +29,25 @@ def judged(results: list[OcrImage], script: str | None, options: Options) -> tup
         but = ", but for its clear lines" if any(result.lines for result in kept) else ""
         message = f"OCR could not read the page; its text was left out{but}"
         return kept, _unsupported(script, options) if script else _doubt(message, Severity.ERROR, options)
-    if any(result.lost_accents for result in results):
-        return results, LOST_ACCENTS
+    if any(result.lost_accents is LostAccents.MANY for result in results):
+        return results, _without_accents("The page has letters with accents that OCR could not read", lines)
     if confidence < GOOD_READING:
         return results, _doubt(
             f"OCR's mean confidence is {confidence:.2f}; expect wrong words", Severity.WARNING, options
         )
     if poor := sum(_length(line) >= LONG_LINE and confidence_of(line.words) < LEGIBLE for line in lines):
         return results, _doubt(f"Lines that OCR read poorly: {poor}; expect wrong words", Severity.WARNING, options)
-    return results, UNREAD if any(result.incomplete for result in results) else None
+    if any(result.incomplete for result in results):
+        return results, UNREAD
+    if any(result.lost_accents for result in results):
+        return results, _without_accents("A few words seem to have accents that OCR could not read", lines)
+    return results, None
+
+
+def _without_accents(finding: str, lines: list[OcrLine]) -> Diagnostic:
+    example = accented_language(lines) or "script/Latin"
+    hint = f"Install a language that has them, such as {package_of(example)}, and name it in --ocr-lang."
+    return Diagnostic(Code.OCR_LOW_CONFIDENCE, f"{finding}; they are wrong or missing", Severity.WARNING, hint=hint)
 
 
 def _unsupported(script: str, options: Options) -> Diagnostic:

@@ -9,6 +9,7 @@ import pypdfium2
 
 from pagebeam.content.items import Word
 from pagebeam.content.page import PageContent
+from pagebeam.ocr.accents import LostAccents
 from pagebeam.ocr.background import descreened, has_lines, is_grain, is_photograph, remove_background
 from pagebeam.ocr.garbled_fonts import has_unmapped
 from pagebeam.ocr.image.components import find_blobs, ink_of, is_blank
@@ -99,9 +100,9 @@ def _read_print(
     if orientation is None or (not expected and is_grain(image, clean.image, orientation)):
         return [], None
     results = read_image(clean, orientation, options)
-    if results[0].lost_accents and (others := with_accents(results[0], options)):
+    if results[0].lost_accents is LostAccents.MANY and (others := with_accents(results[0], options)):
         again = read_image(clean, orientation, others)
-        if not again[0].lost_accents and is_in_language(again[0], others):
+        if again[0].lost_accents is not LostAccents.MANY and is_in_language(again[0], others):
             return again, None
     if confidence_of(_words(results)) >= GOOD_READING or (sure := sure_share(_words(results))) > FOREIGN:
         return results, None

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from pagebeam.ocr.accents import lacks_accents
+from pagebeam.ocr.accents import LostAccents, accented_language, lost_accents
 from pagebeam.ocr.background import PANEL_LEVELS, CleanImage
-from pagebeam.ocr.confidence import confident_lines
+from pagebeam.ocr.confidence import STRAY, confident_lines
 from pagebeam.ocr.correction import correct
 from pagebeam.ocr.engines import engine_for
 from pagebeam.ocr.image.geometry import WHITE, Boxes, Matrix, Pixels, boxes_of, centred_in, grown, mapped, paint, shift
@@ -17,7 +17,7 @@ from pagebeam.ocr.lines.words import GOOD_READING, OcrLine, confidence_of, filte
 from pagebeam.ocr.low_contrast import FEWEST_GLYPHS, darkened, stretch_contrast
 from pagebeam.ocr.sampling import Sample, sample_of, try_sample
 from pagebeam.ocr.tesseract.word_lists import lexicon
-from pagebeam.records.options import Options
+from pagebeam.records.options import OcrEngineName, Options
 
 SETTLED = 0.7  # Mean confidence. Text that is turned another way, or shows through the paper, gets less.
 PALE = 160  # A grey level. Where there is black text too, OCR reads only bits of ink lighter than this.
@@ -36,7 +36,7 @@ class OcrImage:
     segments: Segmentation
     sample: Sample
     incomplete: bool = False  # It has more that looks like text, and could not be read.
-    lost_accents: bool = False  # Its print has accents that its words lack.
+    lost_accents: LostAccents | None = None
 
     @property
     def confidence(self) -> float:
@@ -69,27 +69,34 @@ def _with_rest(result: OcrImage, options: Options) -> list[OcrImage]:
 
 def _with_labels(results: list[OcrImage], options: Options) -> list[OcrImage]:
     """The results, and more for the sideways lines on the first that are too short to show their own orientation."""
-    page, labels = results[0], results[0].segments.sideways
+    page, labels, unclear = results[0], results[0].segments.sideways, []
     for turn in (3, 1) if page.lines else ():  # Most labels read upwards.
-        for other in results[1:]:
-            labels = labels[~centred_in(labels, grown(_words_in(page, other), X_HEIGHT))]
-        if not len(labels):
+        if not len(labels := _unread(labels, results)):
             break
         padded = grown(labels, X_HEIGHT // 2).clip(0)
         (x0, top), (x1, bottom) = padded[:, :2].min(axis=0), padded[:, 2:].max(axis=0)
         alone = (page.image | ~paint(np.zeros_like(page.image), padded))[top:bottom, x0:x1]
         turned = _upright(CleanImage(alone, []), Orientation(turn, 0.0, X_HEIGHT, labels), options)
         lines = engine_for(options).read(turned.image, turned.segments, options)
-        turned.lines = [line for line in lines if _is_label(line)]
-        turned.from_raster = turned.from_raster @ shift(-x0, -top)
-        if turned.lines:
-            results = [*results, _as_part_of(page, turned)]
+        turned = _as_part_of(page, replace(turned, from_raster=turned.from_raster @ shift(-x0, -top)))
+        if clear := [line for line in lines if _is_label(line, GOOD_READING)]:
+            results = [*results, replace(turned, lines=clear)]
+        unclear.append(_words_in(page, replace(turned, lines=[line for line in lines if _is_label(line, STRAY)])))
+    if unclear and len(_unread(np.vstack(unclear), results)):
+        return [replace(page, incomplete=True), *results[1:]]
     return results
 
 
-def _is_label(line: OcrLine) -> bool:
-    letters = sum(letter.isalnum() for word in line.words for letter in word.text)
-    return letters >= SIDEWAYS_LETTERS and confidence_of(line.words) >= GOOD_READING
+def _unread(boxes: Boxes, results: list[OcrImage]) -> Boxes:
+    """Those of the boxes on the first result's image in which none of the other results has a word."""
+    for other in results[1:]:
+        boxes = boxes[~centred_in(boxes, grown(_words_in(results[0], other), X_HEIGHT))]
+    return boxes
+
+
+def _is_label(line: OcrLine, least_confidence: float) -> bool:
+    letters = max(sum(map(str.isalnum, word.text)) for word in line.words)
+    return letters >= SIDEWAYS_LETTERS and confidence_of(line.words) >= least_confidence
 
 
 def _as_part_of(whole: OcrImage, part: OcrImage) -> OcrImage:
@@ -122,7 +129,9 @@ def _read_either_way(
     lines = engine_for(options).read(result.image, result.segments, options)
     correct(lines, result.image, is_word := lexicon(options.ocr_lang))
     lines = confident_lines(lines, result.segments)
-    return replace(result, lines=lines, lost_accents=lacks_accents(lines, result.image, is_word))
+    in_english = options.ocr_lang == "eng" and options.ocr_engine is OcrEngineName.TESSERACT  # It has only é.
+    lost = LostAccents.MANY if in_english and accented_language(lines) else lost_accents(lines, result.image, is_word)
+    return replace(result, lines=lines, lost_accents=lost)
 
 
 def _upright(clean: CleanImage, orientation: Orientation, options: Options) -> OcrImage:

@@ -1,7 +1,7 @@
 """Pages that need OCR, read by the real Tesseract."""
 
 import pytest
-from PIL import ImageDraw, ImageOps
+from PIL import ImageDraw, ImageFilter, ImageOps
 
 from tests.ocr.pages import (
     LINES,
@@ -63,6 +63,19 @@ def test_a_short_sideways_label_is_read(tmp_path, angle):
     [found] = [span for span in page.spans if span.text == "Water level"]
     assert found.bbox[0] < 304 and found.bbox[2] > 296 and found.bbox[3] - found.bbox[1] > 45
     assert TEXT in text_of(page)
+
+
+@pytest.mark.parametrize(("words", "blur"), [("Water level", 1.0), ("Tonnage", 1.9), ("Tonnage", 2.3)])
+def test_a_blurred_sideways_label_is_read_or_noted(tmp_path, words, blur):
+    label = image_of(text([words], 2, 4), size=(60, 14)).filter(ImageFilter.GaussianBlur(blur))
+    page, _ = read(tmp_path, scan(text(), picture(label.rotate(90, expand=True), (290, 60, 14, 60))))
+    assert words in text_of(page) or codes(page) == [("OCR_LOW_CONFIDENCE", "warning")]
+
+
+def test_the_decimal_points_of_lone_numbers(tmp_path):
+    numbers = ["21.7", "4.81", "2.25", "64.41", "4.3", "1.7", "71.71", "4.40"]
+    page, _ = read(tmp_path, scan(text(), text(numbers, 280, 130, "Times-Roman", 10)))
+    assert " ".join(span.text for span in page.spans).split()[-len(numbers) :] == numbers
 
 
 def test_light_text_on_dark(tmp_path):

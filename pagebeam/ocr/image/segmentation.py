@@ -33,6 +33,7 @@ BLOT = 3 * X_HEIGHT  # A blob this high that is neither text nor a rule is dirt 
 BLOT_REACH = 3 * X_HEIGHT  # A lone blob this near to a blot is most likely dirt too.
 WORD_REACH = 0.55  # In heights, to each side.
 SIDEWAYS_LETTERS, SIDEWAYS_REACH = 4, 0.2  # The second is in widths, to each side. A column's digits are further apart.
+SIDEWAYS_WORD = 2  # In widths: the least height of a sideways word whose letters have run together.
 PHOTO_EDGE = X_HEIGHT // 2  # Pixels round a photograph that are erased with it, to remove its frame.
 PADDING = np.array([-5, -3, 5, 4])  # Round a phrase, for its dots and commas.
 STRIP_MARGIN = X_HEIGHT // 2  # Blank paper round a phrase that is cut out.
@@ -116,8 +117,9 @@ def _split_sideways(loose: Boxes) -> tuple[Boxes, Boxes]:
     """Blobs that stand close above each other are the letters of a sideways line. Gives the others, and those lines."""
     letters = np.flatnonzero((widths(loose) >= LONE_GLYPH[0] / 2) & (widths(loose) <= 2 * LONE_GLYPH[1]))
     turned = transposed(loose[letters])
-    _, words = chain(turned, SIDEWAYS_REACH)
-    in_word = np.bincount(words)[words] >= SIDEWAYS_LETTERS
+    words, word_of = chain(turned, SIDEWAYS_REACH)
+    long = (heights(words) >= LONE_GLYPH[0]) & (widths(words) >= np.maximum(SIDEWAYS_WORD * heights(words), BLOT))
+    in_word = ((np.bincount(word_of) >= SIDEWAYS_LETTERS) | long)[word_of]
     if not in_word.any():
         return loose, loose[:0]
     lines, line_of = chain(turned, WORD_REACH)

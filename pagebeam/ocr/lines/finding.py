@@ -37,6 +37,7 @@ class TextLine(NamedTuple):
 
     @property
     def middle(self) -> float:
+        """It shows the line's row better than the baseline, which old-style figures hang below."""
         return self.baseline - self.ascent / 2
 
 

@@ -96,7 +96,9 @@ def respelt(token: Token, evidence: Evidence, words: Vocabulary, *, starts_line:
         return token
     letters = [evidence.characters[output] for *_, output in evidence.runs]
     spellings = _spellings(letters, _edits(evidence, least))
-    weighed = ((odds + WEIGHT * (words.listed(text, starts_line=starts_line) - needed), text) for text, odds in spellings)
+    weighed = (
+        (odds + WEIGHT * (words.listed(text, starts_line=starts_line) - needed), text) for text, odds in spellings
+    )
     odds, text = max(weighed, default=(0, ""))
     return token._replace(text=text, confidence=token.confidence / (1 + 10**-odds)) if odds > 0 else token
 

@@ -104,4 +104,6 @@ def _is_sure(token: Token, words: Vocabulary) -> bool:
 def _rated(token: Token, words: Vocabulary) -> Token:
     word = _WORD.fullmatch(token.text)
     confidence = token.confidence ** min(WORD_LENGTH / len(token.text), 1)
-    return token._replace(confidence=min(confidence, UNKNOWN_WORD) if word and not words.is_word(word[1]) else confidence)
+    return token._replace(
+        confidence=min(confidence, UNKNOWN_WORD) if word and not words.is_word(word[1]) else confidence
+    )

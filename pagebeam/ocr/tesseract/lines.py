@@ -19,7 +19,7 @@ from pagebeam.ocr.lines.vocabulary import Vocabulary
 from pagebeam.ocr.lines.words import OcrLine, confidence_of, is_known
 from pagebeam.ocr.tesseract.network import STEP, Network
 
-ABOVE, BELOW, BESIDE = 0.55, 0.7, 0.15  # The paper round a line that is cut out, in ascents.
+ABOVE, BELOW, BESIDE = 0.55, 0.7, 0.15  # The paper round a line, in ascents. The networks were trained on close cuts.
 NEIGHBOURS = 0.18  # The share of that strip's height, at each edge, where only other lines reach.
 LEAST_ASCENT = 0.9 * X_HEIGHT
 LINE_HEIGHT = 1.3  # In ascents.
@@ -158,4 +158,6 @@ def _voted(strip: Strip, readings: list[list[Token]], words: Vocabulary) -> list
 def _merit(tokens: list[Token], rivals: list[list[Token]], words: Vocabulary) -> float:
     texts = [token.text for token in tokens]
     votes = sum(confidence_of(rival) for rival in rivals if [token.text for token in rival] == texts)
-    return confidence_of(tokens) + VOTE * votes + KNOWN_GAIN * all(words.listed(t.text, starts_line=t.start == 0) > 0 or not any(map(str.isalnum, t.text)) for t in tokens)
+    lettered = [token for token in tokens if any(map(str.isalnum, token.text))]
+    known = all(words.listed(token.text, starts_line=not token.start) > 0 for token in lettered)
+    return confidence_of(tokens) + VOTE * votes + KNOWN_GAIN * known

@@ -28,7 +28,7 @@ SIZES = {"Convolve": (1, 1), "Maxpool": (3, 3)}
 SCRIPTS = ("LATIN", "GREEK", "CYRILLIC")  # Their letters stand on a baseline, from left to right.
 STEP = 3  # Pixels each way that are pooled. It is also the side of the convolution.
 # Tesseract fills the rows above and below a strip with noise. Its networks were trained so, and with paper there they
-# lose decimal points and read gaps as dashes. This pattern gives the convolution's filters the noise's mean effect.
+# lose decimal points, among other things. This pattern gives the convolution's filters the noise's mean effect.
 BORDER = (0.0, -0.5, 0.5)
 COLUMNS_AT_ONCE = 256  # Their sums fit in the processor's cache.
 SPACES = ((0.0, 0.5), (0.11, 0.2), (0.2, 0.03), (0.4, 0.0))  # See `Alphabet.spaces`.
