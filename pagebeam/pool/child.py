@@ -33,12 +33,9 @@ ENVIRONMENT = {
     # pyarrow's allocator would keep 60 MB, in huge pages, to write Parquet with 10.
     "MIMALLOC_ARENA_EAGER_COMMIT": "0",
     "MIMALLOC_PURGE_DELAY": "0",
-    # PDFium frees thousands of small blocks after each page and wants them back for the next, so glibc keeps them.
-    # Only the smallest, since calloc never takes one back, and so the store of each size would grow until it is full.
-    # Huge pages for the heap save a fortieth of the CPU, in page faults and address translation.
+    # Each page frees memory that the next wants back, so glibc keeps it, in huge pages, which spares page faults.
     "GLIBC_TUNABLES": (
-        "glibc.malloc.tcache_count=30000:glibc.malloc.tcache_max=128:glibc.malloc.hugetlb=1"
-        ":glibc.malloc.trim_threshold=0x2000000:glibc.malloc.mmap_threshold=0x800000"
+        "glibc.malloc.hugetlb=1:glibc.malloc.trim_threshold=0x2000000:glibc.malloc.mmap_threshold=0x800000"
     ),
 }
 
