@@ -1,6 +1,6 @@
 """Parquet files, written in flat memory."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import groupby
 from typing import IO
@@ -15,6 +15,7 @@ from pagebeam.formats.migration import upgraded
 
 ROW_GROUP_BYTES = 12 << 20  # In memory, for each table that a child writes. That is about 500 pages.
 BATCH_BYTES = 1 << 20  # A builder's buffers double as they grow, so they are emptied long before a row group is full.
+SELDOM_REPEATED = ("text", "markdown", "bbox")  # A dictionary makes these columns larger, and slower to write.
 
 
 class ParquetFile:
@@ -70,8 +71,24 @@ class ParquetFile:
         if self._writer is None:
             # Readers skip row groups by plain columns only, and statistics are a quarter of the cost of writing.
             plain = [field.name for field in table.schema if not pa.types.is_nested(field.type)]
-            self._writer = pq.ParquetWriter(self._file, table.schema, compression="zstd", write_statistics=plain)
+            repeating = [path for field in table.schema for path in _repeating_columns(field, field.name)]
+            self._writer = pq.ParquetWriter(
+                self._file, table.schema, compression="zstd", write_statistics=plain, use_dictionary=repeating
+            )
         self._writer.write_table(table)
+
+
+def _repeating_columns(field: pa.Field, path: str) -> Iterator[str]:
+    """The paths in Parquet of a field's columns that a dictionary helps."""
+    if field.name in SELDOM_REPEATED:
+        return
+    if pa.types.is_list(field.type):
+        yield from _repeating_columns(field.type.value_field, f"{path}.list.element")
+    elif pa.types.is_struct(field.type):
+        for child in field.type:
+            yield from _repeating_columns(child, f"{path}.{child.name}")
+    else:
+        yield path
 
 
 def is_current(file: IO[bytes], record: type[Struct]) -> bool:

@@ -235,6 +235,13 @@ def test_the_sizes_of_batches_and_row_groups_change_no_row(lake, tmp_path, monke
         assert rows_of(tmp_path / name / "a.parquet") == rows_of(lake / name / "a.parquet")
 
 
+def test_only_columns_that_repeat_have_dictionaries(lake):
+    group = pq.read_metadata(lake / "parquet/pages/a.parquet").row_group(0)
+    columns = {each.path_in_schema: each.has_dictionary_page for each in map(group.column, range(group.num_columns))}
+    spans = [f"spans.list.element.{name}" for name in ("font", "text", "bbox.list.element")]
+    assert [columns[name] for name in ("uri", "markdown", *spans)] == [True, False, True, False, False]
+
+
 def test_memory_is_flat_in_a_long_document(tmp_path, monkeypatch):
     monkeypatch.setattr(parquet, "BATCH_BYTES", 50_000)
     monkeypatch.setattr(parquet, "ROW_GROUP_BYTES", 200_000)
