@@ -65,8 +65,9 @@ def _is_tall(text: str) -> bool:
 def _stroke(words: list[OcrWord], image: Pixels) -> float:
     """The thickness of stems: the usual ink in one crossing of a stroke, which blur spreads but does not change."""
     areas = [image[max(int(w.top), 0) : int(w.bottom), max(int(w.x0) - 2, 0) : int(w.x1) + 2] for w in words]
-    ink = WHITE - np.concatenate([area.ravel() for area in areas]).astype(np.float64)
-    ink /= max(np.percentile(ink, 99), 1) if ink.size else 1  # Grey counts as black.
+    darkness = WHITE - np.concatenate([area.ravel() for area in areas])
+    darkest = np.cumsum(np.bincount(darkness)).searchsorted(0.99 * len(darkness))
+    ink = darkness / np.float32(max(darkest, 1))  # Grey counts as black.
     valleys = 1 + np.flatnonzero((ink[1:-1] < STEM_EDGE) & (ink[1:-1] <= ink[:-2]) & (ink[1:-1] < ink[2:]))
     if not len(valleys):
         return 0.0

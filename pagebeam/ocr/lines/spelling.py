@@ -18,9 +18,8 @@ from pagebeam.ocr.lines.vocabulary import ALL_WORDS, ORDINARY, Vocabulary
 
 MARGIN = 1.2  # Another spelling must be so much commoner, since the word may be a rare one that was read well.
 WEIGHT = 2.0  # Of frequency, against the recognisers' odds: they are far too sure of a wrong letter.
-COMMONEST = 7.5
-FAINTEST = 1e-4  # The recognisers give nearly this chance to any letter.
-RARE_WORD = 1e-3  # If so faint a letter could replace one of a word's, it is searched however sure it is.
+SHORT_WORD, COMMONEST, COMMONEST_LONG = 4, 7.5, 6.4  # The frequencies of the commonest short and longer words.
+FAINTEST = 1e-4  # The recognisers give nearly this chance to any letter, so a fainter one is no evidence.
 HOPELESS = 0.1  # A word with a less likely character is not searched.
 LOSS = 2.2  # The odds of leaving out a letter or an accent count so many times, since those are seldom imagined.
 SINGLE_EDITS, PAIRED_EDITS = 24, 6  # So many of the likeliest edits are tried alone, and in twos.
@@ -90,15 +89,16 @@ def _space_odds(gap: Gap, usual_width: float) -> float:
 def respelt(token: Token, evidence: Evidence, words: Vocabulary, *, starts_line: bool) -> Token:
     """The word in its likeliest spelling."""
     needed = words.frequency(token.text, starts_line=starts_line) + MARGIN
-    least = max(10 ** min(WEIGHT * (needed - COMMONEST), 0), FAINTEST)  # No fainter edit could win.
-    sure = least > max(1 - token.confidence, RARE_WORD)
+    commonest = COMMONEST if len(token.text) <= SHORT_WORD else COMMONEST_LONG
+    least = max(10 ** min(WEIGHT * (needed - commonest), 0), FAINTEST)  # No fainter edit could win.
+    sure = least > max(1 - token.confidence, FAINTEST)
     if sure or token.confidence < HOPELESS or _NO_WORD.search(token.text):
         return token
     letters = [evidence.characters[output] for *_, output in evidence.runs]
-    spellings = _spellings(letters, _edits(evidence, least))
-    weighed = (
-        (odds + WEIGHT * (words.listed(text, starts_line=starts_line) - needed), text) for text, odds in spellings
-    )
+    weighed = [
+        (odds + WEIGHT * (words.listed(text, starts_line=starts_line, rare=False) - needed), text)
+        for text, odds in _spellings(letters, _edits(evidence, least))
+    ]
     odds, text = max(weighed, default=(0, ""))
     return token._replace(text=text, confidence=token.confidence / (1 + 10**-odds)) if odds > 0 else token
 

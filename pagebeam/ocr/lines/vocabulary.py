@@ -35,29 +35,34 @@ class Vocabulary:
         if line[-1].endswith("-"):
             self._heads.update(_PART.findall(line[-1])[-1:])
 
-    def listed(self, text: str, *, starts_line: bool = False) -> float:
-        """The frequency of the rarest word between its punctuation, or minus infinity if one is in no list."""
-        return min((frequency for _, frequency in self._parts(text, starts_line)), default=-inf)
+    def listed(self, text: str, *, starts_line: bool = False, rare: bool = True) -> float:
+        """The frequency of the rarest word between its punctuation, or minus infinity if one is in no list.
+
+        Without `rare`, Tesseract's lists, which are slow to search, are left out.
+        """
+        if text.isalnum() and not starts_line:
+            return self._of_word(text, rare)
+        return min((frequency for _, frequency in self._parts(text, starts_line, rare)), default=-inf)
 
     def frequency(self, text: str, *, starts_line: bool = False) -> float:
         """The same, with an estimate for the words that are in no list."""
-        return min((max(own, _estimate(part)) for part, own in self._parts(text, starts_line)), default=inf)
+        return min((max(own, _estimate(part)) for part, own in self._parts(text, starts_line, True)), default=inf)
 
-    def _parts(self, text: str, starts_line: bool) -> Iterable[tuple[str, float]]:
+    def _parts(self, text: str, starts_line: bool, rare: bool) -> Iterable[tuple[str, float]]:
         parts = [text] if text.isalnum() else _PART.findall(_CLITIC.sub("", text))
-        frequencies = list(map(self._of_word, parts))
+        frequencies = [self._of_word(part, rare) for part in parts]
         if starts_line and text[:1].isalpha() and text[0].islower():
-            frequencies[0] = max([frequencies[0], *(self._of_word(head + parts[0]) for head in self._heads)])
+            frequencies[0] = max([frequencies[0], *(self._of_word(head + parts[0], rare) for head in self._heads)])
         if parts and text.endswith("-") and len(parts[-1]) <= LONGEST_HEAD:
             frequencies[-1] = ORDINARY
         return zip(parts, frequencies, strict=True)
 
-    def _of_word(self, word: str) -> float:
+    def _of_word(self, word: str, rare: bool) -> float:
         if word.isdigit():
             return ORDINARY
         if not (word.isupper() or word[1:] == word[1:].lower()):
             return -inf
-        return self._zipf.get(word.casefold()) or (RARE if self.is_word(word) else -inf)
+        return self._zipf.get(word.casefold()) or (RARE if rare and self.is_word(word) else -inf)
 
 
 def _estimate(part: str) -> float:
