@@ -19,6 +19,7 @@ from pagebeam.text.markers import DIVISION, NOTE
 
 _HEADER, _FOOTER = BlockKind.HEADER, BlockKind.FOOTER
 _PLACE = attrgetter("baseline", "x0")
+_X0 = attrgetter("x0")
 _CERTAIN = cython.declare(cython.double, 4.0)  # With a lower score, other pages must agree.
 _MARGIN = cython.declare(cython.double, 0.25)  # The share of the page, from its top or bottom, that is looked at,
 _SIDE_MARGIN = cython.declare(cython.double, 0.07)  # and from its sides.
@@ -99,6 +100,8 @@ def _joined(blocks: list[BlockCandidate]) -> BlockCandidate:
     if len(blocks) == 1:
         return blocks[0]
     rows: list[TextRow] = sorted([block.rows[0] for block in blocks], key=_PLACE)
+    if max([row.top for row in rows]) < min([row.baseline - row.size / 4 for row in rows]):
+        rows.sort(key=_X0)  # They are one line. In a scan, its parts' baselines differ a little.
     strip = block_of(rows[0])
     for row in rows[1:]:
         add_row(strip, row)
