@@ -67,7 +67,7 @@ def _stroke(words: list[OcrWord], image: Pixels) -> float:
     areas = [image[max(int(w.top), 0) : int(w.bottom), max(int(w.x0) - 2, 0) : int(w.x1) + 2] for w in words]
     darkness = WHITE - np.concatenate([area.ravel() for area in areas])
     darkest = np.cumsum(np.bincount(darkness)).searchsorted(0.99 * len(darkness))
-    ink = darkness / np.float32(max(darkest, 1))  # Grey counts as black.
+    ink = darkness / max(int(darkest), 1)  # Grey counts as black.
     valleys = 1 + np.flatnonzero((ink[1:-1] < STEM_EDGE) & (ink[1:-1] <= ink[:-2]) & (ink[1:-1] < ink[2:]))
     if not len(valleys):
         return 0.0

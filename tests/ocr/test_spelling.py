@@ -34,6 +34,7 @@ def decoded(line, doubts=(), earlier=()):
         ("Demoeratie", [(8, "c", 0.1), (18, "c", 0.1)], "Democratic"),
         ("wich", [(1, "h", 0.2)], "which"),
         ("hhis", [(0, "", 0.4)], "his"),
+        ("tlhe", [(2, "", 0.005)], "the"),
         ("beatén", [(8, "e", 0.3)], "beaten"),
         ("theharbour", [(5, " ", 0.01)], "the harbour"),
     ],

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagebeam.ocr.lines.strips import Token
-from pagebeam.ocr.lines.vocabulary import ALL_WORDS, ORDINARY, Vocabulary
+from pagebeam.ocr.lines.vocabulary import ALL_WORDS, ORDINARY, UNLISTED, Vocabulary
 
 MARGIN = 1.2  # Another spelling must be so much commoner, since the word may be a rare one that was read well.
 WEIGHT = 2.0  # Of frequency, against the recognisers' odds: they are far too sure of a wrong letter.
@@ -68,6 +68,8 @@ def missed_spaces(letters: list[str], gaps: list[Gap], words: Vocabulary) -> lis
     text = "".join(letters[first.letter : last.letter])
     if not _RUN_TOGETHER.fullmatch(text) or (whole := words.frequency(text, starts_line=not first.letter)) > ORDINARY:
         return []
+    if text[1:].islower() and words.listed(text, starts_line=not first.letter) < 0:
+        whole += min(UNLISTED - len(text), 0)  # The longer it is, the likelier to be several words.
     usual = median(gap.width for gap in inner)
     odds = {gap: _space_odds(gap, usual) for gap in inner}
     tight = sorted((gap for gap in inner if odds[gap] > -MOST_GAIN), key=lambda gap: -odds[gap])[: MOST_SPACES + 2]
@@ -111,15 +113,15 @@ def _edits(evidence: Evidence, least: float) -> list[_Edit]:
     peaks = np.maximum.reduceat(chances, np.minimum(edges, len(chances) - 1))
     peaks[np.diff(edges, append=len(chances)) == 0] = peaks[::2, blank] = 0
     for index, (start, stop, output) in enumerate(runs):
-        peaks[2 * index + 1, blank] = chances[start:stop, blank].min() ** LOSS
+        peaks[2 * index + 1, blank] = chances[start:stop, blank].min()
         peaks[2 * index : 2 * index + 3, output] = 0
     rows, outputs = np.nonzero(peaks > least)
     edits = []
     for chance, row, output in zip(peaks[rows, outputs].tolist(), rows.tolist(), outputs.tolist(), strict=True):
         if (new := characters[output]).isalnum() or output == blank:
             old = characters[runs[row // 2][2]] if row % 2 else ""
-            loses_accent = new.isascii() and old.isalpha() and not old.isascii()
-            edits.append(_Edit(math.log10(chance) * (LOSS if loses_accent else 1), row // 2, (row + 1) // 2, new))
+            loses = not new or (new.isascii() and old.isalpha() and not old.isascii())
+            edits.append(_Edit(math.log10(chance) * (LOSS if loses else 1), row // 2, (row + 1) // 2, new))
     return sorted(edits, reverse=True)[:SINGLE_EDITS]
 
 
