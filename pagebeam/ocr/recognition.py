@@ -129,7 +129,7 @@ def _read_either_way(
     lines = engine_for(options).read(result.image, result.segments, options)
     correct(lines, result.image, is_word := lexicon(options.ocr_lang))
     lines = confident_lines(lines, result.segments)
-    in_english = options.ocr_lang == "eng" and options.ocr_engine is OcrEngineName.TESSERACT  # It has only é.
+    in_english = options.ocr_lang == "eng" and options.ocr_engine is OcrEngineName.TESSERACT  # Its only accent is on é.
     lost = LostAccents.MANY if in_english and accented_language(lines) else lost_accents(lines, result.image, is_word)
     return replace(result, lines=lines, lost_accents=lost)
 

@@ -25,9 +25,9 @@ def scores(corpus, name, folder, **options):
 @pytest.mark.parametrize(
     ("engine", "name", "most"),
     [
-        ("tesseract", "scans", 0.024),
+        ("tesseract", "scans", 0.017),
         ("tesseract", "receipts", 0.18),
-        ("ppocr", "scans", 0.022),
+        ("ppocr", "scans", 0.013),
         ("ppocr", "receipts", 0.08),
     ],
 )
@@ -35,7 +35,7 @@ def test_word_errors(corpus, models, tmp_path, engine, name, most):
     assert scores(corpus, name, tmp_path, ocr_engine=engine, ocr_models=models)["word_errors"] <= most
 
 
-@pytest.mark.parametrize(("engine", "overall", "tables"), [("tesseract", 0.9, 0.975), ("ppocr", 0.905, 0.975)])
+@pytest.mark.parametrize(("engine", "overall", "tables"), [("tesseract", 0.902, 0.98), ("ppocr", 0.909, 0.985)])
 def test_rendered_pages_with_tables(corpus, models, tmp_path, engine, overall, tables):
     found = scores(corpus, "layout", tmp_path, ocr_engine=engine, ocr_models=models)
     assert found["overall"] >= overall and found["tables"] >= tables, found

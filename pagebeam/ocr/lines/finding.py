@@ -20,8 +20,8 @@ END_LETTERS = 8  # So many show where a phrase's end lies, even if it slopes.
 WIDEST_SPACE = 1.5  # In heights of a line. A gutter is wider.
 SAME_ROW = 0.6  # Two phrases of a line share this much of the lower one's height.
 SAME_SIZE = 2.2  # The greatest ratio of their heights.
-# A phrase runs on over dots and faded letters: ink of this share of its darkness, so many heights apart and in all.
-FADED, NEAR, FURTHEST = 0.4, 0.9, 12
+FADED = 0.4  # A phrase runs on over dots and faded letters that have this share of its darkness.
+NEAR, FURTHEST = 0.9, 12  # In its heights: the widest gap that it crosses to reach them, and how far it may run on.
 SLOPED = 14  # The fewest letters that show a line's slope.
 FEET, HEADS = 0.45, 0.9  # The quantiles of its letters' ends at which a line has its baseline and its ascenders.
 

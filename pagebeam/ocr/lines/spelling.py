@@ -24,10 +24,10 @@ HOPELESS = 0.1  # A word with a less likely character is not searched.
 LOSS = 2.2  # The odds of leaving out a letter or an accent count so many times, since those are seldom imagined.
 SINGLE_EDITS, PAIRED_EDITS = 24, 6  # So many of the likeliest edits are tried alone, and in twos.
 SECOND_EDIT = -1.0  # The odds against making two.
-# The odds of a missed space are the recogniser's, but no less than the first, and more for each height of the strip by
-# which the gap is wider than the word's others, up to the third.
-FAINTEST_SPACE, PER_HEIGHT, WIDEST_TIGHT = -4.5, 25, 0.12
-SPACE_MARGIN = 0.6
+FAINTEST_SPACE = -4.5  # A recogniser's odds of a space count as no less, since it gives about that to any gap.
+PER_HEIGHT = 25  # The odds that a gap gains by being wider than its word's others, for each height of the strip.
+WIDEST_TIGHT = 0.12  # More extra width than this counts for no more: an f or a capital may leave such a gap.
+SPACE_MARGIN = 0.6  # The odds against adding a space at all.
 MOST_GAIN = 4.0  # What frequency can add to the odds of one space. Word lists lack many a compound.
 MOST_SPACES = 3  # In one word.
 _RUN_TOGETHER = re.compile(r"\W*[^\W\d_]{3,}\W*")

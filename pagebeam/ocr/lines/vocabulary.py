@@ -12,8 +12,8 @@ from pagebeam.text.lexicon import language_votes, lexicon_of
 ALL_WORDS = 9.0
 RARE = 1.5  # A word that only Tesseract's word lists have.
 ORDINARY = 4.0  # A number, or the part of a word before a hyphen at a line's end.
-# An unlisted string may be an abbreviation or a name: this, less one for each letter, and more for a capital.
-UNLISTED, CAPITAL = 6.5, 1.5
+UNLISTED = 6.5  # A word in no list has this, less 1 for each letter, since a short one may be an abbreviation.
+CAPITAL = 1.5  # It has this much more if it starts with a capital, since it may be a name.
 LONGEST_HEAD = 10  # Letters before such a hyphen. More are likelier to be words that ran together.
 HEAD_START = 3  # The page counts as English until another language has so many more of its common words.
 _PART = re.compile(r"[^\W_]+")

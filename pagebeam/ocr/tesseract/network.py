@@ -22,7 +22,7 @@ from pagebeam.ocr.tesseract.traineddata import Layer, Part, Weights, codes_of, l
 
 Floats = NDArray[np.float32]
 
-# The design of Tesseract's published models. It convolves, sums up each column, and reads those forth, back and forth.
+# The layers of Tesseract's published models: a convolution, an LSTM down each column, and three LSTMs along the line.
 DESIGN = "Series Input Series Convolve Tanh Maxpool XYTranspose SummLSTM LSTM RTLReversed LSTM LSTM Softmax"
 SIZES = {"Convolve": (1, 1), "Maxpool": (3, 3)}
 SCRIPTS = ("LATIN", "GREEK", "CYRILLIC")  # Their letters stand on a baseline, from left to right.
