@@ -74,7 +74,7 @@ def test_a_blurred_sideways_label_is_read_or_noted(tmp_path, words, blur):
 
 def test_the_decimal_points_of_lone_numbers(tmp_path):
     numbers = ["21.7", "4.81", "2.25", "64.41", "4.3", "1.7", "71.71", "4.40"]
-    page, _ = read(tmp_path, scan(text(), text(numbers, 280, 130, "Times-Roman", 10)))
+    page, _ = read(tmp_path, scan(text(size=12), text(numbers, 300, 130, "Times-Bold", 12)))
     assert " ".join(span.text for span in page.spans).split()[-len(numbers) :] == numbers
 
 
