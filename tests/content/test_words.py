@@ -1,5 +1,8 @@
 """From glyphs to the words that a reader sees, in Latin script."""
 
+import math
+import re
+
 import pytest
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
@@ -66,6 +69,34 @@ def test_a_shadow_that_is_drawn_glyph_by_glyph_is_read_once(sheet):
         for place, letter in enumerate(text):
             sheet.text(letter, x=100 + width(text[:place]) + shift, y=500 - shift, state=state)
     assert [(span.text, span.color) for span in sheet.read().spans] == [(text, "#000000")]
+
+
+@pytest.mark.parametrize("piece", [".", r"\S", r"\S+"])
+@pytest.mark.parametrize(("size", "degrees"), [(10, 30), (160, 0), (160, 30), (160, 90)])
+@pytest.mark.parametrize(("key", "font"), [("F", "Helvetica"), ("I", "Times-Italic")])
+def test_double_letters_stay_however_a_line_is_drawn(sheet, piece, size, degrees, key, font):
+    text = "The staff offered all 1100 of WWW and III, if f f is at http://a.b/hajj"
+    cos, sin = (10 / size * part(math.radians(degrees)) for part in (math.cos, math.sin))
+    sheet.draw(f"{cos:f} {sin:f} {-sin:f} {cos:f} 200 300 cm")
+    for match in re.finditer(piece, text):
+        sheet.text(match[0], stringWidth(text[: match.start()], font, size), 0, size, key)
+    assert sheet.blocks() == [text]
+
+
+def test_double_letters_that_are_each_struck_twice_are_read_once(sheet):
+    text = "The staff offered all"
+    sheet.draw("0.0625 0 0 0.0625 200 300 cm")
+    for place, letter in enumerate(text):
+        for shift in (0, 5):
+            sheet.text(letter, stringWidth(text[:place], "Times-Italic", 160) + shift, 0, 160, "I")
+    assert sheet.blocks() == [text]
+
+
+def test_equal_lines_that_touch_are_all_read(sheet):
+    text = "Paid (quarterly) by giro, 100.00 euros"
+    for line in range(4):
+        sheet.text(text, y=500 - 9 * line)
+    assert [span.text for span in sheet.read().spans] == [text] * 4
 
 
 def test_a_value_written_on_a_blank_is_not_mixed_with_it(sheet):

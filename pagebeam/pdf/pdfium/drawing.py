@@ -8,6 +8,7 @@ from cython.cimports.pagebeam.pdf.pdfium import native
 from cython.cimports.pagebeam.pdf.pdfium.actual_text import ActualTexts
 from cython.cimports.pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates
 from cython.cimports.pagebeam.pdf.pdfium.native import Handle, Matrix, Name, address, as_matrix, compose, paint_color
+from cython.cimports.pagebeam.pdf.pdfium.neighbours import Neighbours
 from pypdfium2 import raw
 
 from pagebeam.content.page import PageContent
@@ -61,12 +62,14 @@ class _Walk:
     tracer: Tracer
     candidates: HiddenTextCandidates
     actual_texts: ActualTexts
+    neighbours: Neighbours
     layered: cython.bint
 
     def __init__(self, content: PageContent, layered: bool) -> None:
         self.tracer = Tracer(content)
         self.candidates = HiddenTextCandidates()
         self.actual_texts = ActualTexts()
+        self.neighbours = Neighbours()
         self.layered = layered
 
     @cython.cfunc
@@ -78,6 +81,7 @@ class _Walk:
             box: Rect = _box(item, view)
             if box.x1 > box.x0:  # PDFium passes over mere spaces.
                 self.actual_texts.note(item)
+            self.neighbours.note(item, box)
             self.candidates.note(item, box, _clipped(item, view, clip), layer)
         elif kind == PATH:
             if not self.tracer.is_full():

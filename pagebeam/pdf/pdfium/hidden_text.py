@@ -9,12 +9,12 @@ from cython.cimports.pagebeam.content.items import Rect, Shape
 from cython.cimports.pagebeam.content.shapes import is_paper
 from cython.cimports.pagebeam.pdf.pdfium import native
 from cython.cimports.pagebeam.pdf.pdfium.native import Handle, PlacedText, paint_color
+from cython.cimports.pagebeam.pdf.pdfium.neighbours import LOOK_BACK
 from pypdfium2 import raw
 
 from pagebeam.pdf.pdfium.fonts import keep_blank_text
 
 CLIPPING = cython.declare(cython.int, raw.FPDF_TEXTRENDERMODE_CLIP)  # What is drawn next shows through its letters.
-LOOK_BACK = cython.declare(cython.int, 5)  # PDFium looks for a text's copy among so many before it.
 # In points.
 NO_INK = cython.declare(cython.double, 0.01)
 SAME_PLACE = cython.declare(cython.double, 1.0)
