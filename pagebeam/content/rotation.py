@@ -33,7 +33,7 @@ def turn_words(words: list[Word], turn: cython.int, width: float, height: float)
 
 
 def turn_upright(content: PageContent) -> None:
-    """Takes a page from its displayed space to reading space, where most of its text is upright."""
+    """Takes a page to reading space, where most of its words are upright."""
     letters = cython.declare(cython.Py_ssize_t[4], [0, 0, 0, 0])  # type: ignore[misc, valid-type]
     words: list[Word] = content.words
     turn: cython.int = 0
@@ -46,6 +46,6 @@ def turn_upright(content: PageContent) -> None:
     turn_words(content.words, -turn, content.width, content.height)
     for shapes in (content.rules, content.fills, content.curves, content.squares, content.images):
         turn_boxes(shapes, -turn, content.width, content.height)
-    content.turn = turn
+    content.turn = (content.turn + turn) % 4
     if turn != 2:
         content.width, content.height = content.height, content.width

@@ -18,6 +18,7 @@ from pagebeam.formats.signals import LanguageSample, TextHash
 from pagebeam.formulas.blocks import drop_stale_latex, typeset_texts
 from pagebeam.layout.assembly import assemble
 from pagebeam.layout.hints import Hints
+from pagebeam.layout.turning import as_displayed
 from pagebeam.pdf.catalog.parts import DocumentParts
 from pagebeam.records.diagnostics import Diagnostic, ExtractionError, Severity, UsageError
 from pagebeam.records.document import Link, Metadata, OutlineNode, Status
@@ -158,7 +159,8 @@ def _assembled(
             in_assembly.append(draft := _DRAFTS.decode(unpacked.pop(index)))
             yield draft.page, draft.hints
 
-    for page in (page for page, _ in decoded()) if document.assembled else assemble(decoded(), outline):
+    pages = (page for page, _ in decoded()) if document.assembled else map(as_displayed, assemble(decoded(), outline))
+    for page in pages:
         yield replace(in_assembly.popleft(), page=page)
 
 

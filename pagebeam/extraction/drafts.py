@@ -19,7 +19,7 @@ class FrontMatter(Struct, array_like=True):
 
 
 class PageDraft(Struct, array_like=True):
-    """A page before assembly has compared it with its neighbours, and what it adds to the footer."""
+    """A page, upright and before assembly has compared it with its neighbours, and what it adds to the footer."""
 
     page: Page
     hints: Hints

@@ -113,14 +113,13 @@ def _draft(
         give_latex(layout.blocks, layout.spans)
     extras = handle.extras
     errors = content.errors + extras.errors
-    width, height = (content.height, content.width) if content.turn % 2 else (content.width, content.height)
     page = Page(
         document_id=pdf.document_id,
         page_index=index,
         page_number=index + 1,
         page_label=extras.label,
-        width=round(width, 2),
-        height=round(height, 2),
+        width=round(content.width, 2),
+        height=round(content.height, 2),
         rotation=extras.rotation,
         page_type=page_type,
         spans=layout.spans,
@@ -128,6 +127,7 @@ def _draft(
         tables=layout.tables,
         annotations=extras.annotations,
         errors=[replace(error, page_index=index) for error in errors],
+        text_rotation=90 * content.turn,
     )
     return PageDraft(page, layout.hints, extras.links, extras.form_fields, extras.attachments, dpi)
 

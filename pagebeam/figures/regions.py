@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from pagebeam.layout.turning import turned_box, upright
 from pagebeam.records.frames import Page
 from pagebeam.records.page import Block, BlockKind, Box
 
@@ -36,6 +37,7 @@ class Region(NamedTuple):
 
 def regions_of(page: Page) -> list[Region]:
     """In reading order."""
+    page, turn = upright(page), page.text_rotation // 90
     blocks = {place: block for place, block in enumerate(page.blocks) if block.kind is not BlockKind.WATERMARK}
     captions = {
         at: each for at, each in blocks.items() if each.kind is _CAPTION and not _NOT_OF_A_FIGURE.match(each.text)
@@ -57,7 +59,7 @@ def regions_of(page: Page) -> list[Region]:
     for place, block in blocks.items():
         if block.kind is _FIGURE and place not in taken:
             regions.append(Region(place, block.bbox, None, _labels([block])))
-    return sorted(regions)
+    return [each._replace(bbox=turned_box(each.bbox, turn, page.width, page.height)) for each in sorted(regions)]
 
 
 def _parts(caption: Block, blocks: dict[int, Block], taken: set[int], page: Page, side: int) -> list[int]:

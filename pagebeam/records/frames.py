@@ -38,7 +38,11 @@ class Header(_Frame):
 
 
 class Page(_Frame):
-    """One page. Blocks are in reading order, and each span is in exactly one of them."""
+    """One page. Blocks are in reading order, and each span is in exactly one of them.
+
+    `rotation` is the turn with which it is displayed. `text_rotation` is how most of its text then still lies, as on
+    a page with a sideways table. Both are in degrees clockwise.
+    """
 
     page_index: int
     page_number: int
@@ -52,6 +56,7 @@ class Page(_Frame):
     rotation: int = 0
     annotations: list[Annotation] = []
     errors: list[Diagnostic] = []
+    text_rotation: int = 0
 
 
 class Footer(_Frame):

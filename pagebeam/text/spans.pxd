@@ -2,7 +2,6 @@ from pagebeam.content.items cimport Rect, Word
 
 cdef class PageTransform:
     cdef double width, height, skew
-    cdef int turn
     cdef double lowest_confidence
     cdef set struck
     cdef dict links

@@ -1,5 +1,5 @@
 # cython: infer_types=True, auto_cpdef=True
-"""Words to the spans of a page frame, and boxes to the displayed page."""
+"""Words to the spans of a page frame, and boxes to the upright page."""
 
 from itertools import product
 
@@ -37,10 +37,10 @@ _FLAGS = [
 
 @cython.cclass
 class PageTransform:
-    """How a page's reading space lies on the displayed page, and its words' marks. spans.pxd types its fields."""
+    """How a page's reading space lies on the upright page, and its words' marks. spans.pxd types its fields."""
 
     def __init__(self, content: PageContent) -> None:
-        self.width, self.height, self.turn, self.skew = content.width, content.height, content.turn, content.skew
+        self.width, self.height, self.skew = content.width, content.height, content.skew
         self.lowest_confidence = 1.0  # Of the spans placed on it since this was last set.
         self.struck, self.links = content.struck, content.links
 
@@ -66,7 +66,7 @@ def indices_from(first: cython.Py_ssize_t, spans: list[Span]) -> list[int]:
 
 
 def page_box(rect: Rect, transform: PageTransform) -> Box:
-    """A box in reading space, on the displayed page from its bottom-left corner, to a hundredth of a point."""
+    """A box in reading space, on the upright page from its bottom-left corner, to a hundredth of a point."""
     return box_on_page(rect.x0, rect.top, rect.x1, rect.bottom, transform)
 
 
@@ -134,15 +134,7 @@ def box_on_page(x0: float, top: float, x1: float, bottom: float, transform: Page
         x0, top, x1, bottom = x - reach_x, y - reach_y, x + reach_x, y + reach_y
     x0, x1 = min(max(x0, 0.0), width), min(max(x1, 0.0), width)
     top, bottom = min(max(top, 0.0), height), min(max(bottom, 0.0), height)
-    if transform.turn == 0:
-        top, bottom = height - bottom, height - top
-    elif transform.turn == 1:
-        x0, top, x1, bottom = height - bottom, width - x1, height - top, width - x0
-    elif transform.turn == 2:
-        x0, x1 = width - x1, width - x0
-    else:
-        x0, top, x1, bottom = top, x0, bottom, x1
-    return _rounded(x0), _rounded(top), _rounded(x1), _rounded(bottom)
+    return _rounded(x0), _rounded(height - bottom), _rounded(x1), _rounded(height - top)
 
 
 @cython.cfunc

@@ -4,6 +4,7 @@ from pagebeam.extraction.batches import PdfEngine
 from pagebeam.extraction.current_pdf import open_pdf
 from pagebeam.layout.classifier import Scores
 from pagebeam.layout.page import lay_out
+from pagebeam.layout.turning import turned_box
 from pagebeam.pool.pool import shared_pool
 from pagebeam.records.frames import Page
 from pagebeam.records.options import Options
@@ -28,5 +29,9 @@ def _score(source: Source, index: int, options: Options) -> dict[Box, Scores]:
         content = page.content()
         find_marks(content, page.extras.links, page.extras.strikeouts)
         layout = lay_out(content, index)
-    pairs = zip(layout.blocks, layout.candidates, strict=False)
-    return {block.bbox: (made.rows[0].scores or {}) | (made.scores or {}) for block, made in pairs if made.rows}
+    size = round(content.width, 2), round(content.height, 2)
+    return {
+        turned_box(block.bbox, content.turn, *size): (made.rows[0].scores or {}) | (made.scores or {})
+        for block, made in zip(layout.blocks, layout.candidates, strict=False)
+        if made.rows
+    }

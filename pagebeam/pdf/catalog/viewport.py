@@ -11,16 +11,21 @@ MAX_USER_UNIT = 75_000  # Acrobat's limit.
 
 
 class Viewport:
-    """`matrix` maps the page's own space to the displayed page, in points from its top-left corner."""
+    """`matrix` maps the page's own space to the displayed page, in points from its top-left corner.
 
-    def __init__(self, page: Node) -> None:
+    `turn` adds quarter turns clockwise to those that the page asks for.
+    """
+
+    def __init__(self, page: Node, turn: int = 0) -> None:
+        self._page = page
         media = _area(page, "MediaBox") or LETTER
         crop = _area(page, "CropBox") or media
         stated = page.numbers("UserUnit")
         self.unit = unit = stated[0] if stated and 0 < stated[0] <= MAX_USER_UNIT else 1.0
         left, bottom = max(media[0], crop[0]) * unit, max(media[1], crop[1]) * unit
         right, top = min(media[2], crop[2]) * unit, min(media[3], crop[3]) * unit
-        turns = int(page.holder("Rotate").integer("Rotate") / 90) % 4
+        turns = int(page.holder("Rotate").integer("Rotate") / 90)
+        turns = (turns + turn) % 4
         self.rotation = turns * 90
         self.width, self.height = (top - bottom, right - left) if turns % 2 else (right - left, top - bottom)
         self.matrix = (
@@ -29,6 +34,9 @@ class Viewport:
             (-unit, 0.0, 0.0, unit, right, -bottom),
             (0.0, -unit, -unit, 0.0, top, right),
         )[turns]
+
+    def turned(self, turn: int) -> "Viewport":
+        return Viewport(self._page, turn)
 
     def box(self, corners: list[float]) -> Box:
         """A rectangle of the page's own space as records hold it. One that is not valid is empty."""

@@ -21,6 +21,7 @@ FORM = cython.declare(cython.int, raw.FPDF_PAGEOBJ_FORM)
 MOVE = cython.declare(cython.int, raw.FPDF_SEGMENT_MOVETO)
 LINE = cython.declare(cython.int, raw.FPDF_SEGMENT_LINETO)
 OPTIONAL_CONTENT = "OC\0".encode("utf-16-le")
+MAX_SLOPE = cython.declare(cython.double, 0.1)  # Of text that counts as level.
 MAX_CLIP_POINTS = cython.declare(cython.int, 64)  # It is read again for each object, so a longer clip is ignored.
 
 
@@ -36,6 +37,18 @@ def read_drawing(
     for index in range(native.FPDFPage_CountObjects(handle)):
         walk.visit(native.FPDFPage_GetObject(handle, index), matrix, page_box, 0)
     return walk.candidates, walk.actual_texts
+
+
+def main_turn(page: raw.FPDF_PAGE, view: tuple[float, ...]) -> int:
+    """By how many quarter turns clockwise most of the displayed page's text is turned."""
+    handle: Handle = address(page)
+    matrix: Matrix = as_matrix(view)
+    lengths = cython.declare(cython.double[4], [0, 0, 0, 0])  # type: ignore[misc, valid-type]
+    index: cython.int
+    for index in range(native.FPDFPage_CountObjects(handle)):
+        _add_length(native.FPDFPage_GetObject(handle, index), matrix, lengths)
+    longest: list[float] = lengths
+    return longest.index(max(longest))
 
 
 def list_objects(page: raw.FPDF_PAGE, only_texts: bool = False) -> list[int]:
@@ -102,6 +115,25 @@ class _Walk:
             view = _placed(item, view)
             for index in range(native.FPDFFormObj_CountObjects(item)):
                 self.visit(native.FPDFFormObj_GetObject(item, index), view, clip, item)
+
+
+@cython.cfunc
+def _add_length(item: Handle, view: Matrix, lengths: cython.p_double) -> None:
+    """Adds the length of a level or plumb text, or of each in a form, to that of its turn."""
+    kind: cython.int = native.FPDFPageObj_GetType(item)
+    size: cython.float = 0
+    index: cython.int
+    if kind == FORM:
+        for index in range(native.FPDFFormObj_CountObjects(item)):
+            _add_length(native.FPDFFormObj_GetObject(item, index), _placed(item, view), lengths)
+    elif kind == TEXT:
+        matrix: Matrix = _placed(item, view)
+        box: Rect = _box(item, view)
+        native.FPDFTextObj_GetFontSize(item, cython.address(size))
+        if abs(matrix.b) < MAX_SLOPE * abs(matrix.a):
+            lengths[0 if matrix.a * size > 0 else 2] += box.x1 - box.x0
+        elif abs(matrix.a) < MAX_SLOPE * abs(matrix.b):
+            lengths[1 if matrix.b * size > 0 else 3] += box.bottom - box.top
 
 
 @cython.cfunc
