@@ -14,17 +14,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pagebeam.ocr.lines.strips import Token
-from pagebeam.ocr.lines.vocabulary import ALL_WORDS, ORDINARY, UNLISTED, Vocabulary
+from pagebeam.ocr.lines.vocabulary import ALL_WORDS, CAMEL_CASE, ORDINARY, UNLISTED, Vocabulary
 
 MARGIN = 1.2  # Another spelling must be so much commoner, since the word may be a rare one that was read well.
 WEIGHT = 2.0  # Of frequency, against the recognisers' odds: they are far too sure of a wrong letter.
 SHORT_WORD, COMMONEST, COMMONEST_LONG = 4, 7.5, 6.4  # The frequencies of the commonest short and longer words.
 FAINTEST = 1e-4  # The recognisers give nearly this chance to any letter, so a fainter one is no evidence.
+REAL_DOUBT = -1.5  # The least odds that change a listed word, or one in capitals. Clean print leaves fainter doubts.
+LISTED_MISTAKE = 6.0  # Lists come from scans too: a word that is so much rarer than another is a misreading of it.
 HOPELESS = 0.1  # A word with a less likely character is not searched.
 LOSS = 2.2  # The odds of leaving out a letter or an accent count so many times, since those are seldom imagined.
 SINGLE_EDITS, PAIRED_EDITS = 24, 6  # So many of the likeliest edits are tried alone, and in twos.
 SECOND_EDIT = -1.0  # The odds against making two.
 FAINTEST_SPACE = -4.5  # A recogniser's odds of a space count as no less, since it gives about that to any gap.
+NARROWEST_SPACE, SUSPECTED_SPACE = 0.075, 0.005  # A space has this width, in heights of the strip, or this chance.
 PER_HEIGHT = 25  # The odds that a gap gains by being wider than its word's others, for each height of the strip.
 WIDEST_TIGHT = 0.12  # More extra width than this counts for no more: an f or a capital may leave such a gap.
 SPACE_MARGIN = 0.6  # The odds against adding a space at all.
@@ -32,7 +35,9 @@ MOST_GAIN = 4.0  # What frequency can add to the odds of one space. Word lists l
 MOST_SPACES = 3  # In one word.
 _RUN_TOGETHER = re.compile(r"\W*[^\W\d_]{3,}\W*")
 _LONE_LETTER = re.compile(r"\W*[^\WaAI]\W*")
-_NO_WORD = re.compile(r"^[\W\d_]*$|\d.*\d|-$")  # A number, a code or half a word. No word list can judge it.
+# A number, a code or half a word. No word list can judge it.
+_NO_WORD = re.compile(r"^[\W\d_]*$|\d.*\d|^\W*(?=\w*\d)\w{,3}\W*$|-$")
+_ABBREVIATION = re.compile(r"\W*[A-Z]{2,3}\W*")
 
 
 class Gap(NamedTuple):
@@ -66,13 +71,16 @@ def missed_spaces(letters: list[str], gaps: list[Gap], words: Vocabulary) -> lis
     """Of the gaps round and in one word of a line's `letters`, those that are likely to part it into commoner ones."""
     first, *inner, last = gaps
     text = "".join(letters[first.letter : last.letter])
-    if not _RUN_TOGETHER.fullmatch(text) or (whole := words.frequency(text, starts_line=not first.letter)) > ORDINARY:
+    if not _RUN_TOGETHER.fullmatch(text) or CAMEL_CASE.search(text):
+        return []
+    if (whole := words.frequency(text, starts_line=not first.letter)) > ORDINARY:
         return []
     if text[1:].islower() and words.listed(text, starts_line=not first.letter) < 0:
         whole += min(UNLISTED - len(text), 0)  # The longer it is, the likelier to be several words.
     usual = median(gap.width for gap in inner)
-    odds = {gap: _space_odds(gap, usual) for gap in inner}
-    tight = sorted((gap for gap in inner if odds[gap] > -MOST_GAIN), key=lambda gap: -odds[gap])[: MOST_SPACES + 2]
+    possible = [gap for gap in inner if gap.width >= NARROWEST_SPACE or gap.chance >= SUSPECTED_SPACE]
+    odds = {gap: _space_odds(gap, usual) for gap in possible}
+    tight = sorted((gap for gap in possible if odds[gap] > -MOST_GAIN), key=lambda gap: -odds[gap])[: MOST_SPACES + 2]
     found: list[tuple[float, list[Gap]]] = [(0.0, [])]
     for count in range(1, MOST_SPACES + 1):
         for cuts in map(sorted, combinations(tight, count)):
@@ -96,11 +104,16 @@ def respelt(token: Token, evidence: Evidence, words: Vocabulary, *, starts_line:
     sure = least > max(1 - token.confidence, FAINTEST)
     if sure or token.confidence < HOPELESS or _NO_WORD.search(token.text):
         return token
+    own = words.listed(token.text, starts_line=starts_line)
+    if own > 0 and _ABBREVIATION.fullmatch(token.text):  # Most are one letter from a far commoner word.
+        return token
     letters = [evidence.characters[output] for *_, output in evidence.runs]
-    weighed = [
-        (odds + WEIGHT * (words.listed(text, starts_line=starts_line, rare=False) - needed), text)
-        for text, odds in _spellings(letters, _edits(evidence, least))
-    ]
+    weighed = []
+    for text, odds in _spellings(letters, _edits(evidence, least)):
+        frequency = words.listed(text, starts_line=starts_line, rare=False)
+        may_be_right = token.text.isupper() or own > max(frequency - LISTED_MISTAKE, 0)
+        if odds > REAL_DOUBT or not may_be_right:
+            weighed.append((odds + WEIGHT * (frequency - needed), text))
     odds, text = max(weighed, default=(0, ""))
     return token._replace(text=text, confidence=token.confidence / (1 + 10**-odds)) if odds > 0 else token
 

@@ -16,6 +16,7 @@ UNLISTED = 6.5  # A word in no list has this, less 1 for each letter, since a sh
 CAPITAL = 1.5  # It has this much more if it starts with a capital, since it may be a name.
 LONGEST_HEAD = 10  # Letters before such a hyphen. More are likelier to be words that ran together.
 HEAD_START = 3  # The page counts as English until another language has so many more of its common words.
+CAMEL_CASE = re.compile(r"(?=\w{5})[A-Za-z][a-z]*(?:[A-Z][a-z]+)+")  # In a shorter word, a capital is a misreading.
 _PART = re.compile(r"[^\W_]+")
 _CLITIC = re.compile(r"(?<=\w)['’][a-z]{1,2}\b")
 
@@ -60,7 +61,7 @@ class Vocabulary:
     def _of_word(self, word: str, rare: bool) -> float:
         if word.isdigit():
             return ORDINARY
-        if not (word.isupper() or word[1:] == word[1:].lower()):
+        if not (word.isupper() or word[1:] == word[1:].lower() or CAMEL_CASE.fullmatch(word)):
             return -inf
         return self._zipf.get(word.casefold()) or (RARE if rare and self.is_word(word) else -inf)
 
