@@ -25,6 +25,7 @@ def is_contents(region: Region) -> cython.bint:
     """Whether rows end in page numbers that follow leaders, as in an index, or follow titles and seldom fall."""
     rows = pages = 0
     latest = [0, 0]  # The last page number in each of two columns.
+    turn = 0  # The second column's first, which none of the first column's exceeds.
     leaders: cython.int = 0
     falls: cython.int = 0
     for strip in region.strips:
@@ -36,7 +37,8 @@ def is_contents(region: Region) -> cython.bint:
             left = _left_entry_length(strip)
             if title.has_leader or (not title.is_numeric and len(strip.phrases) - left <= ENTRY):
                 numbers = [int(strip.phrases[left - 1].closing), int(end.closing) if left else latest[1]]
-                falls += numbers[0] < latest[0] or numbers[1] < latest[1] or (left > 0 and numbers[1] < numbers[0])
+                turn = turn or numbers[1]
+                falls += numbers[0] < latest[0] or numbers[1] < latest[1] or (left > 0 and turn < numbers[0])
                 pages, leaders, latest = pages + 1, leaders + title.has_leader, numbers
         elif region.framed and rows == 1 and len(end.closing) > len("Page"):  # A ruled table's header.
             return False
@@ -45,11 +47,11 @@ def is_contents(region: Region) -> cython.bint:
 
 @cython.cfunc
 def _left_entry_length(strip: Strip) -> cython.int:
-    """How many phrases belong to a first entry, if the row has room for a second beside it. Otherwise 0."""
-    for at in range(1, min(ENTRY, len(strip.phrases) - 2)):
-        if _is_page_number(strip.phrases[at]) and not strip.phrases[at - 1].is_numeric:
-            return at + 1
-    return 0
+    """How many phrases belong to a first entry, if the row has a second of as many beside it. Otherwise 0."""
+    half = len(strip.phrases) // 2
+    if len(strip.phrases) % 2 or not 1 < half <= ENTRY:
+        return 0
+    return half if _is_page_number(strip.phrases[half - 1]) and not strip.phrases[half - 2].is_numeric else 0
 
 
 def _is_page_number(phrase: Phrase) -> cython.bint:

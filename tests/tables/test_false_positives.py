@@ -87,6 +87,20 @@ def test_two_halves_of_a_table_are_no_contents(tables_of):
     assert len(tables_of([Table([["Subject", "Words", "Subject", "Notes"], *rows], [150, 50] * 2)])) == 1
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        lambda at, title: [f"H{'ABCDEFG'[at]}", title, 2010 + at, "Leith", 3000 + 200 * at],
+        lambda at, title: [title, 1 + 2 * at, "Harbour office", 4 + 3 * at],
+    ],
+    ids=["unlike halves", "overlapping numbers"],
+)
+def test_two_rising_columns_of_a_table_are_no_contents(tables_of, row):
+    rows = [row(at, title) for at, title in enumerate(TITLES)]
+    header = ["Code", "Subject", "From", "Place", "Until"][-len(rows[0]) :]
+    assert len(tables_of([Table([header, *rows], [50, 150, 50, 110, 50][-len(header) :])])) == 1
+
+
 def test_a_legend_in_the_frame_of_a_plot(tables_of):
     def draw(canvas):
         canvas.rect(100, 500, 200, 150)
