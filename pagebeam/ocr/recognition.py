@@ -20,6 +20,7 @@ from pagebeam.ocr.tesseract.word_lists import lexicon
 from pagebeam.records.options import OcrEngineName, Options
 
 SETTLED = 0.7  # Mean confidence. Text that is turned another way, or shows through the paper, gets less.
+SETTLED_LINE = 0.75  # One line needs more, since one that is upside down may get that much by chance.
 PALE = 160  # A grey level. Where there is black text too, OCR reads only bits of ink lighter than this.
 SETTLED_PALE = 0.94  # The confidence that a line in such ink needs.
 
@@ -113,7 +114,7 @@ def _words_in(whole: OcrImage, part: OcrImage) -> Boxes:
 def _is_settled(line: OcrLine, image: Pixels) -> bool:
     x0, top, x1, bottom = boxes_of(line.words[:1])[0].clip(0)
     pale = image[top:bottom, x0:x1].min(initial=WHITE) > PALE
-    return confidence_of(line.words) >= (SETTLED_PALE if pale else SETTLED)
+    return confidence_of(line.words) >= (SETTLED_PALE if pale else SETTLED_LINE)
 
 
 def _read_either_way(
