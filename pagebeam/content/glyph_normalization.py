@@ -1,6 +1,4 @@
-"""Undoes what typesetting did to a sequence of glyphs: detached accents, letter spacing and vertical writing."""
-
-from statistics import median
+"""Undoes what typesetting did to a sequence of glyphs: detached accents and vertical writing."""
 
 import cython
 from cython.cimports.cpython.unicode import Py_UNICODE_ISSPACE
@@ -14,15 +12,11 @@ from pagebeam.content.rotation import DESCENT
 # In ems.
 SAME_BASELINE = cython.declare(cython.double, 0.1)
 ACCENT_REACH = cython.declare(cython.double, 0.6)  # How far above or below its letter an accent's origin may be.
-MIN_TRACKING = cython.declare(cython.double, 0.08)
-MAX_TRACKING = cython.declare(cython.double, 0.65)  # Letters further apart are the cells of a table.
-MAX_TRACKED_SPACE = cython.declare(cython.double, 1.6)
 MIN_PITCH = cython.declare(cython.double, 0.4)  # From one character of vertical writing to the next.
 MAX_PITCH = cython.declare(cython.double, 1.15)  # Lines of horizontal writing lie further apart.
 IDEOGRAPH_TOP = cython.declare(cython.double, 0.88)  # Above the baseline.
 MIN_HYPHEN = cython.declare(cython.double, 0.1)  # A soft hyphen that is narrower is not shown.
 
-MIN_TRACKED_PAIRS = cython.declare(cython.int, 3)
 MIN_VERTICAL_STEPS = cython.declare(cython.int, 2)
 SAME_WIDTH = 1.05  # Bitmaps are a whole number of dots wide.
 FEWEST_LETTERS = 8  # A few letters are equally wide in any font.
@@ -139,55 +133,6 @@ def find_typewriters(glyphs: list[Glyph]) -> None:
     style: Style
     for style, letters in widths.items():
         style.mono = len(letters) >= FEWEST_LETTERS and max(letters.values()) < SAME_WIDTH * min(letters.values())
-
-
-def absorb_tracking(glyphs: list[Glyph]) -> bool:
-    """Widens the glyphs of l e t t e r - s p a c e d text by its spacing, and says if there was any.
-
-    That leaves only the gaps between words.
-    """
-    found: cython.bint = False
-    count: cython.Py_ssize_t = len(glyphs)
-    start: cython.Py_ssize_t = 0
-    apart: cython.int = 0
-    close: cython.int = 0
-    index: cython.Py_ssize_t
-    for index in range(1, count + 1):
-        last: Glyph = glyphs[index - 1]
-        if index < count:
-            glyph: Glyph = glyphs[index]
-            size: float = last.pen.style.size
-            gap: float = last.along(glyph) - last.advance
-            level: cython.bint = abs(last.across(glyph)) < SAME_BASELINE * size
-            if level and glyph.pen.style is last.pen.style and -size < gap < MAX_TRACKED_SPACE * size:
-                if gap < MIN_TRACKING * size:
-                    close += last.code != 32 and glyph.code != 32
-                elif is_letter(last.code) and is_letter(glyph.code):
-                    apart += 1
-                continue
-        if apart >= MIN_TRACKED_PAIRS and apart > 2 * close:
-            _widen(glyphs[start:index])
-            found = True
-        start, apart, close = index, 0, 0
-    return found
-
-
-@cython.cfunc
-def _widen(stretch: list[Glyph]) -> None:
-    gaps: list[float] = []
-    last: Glyph = stretch[0]
-    for glyph in stretch[1:]:
-        if last.code != 32 and glyph.code != 32:
-            gaps.append(last.along(glyph) - last.advance)
-        last = glyph
-    tracking: float = median(gaps)
-    # In a typewriter font, a gap as wide as a letter is a space.
-    widest: float = last.advance * 0.8 if last.pen.style.mono else MAX_TRACKING * last.pen.style.size
-    if tracking < widest:
-        for glyph in stretch:
-            glyph.space_before = glyph.space_before and glyph is stretch[0]
-            if glyph is not last:
-                glyph.advance += tracking
 
 
 @cython.cfunc

@@ -8,7 +8,8 @@ from cython.cimports.pagebeam.content.writing_systems import is_cjk, is_rtl
 
 from pagebeam.content.characters import clean_text, order_vowels
 from pagebeam.content.fonts import guessed
-from pagebeam.content.glyph_normalization import absorb_tracking, find_typewriters, unshape
+from pagebeam.content.glyph_normalization import find_typewriters, unshape
+from pagebeam.content.letter_spacing import absorb_tracking, close_misfits
 from pagebeam.content.ocr_layer import INVISIBLE, fit_layer
 from pagebeam.content.overprints import may_overlap, merge_overprints, without_shadows
 from pagebeam.content.rotation import DESCENT
@@ -37,6 +38,7 @@ _INVISIBLE = cython.declare(cython.int, INVISIBLE)
 def build_words(glyphs: list[Glyph]) -> list[Word]:
     """The words that these glyphs, given in drawing order, spell on the displayed page."""
     glyphs = unshape(without_shadows(glyphs))
+    close_misfits(glyphs)
     words: list[Word] = _spell(glyphs)
     if [word for word in words if word.style.rendering_mode == _INVISIBLE]:
         fit_layer([glyph for glyph in glyphs if glyph.pen.style.rendering_mode == _INVISIBLE])

@@ -20,7 +20,7 @@ LINE = "In 1905 Oslo sold 10 ﬁne little boats, all of oak (Illyria was ≥ 25%
 needs_dejavu = pytest.mark.skipif(not DEJAVU.exists(), reason="DejaVu is not installed")
 
 
-def embed(sheet, text, meaning=None, *, path=VERA, tables=False, first=1):
+def embed(sheet, text, meaning=None, *, path=VERA, tables=False, first=1, style=""):
     """Draws the text in a font whose codes count from `first`, and whose map gives the `meaning` of each character."""
     font, pdf = TTFont(path), sheet.pdf
     names = font.getBestCmap()
@@ -30,7 +30,7 @@ def embed(sheet, text, meaning=None, *, path=VERA, tables=False, first=1):
     for tag in () if tables else ("cmap", "post"):
         del font[tag]
     font.save(program := io.BytesIO())
-    name = Name("/ABCDEF+Sample")
+    name = Name(f"/ABCDEF+Sample{style}")
     descriptor = Dictionary(FontName=name, Flags=4, FontFile2=pdf.make_stream(program.getvalue()))
     inner = Dictionary(Type=Name.Font, Subtype=Name.CIDFontType2, BaseFont=name, FontDescriptor=descriptor)
     inner.W, inner.CIDToGIDMap = [first, widths], pdf.make_stream(glyphs)
@@ -63,6 +63,12 @@ def test_a_wrongly_mapped_ligature_is_read_and_nothing_else_changes(sheet, wrong
     embed(sheet, "A ﬁne afternoon for baking", lambda character: wrong if character == "ﬁ" else character)
     spans = [(span.text, span.confidence_source) for span in sheet.read().spans]
     assert spans == [("A", "native"), ("fine", "heuristic"), ("afternoon for baking", "native")]
+
+
+@pytest.mark.parametrize(("ligature", "wrong", "right"), [("ﬁ", "i", "fi"), ("ﬂ", "l", "fl")])
+def test_a_bold_ligature_in_a_font_of_its_own_is_read(sheet, ligature, wrong, right):
+    embed(sheet, ligature, lambda _: wrong, style="-Bold")
+    assert text_of(sheet.read()) == right
 
 
 @needs_dejavu

@@ -99,6 +99,21 @@ def test_equal_lines_that_touch_are_all_read(sheet):
     assert [span.text for span in sheet.read().spans] == [text] * 4
 
 
+def test_letters_that_are_too_narrow_for_their_places_part_no_word(sheet):
+    text = "The Heart Database has a page that says what causes an attack"
+    shown = "".join(f"({letter}) {-160 if letter in 'aHT' else 0} " for letter in text)
+    sheet.draw(f"BT /F 10 Tf 100 500 Td [{shown}] TJ ET")
+    assert sheet.blocks() == [text]
+
+
+@pytest.mark.parametrize("drawn", ["", "(one two three four five six seven eight nine ten) '"])
+def test_a_letter_that_only_ends_words_keeps_its_spaces(sheet, drawn):
+    text = "any day they may say that the new plan is for all of us to use"
+    shown = " -200 ".join(f"({word})" for word in text.split())
+    sheet.draw(f"BT /F 10 Tf 12 TL 100 500 Td [{shown}] TJ {drawn} ET")
+    assert sheet.read().spans[0].text == text
+
+
 def test_a_value_written_on_a_blank_is_not_mixed_with_it(sheet):
     sheet.text("Name: ______________")
     sheet.text("Ada Byron", 135)

@@ -28,6 +28,7 @@ MIN_MONO_WIDTH, MAX_MONO_WIDTH = 0.51, 0.62  # The Latin letters of CJK fonts ha
 SAME_WIDTH = cython.declare(cython.double, 0.01)
 ACCENTED_WIDTH = 0.04  # An accent changes a letter's width by less.
 TWIN_WIDTH = cython.declare(cython.double, 0.12)  # A small capital is about as wide as its small letter.
+MAX_NARROW = cython.declare(cython.double, 0.48)  # An upright f, i or l that is wider may be a ligature of them.
 MAX_HEIGHT = cython.declare(cython.double, 1.1)  # Taller glyphs are the brackets of formulas.
 
 MAX_SYMBOLS = 6  # A font that shows no more characters, and never two in a row, may hold symbols in place of letters.
@@ -102,7 +103,7 @@ class PageFont:
                 known: float = self.ink_widths[code]
                 if known > 0 and abs(known - (ink.right - ink.left)) > TWIN_WIDTH:
                     self.oddities += [self.indices[code], index]
-                elif not fits:
+                elif not fits or (self.widths[code & 0xFF] > MAX_NARROW and _is_narrow(code, style)):
                     self.oddities.append(index)
                 self.ink_widths[code] = ink.right - ink.left
             self.indices[code] = index
@@ -124,6 +125,11 @@ class PageFont:
                 is_known: cython.bint = self.codes[bare] == bare + 1 and chr(bare) not in "iI"
                 if is_known and abs(self.widths[code] - self.widths[bare]) > ACCENTED_WIDTH:
                     self.oddities.append(self.indices[code])
+
+
+@cython.cfunc
+def _is_narrow(code: cython.uint, style: Style) -> cython.bint:
+    return chr(code) in "fil" and not (style.mono or style.italic)
 
 
 def char_box(text: Handle, index: cython.int) -> Ink:
