@@ -4,7 +4,6 @@ from collections import Counter
 from statistics import median
 
 import cython
-from cython.cimports.libc.math import INFINITY
 from cython.cimports.pagebeam.content.glyphs import Glyph
 from cython.cimports.pagebeam.content.writing_systems import is_letter
 
@@ -120,9 +119,9 @@ def _falls_short(last: Glyph, glyph: Glyph) -> cython.bint:
 @cython.cfunc
 @cython.inline
 def _gap(last: Glyph, glyph: Glyph) -> float:
-    """In ems. It is endless unless the two are of one run."""
+    """In ems. It is the widest space unless the two are of one run."""
     size: float = last.pen.style.size
     if glyph.pen.style is not last.pen.style or abs(last.across(glyph)) > SAME_BASELINE * size:
-        return INFINITY
+        return MAX_TRACKED_SPACE
     gap: float = last.along(glyph) - last.advance
     return gap / size

@@ -63,7 +63,7 @@ def find_body(rows: list[TextRow], lines: list[Line]) -> BodyStyle:
     recognised = style.source is _OCR or style.rendering_mode == _INVISIBLE
     tolerance = _OCR_TOLERANCE if recognised else _TOLERANCE
     # A listing reads like code, and has a header or the like in a font that no typewriter has.
-    is_mixed = style.mono and False in [row.style.mono for row in rows]
+    is_mixed = style.mono and False in [row.style.mono for row in rows if not row.turn]
     is_listing = is_mixed and has_code_symbols(" ".join([row.text for row in rows]))
     return BodyStyle(style, _leading(rows, style.size, tolerance), tolerance, style.mono and not is_listing)
 

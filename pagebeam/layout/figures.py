@@ -40,8 +40,9 @@ def find_figures(
 ) -> tuple[list[BlockCandidate], list[TextRow]]:
     """The figures, and the rows that are in none."""
     figures: list[BlockCandidate] = []
+    pictures = [image for image in content.images if mirrored or not _is_watermark(image, rows, tables, body)]
     cluster: _Cluster
-    for cluster in _clusters(content, body.size):
+    for cluster in _clusters(content, pictures, body.size):
         if mirrored:
             mirror(cluster)
         big = min(cluster.x1 - cluster.x0, cluster.bottom - cluster.top) > _SMALLEST * body.size
@@ -52,12 +53,19 @@ def find_figures(
     return figures, rows
 
 
-def _clusters(content: PageContent, em: float) -> list[_Cluster]:
+def _is_watermark(image: Shape, rows: list[TextRow], tables: list[BlockCandidate], body: BodyStyle) -> cython.bint:
+    """A picture behind the text, which must not tie the drawings over it to that text."""
+    return min(image.x1 - image.x0, image.bottom - image.top) > _PROSE_WIDTH * body.size and _holds_text(
+        image, rows, tables, body
+    )
+
+
+def _clusters(content: PageContent, pictures: list[Shape], em: float) -> list[_Cluster]:
     shape: Shape
     weight: cython.int
     clusters: list[_Cluster] = []
     backdrop: float = _BACKDROP * content.width * content.height
-    for shapes, weight in ((content.images, _DRAWING_SHAPES), (content.curves, 1), (content.fills, 1)):
+    for shapes, weight in ((pictures, _DRAWING_SHAPES), (content.curves, 1), (content.fills, 1)):
         for shape in shapes:
             if _area(shape) < backdrop and shape.color != 0xFFFFFF:
                 _gather(clusters, shape, weight, _TOUCH * em)

@@ -51,8 +51,8 @@ class Layout(Struct):
 def lay_out(content: PageContent, page_index: int, classifier: Classifier | None = None) -> Layout:
     """Put each word in one span, each span in one block, and the blocks in reading order."""
     spell_underscores(content)
-    line_numbers, lines = split_line_numbers(content.words, content.width)
-    watermarks, lines = split_watermarks(lines, content)
+    watermarks, words = split_watermarks(content)
+    line_numbers, lines = split_line_numbers(words, content.width)
     mirrored: cython.bint = is_right_to_left(lines)
     grids, loose = find_tables(content, lines)
     rows: list[TextRow]

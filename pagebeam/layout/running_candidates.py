@@ -39,7 +39,8 @@ def _edges(
     for index in range(len(blocks)):
         block = blocks[index]
         depth = block.top if at_top else height - block.bottom
-        if block.kind is not _FIGURE and (depth < _NEARBY * height or index == floating):
+        is_stamp = block.kind is _HEADER and block.rows[0].turn != 0  # It runs up the side, past the other blocks.
+        if block.kind is not _FIGURE and not is_stamp and (depth < _NEARBY * height or index == floating):
             by_depth.append((depth, index))
     by_depth.sort()
     edges: list[RunningCandidate] = []

@@ -38,7 +38,7 @@ def split_margins(
     rows = rows.copy()
     headers = _take_strips(rows, tables, _HEADER, features, classifier)
     footers = _take_strips(rows, tables, _FOOTER, features, classifier)
-    stamps = [_take(row, rows, _HEADER, False) for row in _side_stamps(rows, features.width)]
+    stamps = [_take(row, rows, _HEADER, False) for row in _side_stamps(rows, bool(tables), features.width)]
     return headers + stamps, rows, footers
 
 
@@ -141,7 +141,7 @@ def _is_body(strip: BlockCandidate, rest: list[BlockCandidate], features: Featur
     return True in [_is_content(row, features, at_top) for row in strip.rows]
 
 
-def _side_stamps(rows: list[TextRow], width: float) -> list[TextRow]:
+def _side_stamps(rows: list[TextRow], has_tables: bool, width: float) -> list[TextRow]:
     """Turned lines, and the page's number, at the side of the page and beyond all its other text."""
     left, right = width, -width
     outer: list[TextRow] = []
@@ -154,7 +154,7 @@ def _side_stamps(rows: list[TextRow], width: float) -> list[TextRow]:
             numbers += not row.turn
         elif not row.turn:
             left, right = min(left, row.x0), max(right, row.x1)
-    if not outer or len(outer) > _MAX_ROWS or 5 * len(outer) > len(rows):
+    if not outer or len(outer) > _MAX_ROWS or (5 * len(outer) > len(rows) and (numbers or not has_tables)):
         return []
     return [row for row in outer if (row.turn or numbers == 1) and (row.x1 < left or row.x0 > right)]
 

@@ -18,7 +18,7 @@ from pagebeam.tables.blank_forms import blank_form
 from pagebeam.tables.cells import read_grid
 from pagebeam.tables.false_positives import is_plainly_text
 from pagebeam.tables.labelled_values import join_labels
-from pagebeam.tables.rule_detection import find_lattices, find_long_rules, page_rules
+from pagebeam.tables.rule_detection import find_long_rules, page_rules, without_page_borders
 from pagebeam.tables.ruled_regions import lattice_region, stack_region
 from pagebeam.tables.segmentation import page_phrases
 from pagebeam.tables.tagged import prefer_tags
@@ -33,11 +33,11 @@ _TOP = attrgetter("top")
 def find_tables(content: PageContent, lines: list[Line]) -> tuple[list[Grid], list[Line]]:
     """The tables of a page, and the lines that are in none of them."""
     phrases: list[Phrase] = page_phrases(lines)
-    rules, verticals = page_rules(content)
+    rules, verticals, lattices = without_page_borders(*page_rules(content), content)
     space = SearchSpace(phrases, rules, verticals)
     tried: dict[Region, Grid | None] = {}  # Each region that was read, and its grid if it is a table.
     region: Region
-    for region in find_lattices(rules, verticals) if verticals else ():
+    for region in lattices:
         form = blank_form(region, space) if len(region.rules) > 3 and len(region.verticals) > 2 else None
         if form is not None:
             _accept(region, form, space, tried)

@@ -7,7 +7,7 @@ import cython
 from cython.cimports.libc.math import rint
 from cython.cimports.pagebeam.content.items import Shape
 from cython.cimports.pagebeam.tables.regions import Region
-from cython.cimports.pagebeam.tables.rules import SNAP, Rule, make_rule, position
+from cython.cimports.pagebeam.tables.rules import SNAP, Rule, between, make_rule, position
 from cython.cimports.pagebeam.text.sorting import sorted_by
 
 from pagebeam.content.page import PageContent
@@ -21,7 +21,9 @@ SHORTEST_LONG_RULE = cython.declare(cython.double, 50.0)  # A shorter rule is a 
 BREAK = cython.declare(cython.double, 8.0)  # Less than the gutter between two tables, or two columns of a page.
 SEAM = cython.declare(cython.double, 0.3)  # A narrower gap between two fills cannot be seen.
 FLUSH = cython.declare(cython.double, 1.0)  # By which the edges of two fills may differ and still be in line.
-BACKGROUND = cython.declare(cython.double, 0.85)  # A fill that covers this share of the page is its background.
+BORDER = cython.declare(cython.double, 9.0)  # The width of a double or a triple frame.
+
+BACKGROUND = cython.declare(cython.double, 0.6)  # A fill or an empty frame round this share of the page decorates it.
 WHITE = cython.declare(cython.int, 0xFFFFFF)
 
 
@@ -216,3 +218,23 @@ def _root(parents: list[int], index: cython.int) -> cython.int:
 
 def _area(region: Region) -> float:
     return (region.x1 - region.x0) * (region.bottom - region.top)
+
+
+def without_page_borders(
+    rules: list[Rule], verticals: list[Rule], content: PageContent
+) -> tuple[list[Rule], list[Rule], list[Region]]:
+    """The rules and their lattices, but for a frame round the page that no other rule touches."""
+    lattices: list[Region] = find_lattices(rules, verticals) if verticals else []
+    while lattices and _is_border(lattices[-1], content):
+        border: Region = lattices.pop()
+        rules = [rule for rule in rules if rule not in border.rules]
+        verticals = [rule for rule in verticals if rule not in border.verticals]
+    return rules, verticals, lattices
+
+
+def _is_border(lattice: Region, content: PageContent) -> cython.bint:
+    return (
+        _area(lattice) > BACKGROUND * content.width * content.height
+        and not between(lattice.rules, lattice.top + BORDER, lattice.bottom - BORDER)
+        and not between(lattice.verticals, lattice.x0 + BORDER, lattice.x1 - BORDER)
+    )

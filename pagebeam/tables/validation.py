@@ -170,7 +170,14 @@ def _is_chart(features: _GridFeatures, grid: Grid, region: Region, content: Page
     misplaced = _misplaced_share(grid, region)
     if features.density > MOST and features.aligned > 0.85 and features.stacked < 0.1:
         return misplaced > 0.4
-    return misplaced > 0.2 or _drawn_share(grid, content.curves) + _drawn_share(grid, content.images) > 0.1
+    pictures = [image for image in content.images if not _is_watermark(image, features)]
+    return misplaced > 0.2 or _drawn_share(grid, content.curves) + _drawn_share(grid, pictures) > 0.1
+
+
+def _is_watermark(image: Shape, features: _GridFeatures) -> cython.bint:
+    """Whether cells are printed over it. The labels in a picture of a chart are part of the picture."""
+    over = [cell for cell in features.filled if min(x_overlap(cell.lead, image), y_overlap(cell.lead, image)) > 0]
+    return len(over) >= MANY and features.aligned > MOST
 
 
 def _misplaced_share(grid: Grid, region: Region) -> float:
@@ -223,7 +230,8 @@ def _alignment(filled: list[GridCell], grid: Grid) -> float:
 
 
 def _is_typewritten(words: list[Word]) -> cython.bint:
-    return sum([word.style.mono for word in words]) > 0.95 * len(words)
+    """A stamp up the side may be in any font."""
+    return sum([word.style.mono or word.turn != 0 for word in words]) > 0.95 * len(words)
 
 
 def _is_drawn_by_row(filled: list[GridCell]) -> cython.bint:
