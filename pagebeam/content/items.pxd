@@ -15,7 +15,7 @@ cdef class Word(Rect):
     cdef public Style style
     cdef public double baseline, confidence
     cdef public bint spaced, slanted
-    cdef public int script, turn, order, mcid
+    cdef public int script, turn, order, mcid, rtl_pull
 
 cdef class Line(Rect):
     cdef public list words

@@ -53,6 +53,7 @@ class Word(Rect):
         self.script = 0  # 1 for a superscript, -1 for a subscript.
         self.turn = 0  # Quarter turns clockwise from upright.
         self.slanted = False  # Set at an angle between quarter turns, as watermarks are.
+        self.rtl_pull = 0  # How strongly its line's surroundings suggest right to left, or if negative the reverse.
         self.order = 0  # Its place in the order in which the file draws its text.
         self.mcid = -1  # Its marked content in a tagged file.
 

@@ -8,6 +8,7 @@ from cython.cimports.pagebeam.text.joining import line_text
 from cython.cimports.pagebeam.text.spans import PageTransform, add_spans, indices_from, page_box
 from msgspec import Struct
 
+from pagebeam.content.bidi import note_surroundings
 from pagebeam.content.page import PageContent
 from pagebeam.layout.block_kinds import name_kinds
 from pagebeam.layout.body_style import find_body
@@ -54,6 +55,7 @@ def lay_out(content: PageContent, page_index: int, classifier: Classifier | None
     watermarks, words = split_watermarks(content)
     line_numbers, lines = split_line_numbers(words, content.width)
     mirrored: cython.bint = is_right_to_left(lines)
+    note_surroundings(lines, mirrored)
     grids, loose = find_tables(content, lines)
     rows: list[TextRow]
     rows, in_order = build_rows(loose, mirrored)

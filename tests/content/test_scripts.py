@@ -22,6 +22,12 @@ def replaced(text):
         (f"١٢٣ {ARABIC[::-1]}", f"{ARABIC} ١٢٣"),
         (f"({HEBREW[::-1]}) {HEBREW[::-1]}", f"{HEBREW} ({HEBREW})"),
         (f"The greeting {HEBREW[::-1]} is in Hebrew", f"The greeting {HEBREW} is in Hebrew"),
+        (f"He said {HEBREW[::-1]} and left.", f"He said {HEBREW} and left."),
+        (
+            f".{HEBREW[::-1]} Portable Document Format reference ואר",
+            f"ראו Portable Document Format reference {HEBREW}.",
+        ),
+        (f"{HEBREW[::-1]} Python (CPython) {HEBREW[::-1]}", f"{HEBREW} Python (CPython) {HEBREW}"),
         ("\u064eب\u064eت\u064eك", "كَتَبَ"),
         ("िकताब और िहन्दी", "किताब और हिन्दी"),
         ("किताब और हिन्दी", "किताब और हिन्दी"),

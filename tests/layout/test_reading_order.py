@@ -108,6 +108,15 @@ def test_hebrew_columns_are_read_from_the_right(sheets):
     assert sheets.texts() == [" ".join([first] * 3), " ".join([second] * 3)]
 
 
+def test_a_line_of_both_scripts_starts_at_the_margin_of_its_like(sheets):
+    registerFont(TTFont("DejaVu", "DejaVuSans.ttf"))
+    sheets.line("A line in English, which outweighs all the rest", 200, 72, "DejaVu")
+    sheets.line(f"JavaScript {'קובץ'[::-1]}", 240, 72, "DejaVu")
+    sheets.line("שלום עולם"[::-1], 280, 528, "DejaVu", align="right")
+    sheets.line(f"TypeScript {'קובץ'[::-1]}", 320, 528, "DejaVu", align="right")
+    assert {"JavaScript קובץ", "קובץ TypeScript"} < set(sheets.texts())
+
+
 def test_the_structure_tree_decides_where_the_drawing_order_is_no_help(sheets):
     # Geometry alone would read each column to its end.
     for rank, text, y, x in ((3, D, 260, RIGHT), (2, C, 260, LEFT), (1, B, 120, RIGHT), (0, A, 120, LEFT)):
