@@ -15,6 +15,6 @@ cdef class Glyph:
     cdef public double x, y, advance
     cdef public Pen pen
     cdef public unsigned int code
-    cdef public unsigned char space_before, follows_blank, starts_word  # So that a glyph takes 64 bytes.
+    cdef public unsigned char space_before, follows_blank, starts_word, is_cut  # So that a glyph takes 64 bytes.
     cpdef double along(self, Glyph other) noexcept
     cpdef double across(self, Glyph other) noexcept

@@ -48,6 +48,7 @@ class Glyph:
         self.space_before = False  # As judged by the engine, which knows the font's metrics.
         self.follows_blank = False  # A space was drawn just before it, of which the engine gave no glyph.
         self.starts_word = False  # With or without a space.
+        self.is_cut = False  # It is the last that shows of a text too long for its place, as in a spreadsheet's cell.
 
     def along(self, other: Glyph) -> float:
         """How far the other's origin lies ahead of this one's."""

@@ -14,7 +14,7 @@ cdef class Word(Rect):
     cdef public str text
     cdef public Style style
     cdef public double baseline, confidence
-    cdef public bint spaced, slanted
+    cdef public bint spaced, slanted, is_cut
     cdef public int script, turn, order, mcid, rtl_pull
 
 cdef class Line(Rect):

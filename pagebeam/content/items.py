@@ -50,6 +50,7 @@ class Word(Rect):
         self.baseline = bottom
         self.confidence = 1.0
         self.spaced = True  # False when it continues the word before it, in another style.
+        self.is_cut = False  # A clip cuts off its end, so it ends a cell however near the next word is.
         self.script = 0  # 1 for a superscript, -1 for a subscript.
         self.turn = 0  # Quarter turns clockwise from upright.
         self.slanted = False  # Set at an angle between quarter turns, as watermarks are.

@@ -98,6 +98,7 @@ def _spell(glyphs: list[Glyph]) -> list[Word]:
             spaced = (
                 across > SCRIPT_SHIFT * size
                 or along < -BACKSTEP * size
+                or last.is_cut
                 or along - last.advance > _space(last, glyph, blank is not None) * size
                 or (blank is not None and _takes_room(last, blank, glyph))
             )
@@ -114,6 +115,7 @@ def _spell(glyphs: list[Glyph]) -> list[Word]:
             blank = None
             index += 1
         _cover(word, last, last.advance)
+        word.is_cut = last.is_cut
         word.text = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, codes, length)
         if not plain or word.confidence < 1 or word.style.symbolic:
             text: str = word.text[::-1] if is_rtl(codes[0]) else word.text

@@ -80,7 +80,7 @@ def _is_beside(left: Line, right: Line) -> cython.bint:
 
 @cython.cfunc
 def _add_line(phrases: list[Phrase], line: Line) -> cython.int:
-    """Adds a line's phrases, and counts them. They part at gaps wider than a space, and between two amounts."""
+    """Adds a line's phrases, and counts them. They part at gaps wider than a space, cuts, and between amounts."""
     words: list[Word] = line.words
     start, count, widest = 0, 1, 0.0
     before = words[0]
@@ -89,7 +89,7 @@ def _add_line(phrases: list[Phrase], line: Line) -> cython.int:
         gap = word.x0 - before.x1
         if gap > GAP * line.style.size and not widest:
             widest = _widest_space(words, line.style.size)
-        if gap > widest > 0 or (word.spaced and _starts_cell(words, at, before.text)):
+        if gap > widest > 0 or before.is_cut or (word.spaced and _starts_cell(words, at, before.text)):
             phrases.append(make_phrase(words[start:at], line))
             start, count = at, count + 1
         before = word

@@ -55,7 +55,7 @@ def _joins(rows: list[list[Line]], at: cython.int, left: Line, right: Line, open
         return False
     if gap <= _SPACE:
         if first.order != last.order + 1:
-            first.spaced = gap > _TOUCHING
+            first.spaced = gap > _TOUCHING or last.is_cut
         return True
     if opening and len(left.words) == 1 and _is_marker(last.text, first.text):
         return True

@@ -21,6 +21,7 @@ from pagebeam.pdf.pdfium.mending import DoubtfulFont, Use
 from pagebeam.pdf.pdfium.pens import measure_sizes
 
 LINE_END_HYPHEN = cython.declare(cython.uint, 2)  # PDFium puts this in its place.
+MIN_CUT = cython.declare(cython.double, 0.1)  # In ems. A clip that fits a text's ink takes less from its last glyph.
 
 
 @cython.final
@@ -102,8 +103,11 @@ class PageGlyphs:
             glyph.follows_blank = is_apart and last is not None and candidates.has_blank_after(last)
             space_before = False
             last = glyph
-            if clip is not None and not _is_inside(glyph, clip):
-                continue
+            if clip is not None:
+                if _runs_over(glyph, clip.x1) and not candidates.is_seam(clip.x1):
+                    _cut_off(glyph if glyph.x <= clip.x1 else _last_letter(glyphs, glyph), clip.x1)
+                if not _is_inside(glyph, clip):
+                    continue
             if replacement is not None:
                 if not replacement.collect(glyph):
                     continue
@@ -257,3 +261,23 @@ def _is_inside(glyph: Glyph, clip: Rect) -> cython.bint:
         and max(glyph.y, end_y) + reach_y >= clip.top
         and min(glyph.y, end_y) - reach_y <= clip.bottom
     )
+
+
+@cython.cfunc
+def _runs_over(glyph: Glyph, edge: float) -> cython.bint:
+    return glyph.pen.dx == 1 and glyph.code != 32 and glyph.x + glyph.advance > edge + MIN_CUT * glyph.pen.style.size
+
+
+@cython.cfunc
+def _last_letter(glyphs: list[Glyph], hidden: Glyph) -> Glyph:
+    """The last of the glyphs that shows ink on a hidden one's baseline, or else that one."""
+    for glyph in glyphs[-1:-3:-1]:
+        if glyph.code != 32 and glyph.y == hidden.y:
+            return glyph
+    return hidden
+
+
+@cython.cfunc
+def _cut_off(glyph: Glyph, edge: float) -> None:
+    glyph.advance = max(0.0, min(glyph.advance, edge - glyph.x))
+    glyph.is_cut = True

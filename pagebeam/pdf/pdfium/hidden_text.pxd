@@ -6,7 +6,7 @@ cdef class HiddenTextCandidates:
     cdef readonly list outside, _cut
     cdef readonly dict unpainted, white, layers, clips, covers
     cdef readonly set pictures
-    cdef set _blanks
+    cdef set _blanks, _seams
     cdef bytearray _texts
     cdef Py_ssize_t _count
     cdef list _batches, _backdrops
@@ -14,6 +14,7 @@ cdef class HiddenTextCandidates:
     cdef void note(self, Handle text, Rect box, Rect clip, Handle layer)
     cdef void note_cover(self, Handle item, Shape shape, bint is_picture)
     cdef bint has_blank_after(self, Glyph glyph)
+    cdef bint is_seam(self, double x)
     cdef void _remember(self, Handle text, Rect box, int color)
     cdef PlacedText* _placed(self)
     cdef void _add_cover(self, Handle text, Shape shape)

@@ -46,6 +46,7 @@ class HiddenTextCandidates:
         self._batches: list[Rect] = []
         self._backdrops: list[Shape] = []
         self._backdrop_colors = 0  # A bit for each, by `_color_bit`.
+        self._seams: set[int] = set()  # To the point, the left edges of clips that texts come in over.
         self._cut: list[tuple[Rect, Rect]] = []  # The box of each text in `clips`, and its region.
 
     def note(self, text: Handle, box: Rect, clip: Rect, layer: Handle) -> None:
@@ -106,6 +107,10 @@ class HiddenTextCandidates:
         y: float = glyph.y + glyph.advance * glyph.pen.dy
         return len(self._blanks) > 0 and _cell(x, y) in self._blanks
 
+    def is_seam(self, x: float) -> cython.bint:
+        """Whether text that one clip cuts off here goes on under another, as on a page that is drawn in tiles."""
+        return lround(x) in self._seams
+
     def _remember(self, text: Handle, box: Rect, color: cython.int) -> None:
         index: cython.Py_ssize_t
         placed: PlacedText = PlacedText(text, box.x0, box.top, box.x1, box.bottom)
@@ -134,6 +139,8 @@ class HiddenTextCandidates:
     def _share_clip(self, text: Handle, box: Rect, clip: Rect, is_cut: cython.bint) -> None:
         """A text may be drawn once for each piece of it that shows. PDFium reads only the first copy."""
         shown: Rect | None = None
+        if box.x0 < clip.x0 - SAME_PLACE:
+            self._seams.update(range(lround(clip.x0) - 1, lround(clip.x0) + 2))
         index: cython.Py_ssize_t
         for index in range(max(0, len(self._cut) - LOOK_BACK), len(self._cut)):
             if _is_same_place(self._cut[index][0], box):
