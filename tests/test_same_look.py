@@ -1,6 +1,7 @@
 """A page reads the same however its file turns it or wraps it."""
 
 import io
+import math
 from pathlib import Path
 
 import pikepdf
@@ -62,6 +63,14 @@ def lay_on_side(pdf, page):
     page.Contents = pdf.make_stream(f"0 1 -1 0 {height} 0 cm /X Do".encode())
 
 
+def lean(pdf, page, degrees):
+    """As a sheet lies askew in a scanner."""
+    x, y = (float(side) / 2 for side in list(page.mediabox)[2:])
+    matrix = pikepdf.Matrix().translated(x, y).rotated(degrees).translated(-x, -y)
+    page.contents_add(b"q " + matrix.encode() + b" cm ", prepend=True)
+    page.contents_add(b" Q")
+
+
 def read(data):
     return pagebeam.read(data, ocr="never")
 
@@ -85,6 +94,27 @@ def test_a_turned_page_reads_the_same(original, change, degrees):
     assert turned.markdown == plain.markdown
     assert [each.caption for each in turned.figures] == [each.caption for each in plain.figures]
     assert {page.text_rotation for page in turned.pages} == {degrees}
+
+
+@pytest.mark.parametrize(("degrees", "turned"), [(0.5, 0), (-3, 0), (5, 0), (2, 90)])
+def test_a_crooked_page_reads_the_same(samples, degrees, turned):
+    for name in ("article.pdf", "table.pdf"):
+        original = (samples / name).read_bytes()
+        assert read(changed(changed(original, lean, degrees), rotate, turned)).markdown == read(original).markdown
+
+
+def test_a_crooked_page_keeps_what_was_added_to_it_level(samples):
+    def add_label_and_link(pdf, page):
+        font = pikepdf.Dictionary(Type=pikepdf.Name.Font, Subtype=pikepdf.Name.Type1, BaseFont=pikepdf.Name.Helvetica)
+        page.add_resource(font, pikepdf.Name.Font, pikepdf.Name.Label)
+        page.contents_add(b" BT /Label 6 Tf 2 2 Td (EX-17) Tj ET")
+        action = pikepdf.Dictionary(S=pikepdf.Name.URI, URI="https://example.org/")
+        page.Annots = [pikepdf.Dictionary(Subtype=pikepdf.Name.Link, Rect=[1, 1, 20, 8], A=action)]
+
+    crooked = changed((samples / "article.pdf").read_bytes(), lean, 4)
+    (label,) = [span for span in read(changed(crooked, add_label_and_link)).pages[0].spans if "EX" in span.text]
+    assert (label.text, label.link) == ("EX-17", "https://example.org/")
+    assert math.dist(label.bbox[:2], (2, 1)) < 3
 
 
 def test_boxes_lie_on_the_page_as_it_is_displayed(original):

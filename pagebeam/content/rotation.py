@@ -1,6 +1,7 @@
-"""Quarter turns between the displayed page and reading space."""
+"""Quarter turns, and the lean of a crooked page, between the displayed page and reading space."""
 
 from collections.abc import Iterable
+from math import cos, sin
 
 import cython
 from cython.cimports.pagebeam.content.items import Rect, Word
@@ -30,6 +31,17 @@ def turn_words(words: list[Word], turn: cython.int, width: float, height: float)
     for word in words:
         word.turn = (word.turn + turn) % 4
         word.baseline = word.bottom - descent * word.style.size
+
+
+def lean_boxes(boxes: Iterable[Rect], angle: float, content: PageContent) -> None:
+    """Moves small boxes, in place, as a turn clockwise about the page's centre moves their own centres."""
+    box: Rect
+    for box in boxes if angle else ():
+        x, y = (box.x0 + box.x1 - content.width) / 2, (box.top + box.bottom - content.height) / 2
+        dx, dy = x * cos(angle) - y * sin(angle) - x, x * sin(angle) + y * cos(angle) - y
+        box.x0, box.top, box.x1, box.bottom = box.x0 + dx, box.top + dy, box.x1 + dx, box.bottom + dy
+        if isinstance(box, Word):
+            box.baseline += dy
 
 
 def turn_upright(content: PageContent) -> None:

@@ -11,7 +11,7 @@ from cython.cimports.pagebeam.text.boxes import x_overlap
 from cython.cimports.pagebeam.text.sorting import count_below, left_edge, sorted_by
 
 from pagebeam.content.page import PageContent
-from pagebeam.content.rotation import turn_boxes
+from pagebeam.content.rotation import lean_boxes, turn_boxes
 from pagebeam.records.document import Link
 from pagebeam.records.page import Box, ConfidenceSource
 
@@ -180,6 +180,8 @@ def _in_reading_space(box: Box, content: PageContent) -> Rect:
     area: Rect = Rect(box[0], height - box[3], box[2], height - box[1])
     if content.turn:
         turn_boxes([area], -content.turn, width, height)
+    if content.skew:
+        lean_boxes([area], -content.skew, content)
     return area
 
 

@@ -13,7 +13,7 @@ from pagebeam.content.fonts import make_style
 from pagebeam.content.glyphs import Glyph, Pen
 from pagebeam.content.items import Word
 from pagebeam.content.page import PageContent
-from pagebeam.content.rotation import turn_words
+from pagebeam.content.rotation import lean_boxes, turn_words
 from pagebeam.content.words import build_words
 from pagebeam.pdf.catalog.forms import MULTILINE, TICK, Field
 from pagebeam.pdf.catalog.viewport import Viewport
@@ -37,6 +37,7 @@ def add_values(content: PageContent, widgets: list[tuple[Field, Node]], view: Vi
         return
     for words in values:
         turn_words(words, -content.turn, view.width, view.height)
+        lean_boxes(words, -content.skew, content)
     rows = sorted(content.words, key=_BY_BASELINE)
     following: defaultdict[int, list[Word]] = defaultdict(list)  # By the id of the word that they follow.
     for words in sorted(values, key=lambda words: (round(words[0].baseline), words[0].x0)):

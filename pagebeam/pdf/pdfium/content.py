@@ -17,11 +17,12 @@ from pagebeam.pdf.catalog.font_tables import PageFonts
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.pdfium.actual_text import Replacement
 from pagebeam.pdf.pdfium.covered_text import covered_glyphs, with_remainders
-from pagebeam.pdf.pdfium.drawing import main_turn, read_drawing
+from pagebeam.pdf.pdfium.drawing import read_drawing
 from pagebeam.pdf.pdfium.glyphs import PageGlyphs
 from pagebeam.pdf.pdfium.hidden_text import HiddenTextCandidates, remove_texts
 from pagebeam.pdf.pdfium.mending import DoubtfulFont, looks_right, mend
 from pagebeam.pdf.pdfium.structure import read_tables, read_tags
+from pagebeam.pdf.pdfium.upright import set_upright
 from pagebeam.pdf.pdfium.visibility import remove_hidden_text
 from pagebeam.records.diagnostics import Code, ExtractionError
 
@@ -29,27 +30,17 @@ MAX_COPIES = 5  # Of a covered text, drawn in one place for a bolder look. Each 
 
 
 def read_content(loaded: pypdfium2.PdfPage, view: Viewport, fonts: PageFonts, layered: bool) -> PageContent:
-    """What a reader sees on the page. `layered` says that the document has optional content.
-
-    PDFium sorts texts from left to right as the page is displayed, and formulas are found only in upright text. So a
-    page that lies on its side or its head is turned while it is read.
-    """
-    turn = main_turn(loaded.raw, view.matrix)
-    if not turn:
-        return _read_upright(loaded, view, 0, fonts, layered)
-    rotation = loaded.get_rotation()
-    loaded.set_rotation((rotation - 90 * turn) % 360)
-    try:
-        return _read_upright(loaded, view.turned(-turn), turn, fonts, layered)
-    finally:
-        loaded.set_rotation(rotation)
+    """What a reader sees on the page. `layered` says that the document has optional content."""
+    tags, tables = partial(read_tags, loaded.raw), partial(read_tables, loaded.raw)
+    with set_upright(loaded, view) as (upright, turn, skew):
+        content = PageContent(upright.width, upright.height, turn, skew, tags=tags, tagged_tables=tables)
+        _fill(content, loaded, upright, fonts, layered)
+    turn_upright(content)  # Hidden or vertical text may have misled `set_upright`.
+    return content
 
 
-def _read_upright(loaded: pypdfium2.PdfPage, view: Viewport, turn: int, fonts: PageFonts, layered: bool) -> PageContent:
+def _fill(content: PageContent, loaded: pypdfium2.PdfPage, view: Viewport, fonts: PageFonts, layered: bool) -> None:
     page = loaded.raw
-    content = PageContent(
-        view.width, view.height, turn, tags=partial(read_tags, page), tagged_tables=partial(read_tables, page)
-    )
     candidates, actual_texts = read_drawing(page, view.matrix, content, layered)
     remove_hidden_text(page, content, candidates)
     actual_texts.remove_marks()
@@ -64,8 +55,6 @@ def _read_upright(loaded: pypdfium2.PdfPage, view: Viewport, turn: int, fonts: P
         content.words = words_with_formulas(glyphs, reader.inks, content)
     else:
         content.words = build_words(glyphs)
-    turn_upright(content)  # Hidden or vertical text may have misled `main_turn`.
-    return content
 
 
 @dataclass(slots=True)

@@ -1,5 +1,10 @@
 """The per-object loop: a page's paths, images and texts that may be hidden, through its form XObjects and clips."""
 
+from bisect import bisect
+from itertools import accumulate
+from math import atan
+from typing import Any
+
 import cython
 from cython.cimports.libc.math import INFINITY, sqrt
 from cython.cimports.pagebeam.content.items import Rect, Shape
@@ -21,7 +26,9 @@ FORM = cython.declare(cython.int, raw.FPDF_PAGEOBJ_FORM)
 MOVE = cython.declare(cython.int, raw.FPDF_SEGMENT_MOVETO)
 LINE = cython.declare(cython.int, raw.FPDF_SEGMENT_LINETO)
 OPTIONAL_CONTENT = "OC\0".encode("utf-16-le")
-MAX_SLOPE = cython.declare(cython.double, 0.1)  # Of text that counts as level.
+MAX_SLOPE = cython.declare(cython.double, 0.2)  # Of the text of a crooked page. Steeper text is slanted on purpose.
+MIN_SLOPE = cython.declare(cython.double, 0.003)  # Less moves the end of a line by no more than a point or two.
+MIN_CROOKED = 1000.0  # Points of text, or about three lines. Less may be a stamp on a scan.
 MAX_CLIP_POINTS = cython.declare(cython.int, 64)  # It is read again for each object, so a longer clip is ignored.
 
 
@@ -32,23 +39,35 @@ def read_drawing(
     handle: Handle = address(page)
     walk: _Walk = _Walk(content, layered)
     matrix: Matrix = as_matrix(view)
-    page_box: Rect = Rect(0, 0, content.width, content.height)
+    reach: float = abs(content.skew) * max(content.width, content.height) / 2  # Of a levelled page's corners.
+    page_box: Rect = Rect(-reach, -reach, content.width + reach, content.height + reach)
     index: cython.int
     for index in range(native.FPDFPage_CountObjects(handle)):
         walk.visit(native.FPDFPage_GetObject(handle, index), matrix, page_box, 0)
     return walk.candidates, walk.actual_texts
 
 
-def main_turn(page: raw.FPDF_PAGE, view: tuple[float, ...]) -> int:
-    """By how many quarter turns clockwise most of the displayed page's text is turned."""
+def text_direction(page: raw.FPDF_PAGE, view: tuple[float, ...]) -> tuple[int, float]:
+    """How most of the displayed page's text is turned: by quarter turns clockwise, and by radians further."""
     handle: Handle = address(page)
     matrix: Matrix = as_matrix(view)
     lengths = cython.declare(cython.double[4], [0, 0, 0, 0])  # type: ignore[misc, valid-type]
+    crooked: list[tuple[int, float, float]] = []
     index: cython.int
     for index in range(native.FPDFPage_CountObjects(handle)):
-        _add_length(native.FPDFPage_GetObject(handle, index), matrix, lengths)
+        _add_length(native.FPDFPage_GetObject(handle, index), matrix, lengths, crooked)
     longest: list[float] = lengths
-    return longest.index(max(longest))
+    turn = longest.index(max(longest))
+    slopes = sorted([(slope, length) for its_turn, slope, length in crooked if its_turn == turn])
+    return turn, _skew(slopes, longest[turn])
+
+
+def _skew(slopes: list[Any], whole: float) -> float:
+    """The median angle of the crooked texts, given by slope and length, if most of all text leans that way."""
+    ends = list(accumulate([length for _, length in slopes]))
+    median = slopes[bisect(ends, ends[-1] / 2)][0] if ends and ends[-1] > MIN_CROOKED else 0.0
+    alike = sum([length for slope, length in slopes if slope * median > 0])
+    return atan(median) if alike > whole / 2 else 0.0
 
 
 def list_objects(page: raw.FPDF_PAGE, only_texts: bool = False) -> list[int]:
@@ -118,22 +137,30 @@ class _Walk:
 
 
 @cython.cfunc
-def _add_length(item: Handle, view: Matrix, lengths: cython.p_double) -> None:
-    """Adds the length of a level or plumb text, or of each in a form, to that of its turn."""
+def _add_length(item: Handle, view: Matrix, lengths: cython.p_double, crooked: list[tuple[int, float, float]]) -> None:
+    """Adds the length of a text, or of each in a form, to that of its turn, and lists it if it leans."""
     kind: cython.int = native.FPDFPageObj_GetType(item)
     size: cython.float = 0
     index: cython.int
     if kind == FORM:
         for index in range(native.FPDFFormObj_CountObjects(item)):
-            _add_length(native.FPDFFormObj_GetObject(item, index), _placed(item, view), lengths)
+            _add_length(native.FPDFFormObj_GetObject(item, index), _placed(item, view), lengths, crooked)
     elif kind == TEXT:
         matrix: Matrix = _placed(item, view)
         box: Rect = _box(item, view)
         native.FPDFTextObj_GetFontSize(item, cython.address(size))
+        turn: cython.int
+        slope: float
+        length: float
         if abs(matrix.b) < MAX_SLOPE * abs(matrix.a):
-            lengths[0 if matrix.a * size > 0 else 2] += box.x1 - box.x0
+            turn, slope, length = 0 if matrix.a * size > 0 else 2, matrix.b / matrix.a, box.x1 - box.x0
         elif abs(matrix.a) < MAX_SLOPE * abs(matrix.b):
-            lengths[1 if matrix.b * size > 0 else 3] += box.bottom - box.top
+            turn, slope, length = 1 if matrix.b * size > 0 else 3, -matrix.a / matrix.b, box.bottom - box.top
+        else:
+            return
+        lengths[turn] += length
+        if abs(slope) > MIN_SLOPE:
+            crooked.append((turn, slope, length))
 
 
 @cython.cfunc

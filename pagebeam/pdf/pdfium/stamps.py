@@ -7,7 +7,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from pagebeam.content.page import PageContent
-from pagebeam.content.rotation import turn_words
+from pagebeam.content.rotation import lean_boxes, turn_words
 from pagebeam.pdf.catalog.font_tables import PageFonts
 from pagebeam.pdf.catalog.viewport import Viewport
 from pagebeam.pdf.file.syntax import DamageError
@@ -26,6 +26,7 @@ def add_stamps(
     except pypdfium2.PdfiumError:
         raise DamageError("cannot be drawn") from None
     turn_words(stamped.words, stamped.turn - content.turn, stamped.width, stamped.height)
+    lean_boxes(stamped.words, stamped.skew - content.skew, content)
     for order, word in enumerate(stamped.words, len(content.words)):
         word.order, word.mcid = order, -1
     content.words += stamped.words
