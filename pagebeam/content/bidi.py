@@ -17,7 +17,7 @@ from pagebeam.content.overprints import sort_line
 
 SAME_LINE = cython.declare(cython.double, 0.6)  # In ems, between baselines.
 NUDGE = cython.declare(cython.double, 0.01)  # In points: a mark with no width belongs to the letter that starts there.
-# What speaks for a line's direction, in Latin letters. Its own letters decide only if one kind far outnumbers the other.
+# What speaks for a line's direction, in Latin letters. Its own letters decide if one kind far outnumbers the other.
 RTL_WEIGHT = 2  # Of each letter: Latin terms are common in Arabic and Hebrew sentences, and the reverse is rare.
 END_WEIGHT = 20  # Of the script at each end. A quotation mostly lies inside its line.
 PAGE_WEIGHT = 25  # Of the direction of most of its page.

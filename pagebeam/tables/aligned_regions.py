@@ -5,6 +5,7 @@ import re
 
 import cython
 from cython.cimports.libc.math import INFINITY
+from cython.cimports.pagebeam.tables.drawn_rows import DrawnRow, drawn_row, wraps_cells
 from cython.cimports.pagebeam.tables.phrases import Phrase, misalignment
 from cython.cimports.pagebeam.tables.regions import Region, SearchSpace
 from cython.cimports.pagebeam.tables.rules import is_crossed
@@ -16,6 +17,7 @@ from cython.cimports.pagebeam.tables.strips import (
     count_rows,
     fullest,
     is_caption,
+    is_drawn_amid,
     is_heading,
     level_end,
     make_strip,
@@ -61,25 +63,35 @@ def grow_down(region: Region, space: SearchSpace) -> None:
     last: Strip = region.strips[-1]
     edge = region.bottom
     has_records = count_records(region.strips[-3:]) > 0
+    usual = 0.0  # A little more than the step to the last record.
     pending: list[Strip] = []
     while len(pending) <= LABELS:
         strip = _next_strip(region, space, edge, STEP * last.size)
-        if strip is None or _ends(strip, model, region):
+        if strip is None:
             return
         step = (strip.middle - edge) / last.size
-        pending.append(strip)
+        if not pending and step < WRAP and not strip.is_record and wraps_cells(strip, region.strips[-2:]):
+            _take(region, [strip], False)
+            last, edge = strip, max(edge, strip.bottom)
+            continue
+        if _ends(strip, model, region):
+            return
+        row: DrawnRow | None = drawn_row(strip, len(model.phrases), region, space)
+        is_apart = step > max(NEAR, usual) or len(pending) > 0
+        pending += [strip] if row is None else row.strips
+        strip = strip if row is None else row.cells
         if strip.is_row:
-            is_apart = step > NEAR or len(pending) > 1
             if strip.is_record:
-                has_records = True
+                has_records, usual = True, 1.05 * step
             elif has_records and is_apart and is_heading(strip, region.x0, region.x1):
                 return  # The header of another table.
             is_wrapped = step < WRAP and not is_crossed(space.rules, last.middle, strip.middle, region.x0, region.x1)
             if region.framed and not _fits(strip, model, region, is_apart, is_wrapped):
                 return
-            _take(region, pending, False)
             if not region.framed or len(strip.phrases) >= len(model.phrases):
                 model = strip
+            strip = pending[-1]
+            _take(region, pending, False)
         elif (
             len(pending) == 1
             and step < WRAP
@@ -191,8 +203,7 @@ def _is_wrapped(strip: Strip, above: Strip, model: Strip) -> cython.bint:
     """Whether a lone phrase is the next line of a cell in the strip above."""
     if strip.x0 > model.lead.x1:
         return True
-    is_tied = above.lead.words[0].order < strip.lead.words[0].order < above.phrases[-1].words[0].order
-    return (is_tied or strip.lead.opening[0].islower()) and strip.x1 < model.phrases[1].x0
+    return (is_drawn_amid(strip, above) or strip.lead.opening[0].islower()) and strip.x1 < model.phrases[1].x0
 
 
 def _take(region: Region, strips: list[Strip], upwards: cython.bint) -> None:
@@ -210,6 +221,8 @@ def _heads(strip: Strip, below: Strip, model: Strip, region: Region, space: Sear
         return strip.phrases[1].x0 > model.lead.x1 and last.centre < region.x1 + strip.size and not last.prose
     if strip.x0 < model.lead.x1:
         return False
+    if is_drawn_amid(strip, below):
+        return True
     is_centred = abs(strip.x0 + strip.x1 - region.x0 - region.x1) < 3 * strip.size
     if is_crossed(space.rules, strip.middle, below.middle, region.x0, region.x1):
         is_headed = below.is_row and not below.phrases[-1].is_numeric
@@ -236,7 +249,13 @@ def _fits(strip: Strip, model: Strip, region: Region, is_apart: cython.bint, is_
     is_full = len(phrases) == len(columns) and (len(columns) > 2 or abs(phrases[1].x0 - columns[1].x0) < 1)
     if is_full and len(columns) > 2 and all(misalignment(phrases[at], columns[at]) < 1 for at in range(len(columns))):
         return phrases[0].bold == columns[0].bold or not is_apart
-    return strip.is_record or (not is_apart and (is_wrapped or is_full))
+    return strip.is_record or (not is_apart and (is_wrapped or is_full or _is_flush(phrases, columns)))
+
+
+def _is_flush(phrases: list[Phrase], columns: list[Phrase]) -> cython.bint:
+    """Whether phrases line up exactly with most of a row's, as those of a row with a blank cell do."""
+    offsets = [min([misalignment(phrase, column) for column in columns]) for phrase in phrases]
+    return len(phrases) * 2 > len(columns) and max(offsets) < 1
 
 
 def _is_total(strip: Strip, region: Region) -> cython.bint:

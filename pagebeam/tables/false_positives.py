@@ -11,6 +11,7 @@ from pagebeam.tables.aligned_regions import has_caption
 
 ENTRY = cython.declare(cython.int, 4)  # Phrases in an entry of the contents: number, title, author and page.
 LONG_LABEL = cython.declare(cython.double, 11.0)  # Ems. Labels of rows are seldom as long as this.
+SHORT_CELL = cython.declare(cython.double, 7.0)  # Ems. Of columns of text, only a paragraph's last line is so short.
 PAGED = cython.declare(cython.double, 0.7)  # The share of the contents' rows that end in a page number, at least.
 
 
@@ -69,14 +70,17 @@ def _is_prose(region: Region) -> cython.bint:
 
 
 def has_long_labels(strips: list[Strip]) -> cython.bint:
-    """Whether most of the phrases in the first column are as long as lines of text."""
+    """Whether the first column's phrases are mostly as long as lines of text, with no bold header or short cells."""
     edge = fullest(strips).lead.x1
-    balance = 0
+    balance = rows = 0
     for strip in strips:
         label = strip.lead
         if label.x0 < edge:
             balance += 1 if label.prose or label.width > LONG_LABEL * label.size else -1
-    return balance > 0
+        rows += len(strip.phrases) > 2 and strip.phrases[-1].width < SHORT_CELL * strip.size
+    head = strips[0]
+    is_headed = head.is_row and head.lead.bold and head.phrases[-1].bold and not strips[1].lead.bold
+    return balance > 0 and not is_headed and (rows < 3 or rows * 4 < len(strips))
 
 
 def _is_formula(region: Region) -> cython.bint:

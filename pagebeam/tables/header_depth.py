@@ -53,10 +53,15 @@ def _are_enough(labels: cython.int, columns: cython.int, has_amounts: cython.bin
 
 
 def _first_record(strips: list[Strip], limit: cython.int) -> cython.int:
-    """The index of the first strip with amounts that are no labels, or -1."""
+    """The index of the first strip of the first row with amounts that are no labels, or -1."""
+    start = 0  # Of the strips that are drawn as one row. An amount that is centred in it is not in the first.
     for at in range(limit):
-        if strips[at].is_record and not _is_labels(strips, at):
-            return at
+        strip = strips[at]
+        start = start if strip.is_tied else at
+        if strip.is_record and not _is_labels(strips, at):
+            return start or at
+        if 0 < start < at and strip.lead.amount and strip.baseline - strips[at - 1].baseline < INTERLEAVED * strip.size:
+            return start
     return -1
 
 

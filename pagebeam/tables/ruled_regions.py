@@ -234,12 +234,20 @@ def _holds_header(strips: list[Strip], top: Rule) -> cython.bint:
     for at in range(len(strips)):
         strip = strips[at]
         is_broken = size > 0 and (is_broken or strip.top - strips[at - 1].bottom > strip.size)
-        if is_broken and is_heading(strip, top.start, top.end):
+        if is_broken and is_heading(strip, top.start, top.end) and not _opens_record(strip, strips[at + 1 : at + 3]):
             return True
         if strip.is_row:
             size, is_broken = strip.size if strip.is_record else size, False
         elif is_broken and (strip.size > LARGER * size or _leads_in(strip, strips[at + 1 : at + 2])):
             return True
+    return False
+
+
+def _opens_record(strip: Strip, below: list[Strip]) -> cython.bint:
+    """Whether a strip has the first lines of wrapped cells, beside which a record's other cells are centred."""
+    for other in below:
+        if other.is_record:
+            return strip.lead.words[0].order > other.lead.words[0].order
     return False
 
 

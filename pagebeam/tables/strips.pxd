@@ -17,6 +17,7 @@ cpdef Strip make_strip(list[Phrase] phrases, list[Rule] verticals)
 cpdef bint is_marker(Phrase phrase)
 cpdef bint is_caption(Strip strip)
 cpdef bint is_heading(Strip strip, double x0, double x1)
+cpdef bint is_drawn_amid(Strip strip, Strip row)
 cpdef (double, double) extent(list[Strip] strips)
 cpdef Strip fullest(list[Strip] strips)
 cpdef int count_numbers(Strip strip) except -1

@@ -178,6 +178,12 @@ def is_heading(strip: Strip, x0: float, x1: float) -> cython.bint:
     return True
 
 
+def is_drawn_amid(strip: Strip, row: Strip) -> cython.bint:
+    """Whether the file starts a strip between the cells of a row, so that it holds other lines of that row's cells."""
+    first: Word = strip.lead.words[0]
+    return row.lead.words[0].order < first.order < row.phrases[-1].words[0].order
+
+
 def extent(strips: list[Strip]) -> tuple[float, float]:
     """The left and right edges of their text."""
     x0, x1 = strips[0].x0, strips[0].x1

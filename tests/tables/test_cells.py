@@ -27,6 +27,44 @@ def test_numbers_between_paragraphs(pages_of, style):
     assert [block.kind for block in page.blocks] == ["paragraph", "table", "paragraph"]
 
 
+@pytest.mark.parametrize("align", ["MIDDLE", "BOTTOM"])
+@pytest.mark.parametrize("style", ["ruled rows", "shaded rows", "borderless"])
+def test_wrapped_cells_that_share_no_baseline_with_their_row(tables_of, style, align):
+    rows = [
+        ["Order", "Customer", "Work", "Amount"],
+        ["A100", "Northern Lighthouse Supplies", "Replacement lenses for the outer beacon", "120.50"],
+        ["A101", "Ann Lee", "Fuel", "157.50"],
+        ["A102", "Harbour View Hotel and Restaurant", "Annual mooring of two guest launches", "194.50"],
+        ["A103", "Coastal Fisheries Cooperative Society", "Ice and cold storage for the spring and summer", "231.50"],
+    ]
+    cells = [rows[0], *[[paragraph(text) for text in row] for row in rows[1:]]]
+    [found] = tables_of([paragraph(), table(cells, style, ("VALIGN", *ALL, align), colWidths=[50, 110, 110, 60])])
+    assert (texts(found), found.header_rows) == (rows, 1)
+
+
+@pytest.mark.parametrize("columns", [2, 3])
+def test_long_labels_and_no_numbers(tables_of, columns):
+    rows = [
+        ["Security", "Symbol", "Exchange"],
+        ["Ordinary shares of ten pence each", "HBR", "London"],
+        ["Notes that fall due in the autumn", "HBN", "Dublin"],
+        ["Warrants to buy ordinary shares", "HBW", "London"],
+    ]
+    rows = [row[:columns] for row in rows]
+    [found] = tables_of([paragraph(), table(rows, "borderless"), paragraph()])
+    assert texts(found) == rows
+
+
+def test_the_last_row_may_lack_its_amount_and_its_shading(tables_of):
+    rows = [
+        ["Gauge", "Site", "Readings"],
+        *[[row[0], "North pier", row[1]] for row in GAUGES[1:4]],
+        ["Staff", "Dock", ""],
+    ]
+    [found] = tables_of([table(rows, "shaded rows"), paragraph()])
+    assert texts(found) == rows
+
+
 @pytest.mark.parametrize("style", STYLES)
 def test_wrapped_cells(tables_of, style):
     rows = [
