@@ -147,7 +147,9 @@ def _turn_vertical(glyphs: list[Glyph]) -> None:
     for index in range(1, count + 1):
         last: Glyph = glyphs[index - 1]
         ideographs += _stands_upright(last.code)
-        if index < count and _is_below(last, glyphs[index]):
+        if index < count and (_is_below(last, glyphs[index]) or _shares_square(glyphs, index)):
+            continue
+        if 1 < index < count and _shares_square(glyphs, index - 1):
             continue
         if 2 * ideographs > index - start:
             if index - start > MIN_VERTICAL_STEPS:
@@ -179,7 +181,19 @@ def _is_below(last: Glyph, glyph: Glyph) -> cython.bint:
 
 
 @cython.cfunc
+def _shares_square(glyphs: list[Glyph], index: cython.Py_ssize_t) -> cython.bint:
+    """Whether this glyph is the second of two digits that stand side by side in a column, over an ideograph."""
+    first: Glyph = glyphs[index - 1]
+    if not (ord("0") <= first.code <= ord("9") and ord("0") <= glyphs[index].code <= ord("9")):
+        return False
+    if index + 1 == len(glyphs) or not _stands_upright(glyphs[index + 1].code):
+        return False
+    return _is_beside(glyphs, index - 1) and _is_below(first, glyphs[index + 1])
+
+
+@cython.cfunc
 def _write_down(column: list[Glyph]) -> None:
+    pairs: list[int] = [index for index in range(1, len(column)) if _shares_square(column, index)]
     for glyph in column:
         pen: Pen = glyph.pen
         size: float = pen.style.size
@@ -188,3 +202,7 @@ def _write_down(column: list[Glyph]) -> None:
         glyph.advance = size
         glyph.pen = Pen(pen.style, -pen.dy, pen.dx, pen.mcid)
         glyph.pen.confidence = pen.confidence
+    for index in pairs:
+        first, second = column[index - 1], column[index]
+        first.advance = second.advance = first.advance / 2
+        second.x, second.y = first.x + first.advance * first.pen.dx, first.y + first.advance * first.pen.dy

@@ -73,6 +73,13 @@ def test_only_a_real_space_parts_latin_from_ideographs(sheet):
     assert sheet.blocks() == ["使用PDF文件 和 表"]
 
 
+@pytest.mark.parametrize("number", ["12", "11"])
+def test_two_digits_may_share_a_square_of_a_column(sheet, number):
+    for row, square in enumerate(["令", "和", number, *"年の調査である。"]):
+        sheet.glyphs(square, 400, 600 - 10 * row)
+    assert sheet.blocks() == [f"令和{number}年の調査である。"]
+
+
 def test_vertical_columns_are_read_down_and_leftwards(sheet):
     columns = ["吾輩は猫である。名前は", "まだ無い。どこで生れた", "か。"]
     for column, text in enumerate(columns):
