@@ -72,15 +72,22 @@ def _is_prose(region: Region) -> cython.bint:
 def has_long_labels(strips: list[Strip]) -> cython.bint:
     """Whether the first column's phrases are mostly as long as lines of text, with no bold header or short cells."""
     edge = fullest(strips).lead.x1
-    balance = rows = 0
+    balance = 0
     for strip in strips:
         label = strip.lead
         if label.x0 < edge:
             balance += 1 if label.prose or label.width > LONG_LABEL * label.size else -1
-        rows += len(strip.phrases) > 2 and strip.phrases[-1].width < SHORT_CELL * strip.size
     head = strips[0]
     is_headed = head.is_row and head.lead.bold and head.phrases[-1].bold and not strips[1].lead.bold
-    return balance > 0 and not is_headed and (rows < 3 or rows * 4 < len(strips))
+    return balance > 0 and not is_headed and not _has_short_cells(strips)
+
+
+def _has_short_cells(strips: list[Strip]) -> cython.bint:
+    """Whether rows of three cells or more end in a column of short ones, and not in words of justified lines."""
+    ends: list[Phrase] = [strip.phrases[-1] for strip in strips if len(strip.phrases) > 2]
+    short: list[Phrase] = [end for end in ends if end.width < SHORT_CELL * end.size]
+    offsets = [min(abs(end.x0 - short[-1].x0), abs(end.centre - short[-1].centre)) for end in short]
+    return len([offset for offset in offsets if offset < 1]) >= max(3, len(strips) / 4, 0.75 * len(ends))
 
 
 def _is_formula(region: Region) -> cython.bint:
