@@ -154,7 +154,7 @@ def _continues(block: BlockCandidate, rows: list[TextRow], index: cython.int, bo
         return not (section_number(row.text) and section_number(block.rows[0].text))
     if not wrapped or (ends_sentence(above.text) and is_caption(row.text)):
         return False
-    return _is_centred(above, row) or not _is_indented(block, above, row)
+    return _is_centred(above, row) or not _is_indented(block, rows, index)
 
 
 def _is_mid_sentence(row: TextRow) -> cython.bint:
@@ -257,9 +257,12 @@ def _changes_style(above: TextRow, row: TextRow, wrapped: cython.bint) -> cython
     )
 
 
-def _is_indented(block: BlockCandidate, above: TextRow, row: TextRow) -> cython.bint:
-    """Whether the row leaves its paragraph's margin. A second row sets that margin, unless the first is complete."""
-    shift = row.x0 - above.x0
-    if len(block.rows) == 1:
-        return shift > _INDENT * row.size and ends_sentence(above.text) and not above.marked
-    return abs(shift) > _INDENT * row.size
+def _is_indented(block: BlockCandidate, rows: list[TextRow], index: cython.int) -> cython.bint:
+    """Whether a row leaves its paragraph's margin. A second row sets that margin, unless the first is complete."""
+    above, row = rows[index - 1], rows[index]
+    margin = above.x0
+    if len(block.rows) > 1:
+        return abs(row.x0 - margin) > _INDENT * row.size
+    if index + 1 < len(rows) and _is_mid_sentence(rows[index + 1]) and not _is_mid_sentence(row):
+        margin = min(margin, rows[index + 1].x0)  # The first may be indented, too.
+    return row.x0 - margin > _INDENT * row.size and ends_sentence(above.text) and not above.marked

@@ -13,6 +13,13 @@ def test_paragraphs_are_parted_by_an_indent_alone(sheets):
     assert sheets.texts() == [f"{full.capitalize()} {full}.", f"{full.capitalize()} keeps the rope."]
 
 
+def test_an_indented_paragraph_may_be_one_full_line(sheets):
+    full = "The tide moves the ferry under the north pier and the light shows the channel and the water"
+    for number, (text, x) in enumerate([(f"{full}.", 86), (full, 86), ("keeps the rope.", 72)]):
+        sheets.line(text, 200 + 12 * number, x)
+    assert sheets.texts() == [f"{full}.", f"{full} keeps the rope."]
+
+
 def test_nested_lists(sheets):
     sheets.paragraph(BEFORE, 120)
     items = [("1.", "Moor", 0), ("•", "Bow line", 1), ("–", "Doubled", 2), ("•", "Stern line", 1), ("2.", "Land", 0)]
