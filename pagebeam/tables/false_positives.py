@@ -12,6 +12,7 @@ from pagebeam.tables.aligned_regions import has_caption
 ENTRY = cython.declare(cython.int, 4)  # Phrases in an entry of the contents: number, title, author and page.
 LONG_LABEL = cython.declare(cython.double, 11.0)  # Ems. Labels of rows are seldom as long as this.
 SHORT_CELL = cython.declare(cython.double, 7.0)  # Ems. Of columns of text, only a paragraph's last line is so short.
+STRETCHED = cython.declare(cython.double, 1.5)  # Ems. Justifying seldom widens a space further.
 PAGED = cython.declare(cython.double, 0.7)  # The share of the contents' rows that end in a page number, at least.
 
 
@@ -19,7 +20,8 @@ def is_plainly_text(region: Region, space: SearchSpace) -> bool:
     """Whether a region is so plainly something else that it is not worth reading as a grid."""
     if len(region.verticals) > 2:  # More than a frame has.
         return False
-    return (is_contents(region) or _is_prose(region) or _is_formula(region)) and not has_caption(region, space)
+    is_text = is_contents(region) or _is_prose(region) or _is_justified(region) or _is_formula(region)
+    return is_text and not has_caption(region, space)
 
 
 def is_contents(region: Region) -> cython.bint:
@@ -67,6 +69,21 @@ def _is_prose(region: Region) -> cython.bint:
     """Whether a region without rules has long lines down its left, and few numbers beside them."""
     numbers = sum([count_numbers(strip) for strip in region.strips])
     return not region.framed and numbers * 2 < count_rows(region.strips) and has_long_labels(region.strips)
+
+
+def _is_justified(region: Region) -> cython.bint:
+    """Whether half the rows of a region without rules are mostly words in lower case after stretched spaces."""
+    lines = [] if region.framed else [strip for strip in region.strips if _is_spaced_out(strip)]
+    return len(lines) * 2 >= max(1, count_rows(region.strips))
+
+
+def _is_spaced_out(strip: Strip) -> cython.bint:
+    phrases: list[Phrase] = strip.phrases
+    words: cython.int = 0
+    for at in range(1, len(phrases)):
+        is_near = phrases[at].x0 - phrases[at - 1].x1 < STRETCHED * strip.size
+        words += is_near and len(phrases[at].opening) > 1 and phrases[at].opening[0].islower()
+    return words >= 2 and words * 2 >= len(phrases)
 
 
 def has_long_labels(strips: list[Strip]) -> cython.bint:

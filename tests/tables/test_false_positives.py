@@ -135,3 +135,20 @@ def test_contents_beside_a_column_of_prose(tables_of):
         canvas.drawString(300, 700, "An introduction to the gauges of the north pier")
 
     assert tables_of(draw) == []
+
+
+def test_words_that_justifying_spreads_apart_are_no_cells(pages_of):
+    lines = [
+        "Harbour records are kept",
+        "weekly against the pier",
+        "gauges whether the tide",
+        "reaches either old mark",
+    ]
+
+    def draw(canvas):
+        for row, line in enumerate(lines):
+            for x, word in zip((100, 147, 191, 218), line.split(), strict=True):
+                canvas.drawString(x, 700 - 12 * row, word)
+
+    [page] = pages_of(draw)
+    assert [block.text for block in page.blocks] == [" ".join(lines)]
