@@ -92,17 +92,32 @@ def close_misfits(glyphs: list[Glyph]) -> None:
 
 @cython.cfunc
 def _misfit_fonts(glyphs: list[Glyph]) -> set[str]:
-    pairs = range(len(glyphs) - 1)
-    short = Counter([_key(glyphs[at]) for at in pairs if _falls_short(glyphs[at], glyphs[at + 1])])
-    if max(short.values()) < MIN_MISFITS:
-        return set()
-    uses = Counter([_key(glyphs[at]) for at in pairs if _gap(glyphs[at], glyphs[at + 1]) < MAX_TRACKED_SPACE])
-    wide = Counter([_key(glyphs[at])[0] for at in pairs if MIN_SPACE < _gap(glyphs[at], glyphs[at + 1]) < MAX_MISFIT])
-    return {
+    pairs: cython.Py_ssize_t = len(glyphs) - 1
+    at: cython.Py_ssize_t
+    short = Counter([_key(glyphs[at]) for at in range(pairs) if _falls_short(glyphs[at], glyphs[at + 1])])
+    fonts: set[str] = {
         font
         for (font, code), count in short.items()
-        if count >= max(MIN_MISFITS, NEARLY_ALL * uses[font, code]) and uses[font, 32] > max(MIN_MISFITS, wide[font])
+        if count >= MIN_MISFITS and count >= NEARLY_ALL * _uses(glyphs, font, code)
     }
+    if not fonts:
+        return fonts
+    wide = Counter(
+        [_key(glyphs[at])[0] for at in range(pairs) if MIN_SPACE < _gap(glyphs[at], glyphs[at + 1]) < MAX_MISFIT]
+    )
+    return {font for font in fonts if _uses(glyphs, font, 32) > max(MIN_MISFITS, wide[font])}
+
+
+@cython.cfunc
+def _uses(glyphs: list[Glyph], font: str, code: cython.uint) -> cython.int:
+    """How often a font's character has another after it in its run."""
+    count: cython.int = 0
+    at: cython.Py_ssize_t
+    for at in range(len(glyphs) - 1):
+        glyph: Glyph = glyphs[at]
+        if glyph.code == code and glyph.pen.style.font == font:
+            count += _gap(glyph, glyphs[at + 1]) < MAX_TRACKED_SPACE
+    return count
 
 
 @cython.cfunc
