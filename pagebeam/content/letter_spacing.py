@@ -93,7 +93,6 @@ def close_misfits(glyphs: list[Glyph]) -> None:
 @cython.cfunc
 def _misfit_fonts(glyphs: list[Glyph]) -> set[str]:
     pairs: cython.Py_ssize_t = len(glyphs) - 1
-    at: cython.Py_ssize_t
     short = Counter([_key(glyphs[at]) for at in range(pairs) if _falls_short(glyphs[at], glyphs[at + 1])])
     fonts: set[str] = {
         font
