@@ -48,6 +48,8 @@ class CircuitBreaker:
         except TimeoutError:
             raise _given_up() from None
         except Unanswered:
+            if abort.when() is not None:  # It timed out just as the host was given up, and so tells nothing new.
+                raise _given_up() from None
             self._failures += 1
             self._silent_since = min(self._silent_since, max(start, self._last_answer))
             is_silent = self._failures >= MIN_FAILURES and time.monotonic() - self._silent_since >= SILENT_SECONDS

@@ -1,5 +1,6 @@
 """What one host's trouble costs its own documents, and those of other hosts."""
 
+import asyncio
 import socket
 import threading
 import time
@@ -12,6 +13,7 @@ from pagebeam.inputs.reader import read_bytes
 from pagebeam.records.diagnostics import Code, ExtractionError
 from pagebeam.records.options import Options
 from pagebeam.sources import circuit_breaker
+from pagebeam.sources.failures import HostGivenUp, Unanswered, interrupted
 from tests.servers.web import WebServer
 
 QUICK = Options(request_timeout=0.3)
@@ -55,6 +57,30 @@ def test_a_host_that_is_still_silent_gets_one_trial(web, monkeypatch):
     web.log.clear()
     outcomes(urls)
     assert len([request for request in web.log if request.target != "/"]) == 1
+
+
+def test_a_request_that_times_out_as_its_host_is_given_up_asks_for_no_second_ping(monkeypatch):
+    monkeypatch.setattr(circuit_breaker, "SILENT_SECONDS", 0)
+    pinged, pings = asyncio.Event(), []
+
+    async def silent():
+        raise interrupted("The request timed out", Unanswered)
+
+    async def silent_until_the_ping_ends():
+        await pinged.wait()
+        await silent()
+
+    async def ping():
+        pings.append("/")
+        pinged.set()
+        await silent()
+
+    async def errors():
+        breaker = circuit_breaker.CircuitBreaker()
+        requests = [silent_until_the_ping_ends] + [silent] * circuit_breaker.MIN_FAILURES
+        return await asyncio.gather(*(breaker.call(request, ping) for request in requests), return_exceptions=True)
+
+    assert (type(asyncio.run(errors())[0]), pings) == (HostGivenUp, ["/"])
 
 
 def test_urls_that_hang_do_not_cost_the_hosts_other_urls(web):
