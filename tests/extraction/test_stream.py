@@ -16,7 +16,7 @@ from pagebeam.extraction.extractor import Extractor
 from pagebeam.pool.pool import shared_pool
 from pagebeam.sources.source import source_at
 from tests.books import make_book, text_of
-from tests.processes import workers
+from tests.processes import eventually, workers
 
 
 @pytest.fixture(scope="module")
@@ -88,9 +88,10 @@ def test_a_wrong_option_is_named_at_the_call(book, options, named):
 
 def test_an_abandoned_iterator_leaves_no_child_even_one_that_hangs(book, faults):
     shared_pool().release()
-    faults({"30": "hang"})
+    parsed = faults({"40": "hang"})  # In a range that is read ahead, and that the first pages do not wait for.
     stream = pagebeam.extract(book, workers=2)
     assert [next(stream).frame for _ in range(3)] == ["header", "page", "page"]
+    assert eventually(lambda: 40 in parsed())
     assert workers()
     del stream
     gc.collect()
